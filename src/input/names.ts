@@ -1,0 +1,32 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { InputError } from './input-error.ts';
+import { quoted } from './printable.ts';
+
+/** Finds one of our own names however it was cased or joined: `Settled_500` is `settled-500`. */
+export function findName<Name extends string>(typed: string, names: readonly Name[]): Name | undefined {
+  const wanted = fold(typed);
+  return names.find((name) => fold(name) === wanted);
+}
+
+export function requireName<Name extends string>(kind: string, typed: string, names: readonly Name[]): Name {
+  const name = findName(typed, names);
+  if (name === undefined) throw new InputError(unknownName(kind, typed, names));
+  return name;
+}
+
+/** Says that a name is unknown, and offers the nearest one or, if none is near, all of them. */
+export function unknownName(kind: string, typed: string, names: readonly string[]): string {
+  const problem = `unknown ${kind} ${quoted(typed)}.`;
+  if (names.length === 0) return `${problem} None is expected here.`;
+  const wanted = fold(typed.slice(0, 100));
+  const folded = names.map(fold);
+  const nearest = closest(wanted, folded);
+  const isNear = distance(wanted, nearest) <= Math.max(2, nearest.length / 3);
+  return isNear
+    ? `${problem} Did you mean "${names[folded.indexOf(nearest)]}"?`
+    : `${problem} Use one of: ${names.join(', ')}.`;
+}
+
+function fold(name: string): string {
+  return name.toLowerCase().replace(/[-_\s]/g, '');
+}

@@ -1,0 +1,88 @@
+import type { ArmedRule, Tally } from './armed-rule.ts';
+import { POINTS, type Point } from './fault.ts';
+import type { Matchable } from './match.ts';
+
+/** A rule that an attempt is due to meet. */
+export interface Encounter {
+  armed: ArmedRule;
+  draw(purpose: string): number;
+}
+
+export interface Subject extends Matchable {
+  /** Equal for the attempts of one operation. */
+  operation: string;
+  /** The seeded draw for this attempt under the rule at `place` in the list. */
+  draw(place: number, purpose: string): number;
+}
+
+interface Claim extends Encounter {
+  place: number;
+  tally: Tally;
+}
+
+/** The faults due to one attempt: at most one use of a counted rule (the script), and any `always` rules (the weather). */
+export class FaultPlan {
+  readonly #rules: readonly ArmedRule[];
+  readonly #subject: Subject;
+  readonly #weather: Claim[] = [];
+  #scripted: Claim | null;
+
+  constructor(rules: readonly ArmedRule[], subject: Subject) {
+    this.#rules = rules;
+    this.#subject = subject;
+    this.#scripted = this.#claimScripted(0, 'arrival');
+    for (const [place, armed] of rules.entries()) {
+      const claim = armed.entry.rule.times === 'always' && this.#offer(armed, place);
+      if (claim) this.#weather.push(claim);
+    }
+  }
+
+  /** The rules due at a point, the counted one first. Call it for each point that the attempt reaches, in order. */
+  reach(point: Point): Encounter[] {
+    const scripted = this.#scripted;
+    if (scripted && (scripted.armed.isRemoved || isBefore(scripted.armed.entry.point, point))) {
+      this.giveBack();
+      this.#scripted = this.#claimScripted(scripted.place + 1, point);
+    }
+    const due = this.#weather.filter(({ armed }) => armed.entry.point === point);
+    if (this.#scripted?.armed.entry.point !== point) return due;
+    due.unshift(this.#scripted);
+    this.#scripted = null;
+    return due;
+  }
+
+  /** Returns the use that the attempt claimed, if it has not fired. */
+  giveBack(): void {
+    if (this.#scripted) this.#scripted.tally.claimed -= 1;
+    this.#scripted = null;
+  }
+
+  #claimScripted(fromPlace: number, earliest: Point): Claim | null {
+    for (let place = fromPlace; place < this.#rules.length; place += 1) {
+      const armed = this.#rules[place] as ArmedRule;
+      if (armed.entry.rule.times === 'always' || isBefore(armed.entry.point, earliest)) continue;
+      const claim = this.#offer(armed, place);
+      if (claim) return claim;
+    }
+    return null;
+  }
+
+  #offer(armed: ArmedRule, place: number): Claim | null {
+    const { times, skip, probability } = armed.entry.rule;
+    if (armed.isRemoved || !armed.entry.matches(this.#subject)) return null;
+    const tally = armed.tallyFor(this.#subject.operation);
+    if (times !== 'always' && tally.claimed >= times) return null;
+    if (tally.skipped < skip) {
+      tally.skipped += 1;
+      return null;
+    }
+    const draw = (purpose: string): number => this.#subject.draw(place, purpose);
+    if (probability !== undefined && draw('probability') >= probability) return null;
+    tally.claimed += 1;
+    return { armed, draw, place, tally };
+  }
+}
+
+function isBefore(point: Point, other: Point): boolean {
+  return POINTS.indexOf(point) < POINTS.indexOf(other);
+}

@@ -1,0 +1,87 @@
+import type { Problem } from '../contract/problem.ts';
+import type { Settings } from '../contract/settings.ts';
+import { parseDelay } from '../time/duration.ts';
+
+/** The places where an attempt can meet a fault, in the order in which it passes them. */
+export const POINTS = ['arrival', 'engine', 'settlement', 'delivery'] as const;
+export type Point = (typeof POINTS)[number];
+
+/** Every option that some fault takes. */
+export interface FaultOptions {
+  /** How long: a duration such as `'250ms'` or `'3s'`, or a range such as `'100ms..2s'` from which the seed picks. */
+  delay?: string;
+  /** How the connection ends: a TCP `reset`, or a `clean` close. */
+  close?: 'reset' | 'clean';
+  /** Which refusal to give. */
+  code?: 'transaction_id_conflict' | 'result_content_expired';
+  /** The `Retry-After` to send, such as `'3s'`. Defaults to the `retryAfter` setting. */
+  retryAfter?: string;
+  /** Whether `Retry-After` is written as `seconds` or as an HTTP `date`. */
+  retryAfterAs?: 'seconds' | 'date';
+  /** Whether an attempt that passes the bound is settled all the same. By default the seed decides. */
+  settled?: boolean;
+  /** Where to park the attempt. */
+  at?: 'engine' | 'settlement' | 'delivery';
+}
+
+export interface Fault<Name extends string = string, Options extends FaultOptions = FaultOptions> {
+  name: Name;
+  /** An `at` option overrides it. */
+  point: Point;
+  summary: string;
+  /** The options that it takes, each with its default or `undefined`. */
+  options: Options;
+  effect(options: Options, circumstances: Circumstances): Effect;
+}
+
+export interface Circumstances {
+  settings: Settings;
+  hasTransactionId: boolean;
+  /** A seeded number in [0, 1), one for each purpose. */
+  draw(purpose: string): number;
+}
+
+/** What a fault does, as data. Its parts apply in this order. */
+export interface Effect {
+  hold?: true;
+  delayMs?: number;
+  /** The bound that the delay counts against, and what happens when it is passed. */
+  bound?: { setting: 'engineBound' | 'contentionBound' | 'settlementBound'; failure: Failure };
+  /** Replaces the engine's result. */
+  result?: 'partial' | 'not_found';
+  failure?: Failure;
+}
+
+export interface Failure {
+  /** The answer, at the engine or at settlement. */
+  problem?: Problem;
+  /** The settlement is written in spite of the answer. */
+  settles?: boolean;
+  /** What happens to the connection, at arrival or at delivery. */
+  wire?: WireFault;
+}
+
+export type WireFault =
+  { send: 'nothing' | 'half'; close: 'reset' | 'clean' | 'never' } | { send: 'gateway-page'; close?: undefined };
+
+export function defineFault<const Name extends string, Options extends FaultOptions>(
+  fault: Fault<Name, Options>,
+): Fault<Name, Options> {
+  return fault;
+}
+
+/** Types a fault's options by their whole range. One that has a default is always there. */
+export function takes<const Defaults extends FaultOptions>(defaults: Defaults): Taken<Defaults> {
+  return defaults as Taken<Defaults>;
+}
+
+type Taken<Defaults> = {
+  [Name in keyof Defaults & keyof FaultOptions]: Defaults[Name] extends undefined
+    ? FaultOptions[Name]
+    : NonNullable<FaultOptions[Name]>;
+};
+
+export function drawDelayMs(delay: string, { draw }: Circumstances): number {
+  const { minMs, maxMs } = parseDelay(delay);
+  return minMs + Math.round((maxMs - minMs) * draw('delay'));
+}

@@ -1,0 +1,76 @@
+import * as z from 'zod';
+import { expected, fields, numberFromText, oneOf, parsable, text, trueOrFalse, wholeNumber } from '../input/schema.ts';
+import { parseDelay, parseDuration } from '../time/duration.ts';
+import type { FaultOptions } from './fault.ts';
+import { FAULT_NAMES, faultNamed } from './list.ts';
+import type { Rule } from './rule.ts';
+
+export const MAX_PATTERN_LENGTH = 1000;
+
+export const durationSchema = parsable(parseDuration, 'a duration such as 3s');
+
+/** The values of the options that are a choice. */
+export const OPTION_CHOICES = {
+  close: ['reset', 'clean'],
+  code: ['transaction_id_conflict', 'result_content_expired'],
+  retryAfterAs: ['seconds', 'date'],
+  at: ['engine', 'settlement', 'delivery'],
+} as const;
+
+const optionFields = {
+  delay: parsable(parseDelay, 'a duration such as 3s').optional().describe('A duration (3s) or a range (100ms..2s).'),
+  close: oneOf('value', OPTION_CHOICES.close).optional().describe('How the connection ends.'),
+  code: oneOf('code', OPTION_CHOICES.code).optional().describe('Which refusal to give.'),
+  retryAfter: durationSchema.optional().describe('The Retry-After to send.'),
+  retryAfterAs: oneOf('value', OPTION_CHOICES.retryAfterAs).optional().describe('How Retry-After is written.'),
+  settled: trueOrFalse().optional().describe('Whether an attempt past the bound is settled all the same.'),
+  at: oneOf('point', OPTION_CHOICES.at).optional().describe('Where to park the attempt.'),
+} satisfies Record<keyof FaultOptions, z.ZodType>;
+
+const pattern = text()
+  .min(1, 'is empty. Give some text, or * for any.')
+  .max(MAX_PATTERN_LENGTH, `is too long. The limit is ${MAX_PATTERN_LENGTH} characters.`);
+
+export const matchFields = {
+  route: oneOf('route', ['create', 'refresh']).optional(),
+  key: pattern.optional().describe('The Idempotency-Key; * is a wildcard.'),
+  transactionId: pattern.optional().describe('The external_transaction_id; * is a wildcard.'),
+  descriptor: pattern.optional().describe('The descriptor, in any case; * is a wildcard.'),
+};
+
+const timesMessage = expected('a count from 1 up, or "always"');
+const timesSchema = z.preprocess(
+  (value) => (typeof value === 'string' && /^\s*always\s*$/i.test(value) ? 'always' : numberFromText(value)),
+  z.union([z.int(timesMessage).min(1, timesMessage), z.literal('always')], timesMessage),
+);
+
+const chanceMessage = expected('a chance from 0 to 1, or from 0% to 100%');
+const probabilitySchema = z
+  .preprocess(
+    numberFromText,
+    z.union([z.number(), z.string().regex(/^\s*\d{1,3}(\.\d{1,20})?\s*%\s*$/, chanceMessage)], chanceMessage),
+  )
+  .transform((value) => (typeof value === 'number' ? value : Number(`${Number.parseFloat(value).toFixed(12)}e-2`)))
+  .pipe(z.number().min(0, chanceMessage).max(1, chanceMessage));
+
+/** The one validator of rules, whether they come from a flag, a file, the control API or the library. */
+export const ruleSchema = fields({
+  fault: oneOf('fault', FAULT_NAMES),
+  ...optionFields,
+  times: timesSchema.optional().describe('How many attempts it hits. Default 1, or always with a probability.'),
+  skip: wholeNumber(0).optional().describe('How many attempts pass on to the next rule first.'),
+  probability: probabilitySchema.optional().describe('0.3 or 30%, drawn for each attempt.'),
+  per: oneOf('value', ['workspace', 'operation']).optional().describe('What times and skip are counted for.'),
+  match: fields(matchFields).optional().describe('Hit only the attempts that match.'),
+}).transform(({ fault, ...given }, context): Rule => {
+  const { options } = faultNamed(fault);
+  const foreign = Object.keys(optionFields).find((name) => name in given && !(name in options));
+  if (foreign) {
+    const own = Object.keys(options).join(', ');
+    const message = `${fault} has no such option. ${own ? `Its options: ${own}.` : 'It has none of its own.'}`;
+    context.addIssue({ code: 'custom', path: [foreign], message });
+  }
+  const defaults = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const times = given.times ?? (given.probability === undefined ? 1 : 'always');
+  return { fault, ...defaults, ...given, times, skip: given.skip ?? 0, per: given.per ?? 'workspace' };
+});

@@ -1,0 +1,77 @@
+import type { FaultOptions, Point } from './fault.ts';
+import { type FAULTS, type FaultName, faultNamed } from './list.ts';
+import type { Match } from './match.ts';
+
+/** When a fault fires. */
+export interface Schedule {
+  /** How many attempts it hits, or `'always'`. Default 1, or `'always'` with a `probability`. */
+  times?: number | 'always';
+  /** How many of the attempts offered to it pass on to the next rule first. Default 0. */
+  skip?: number;
+  /** The chance that it hits an attempt: `0.3` or `'30%'`. The seed decides. */
+  probability?: number | `${number}%`;
+  /** Count for the whole `workspace` (default), or for each `operation`: each transaction id, else each key. */
+  per?: 'workspace' | 'operation';
+  /** Hit only the attempts that match. */
+  match?: Match;
+}
+
+type OptionName<Name extends FaultName> = keyof Extract<(typeof FAULTS)[number], { name: Name }>['options'];
+
+/** The schedule, and the options that this fault takes. */
+export type RuleOptions<Name extends FaultName> = Schedule & Pick<FaultOptions, OptionName<Name> & keyof FaultOptions>;
+
+/** A rule as it is written in a scenario file or sent to the control API. */
+export type RuleInput = { [Name in FaultName]: { fault: Name } & RuleOptions<Name> }[FaultName];
+
+/** A rule that has been validated and given its defaults. */
+export interface Rule extends FaultOptions {
+  fault: FaultName;
+  times: number | 'always';
+  skip: number;
+  probability?: number;
+  per: 'workspace' | 'operation';
+  match?: Match;
+}
+
+/** An armed rule, and how it has fared. */
+export interface RuleStatus extends Rule {
+  id: string;
+  /** The workspace that it belongs to, or `*`. */
+  workspace: string;
+  /** How many attempts it has hit. */
+  fired: number;
+  /** Uses left, or null for a rule that has no end: an `always` rule, or one that counts per operation. */
+  left: number | null;
+  /** How many attempts it is holding now. */
+  parked: number;
+}
+
+export function pointOf(rule: Rule): Point {
+  return rule.at ?? faultNamed(rule.fault).point;
+}
+
+/** A rule's fields that differ from their defaults. Validating the result gives the rule again. */
+export function withoutDefaults(rule: Rule): RuleInput {
+  const { fault, times, skip, probability, per, match } = rule;
+  const options = Object.entries(faultNamed(fault).options).map(([name, fallback]) => {
+    const value = rule[name as keyof FaultOptions];
+    return [name, value === fallback ? undefined : value];
+  });
+  const schedule = {
+    times: times === (probability === undefined ? 1 : 'always') ? undefined : times,
+    skip: skip || undefined,
+    probability,
+    per: per === 'workspace' ? undefined : per,
+    match,
+  };
+  const given = [...options, ...Object.entries(schedule)].filter(([, value]) => value !== undefined);
+  return { fault, ...Object.fromEntries(given) };
+}
+
+/** A rule as `--fault` takes it: `slow-engine:delay=5s,times=2`. */
+export function formatRule(rule: Rule): string {
+  const { fault, match = {}, ...rest } = withoutDefaults(rule);
+  const entries = [...Object.entries(rest), ...Object.entries(match).map(([name, value]) => [`match.${name}`, value])];
+  return entries.length === 0 ? fault : `${fault}:${entries.map(([name, value]) => `${name}=${value}`).join(',')}`;
+}

@@ -1,0 +1,91 @@
+import type { Environment, Route } from '../contract/backend.ts';
+import type { FaultName } from '../faults/list.ts';
+
+export const STEPS = ['arrival', 'waiting', 'engine', 'settlement', 'delivery'] as const;
+export type Step = (typeof STEPS)[number];
+
+/** A POST to create or refresh: what the client saw of it, beside what Noryo did. */
+export interface Attempt {
+  /** Its place in the order of arrival, across workspaces. */
+  sequence: number;
+  requestId: string;
+  workspace: string;
+  environment: Environment;
+  /** When it arrived, in ISO 8601. */
+  time: string;
+  /** When it arrived, in real milliseconds since the simulator's process began. For measuring gaps. */
+  arrivedMs: number;
+  /** When it arrived, by the workspace's clock, in milliseconds since 1970. */
+  clockMs: number;
+
+  route: Route;
+  path: string;
+  key: string | null;
+  /** For a refresh, that of the enrichment. Null if there is none or it cannot be read. */
+  transactionId: string | null;
+  descriptor: string | null;
+  /** The request's body as it was sent. */
+  body: string;
+  /** Equal for attempts with the same path and JSON value. */
+  requestHash: string;
+  /** Equal for creates with the same economic input. Null for a refresh or an unreadable body. */
+  inputHash: string | null;
+
+  /** `held`, `hung` and `waiting` (for its key) count as parked. */
+  state: 'running' | 'waiting' | 'held' | 'hung' | 'finished';
+  /** The step that it is in, or that it ended in. */
+  step: Step;
+  /** The time spent in each step that it has completed. */
+  stepMs: Record<Step, number>;
+  /** The faults that fired on it, in order. */
+  faults: FaultName[];
+  /** Null until it has been answered or its connection has closed. */
+  clientSaw: ClientSaw | null;
+  /** Null until it has been processed. */
+  noryoDid: NoryoDid | null;
+  /** What it added to the bill. */
+  units: number;
+}
+
+export interface ClientSaw {
+  /** A whole `answer`; a connection that we `reset` or `closed`; or the client `gave-up`. */
+  outcome: 'answer' | 'reset' | 'closed' | 'gave-up';
+  /** Null if no headers were sent. With any outcome but `answer`, the body was incomplete. */
+  status: number | null;
+  /** The error's code, in a whole answer. */
+  code: string | null;
+  replayed: boolean;
+  deduplicated: boolean;
+  /** The wait that a whole answer's `Retry-After` asked for. */
+  retryAfterMs: number | null;
+  /** As much of the body as was sent. */
+  body: string;
+  /** Since arrival. */
+  afterMs: number;
+}
+
+export interface NoryoDid {
+  /**
+   * `settled`, `replayed` and `deduplicated` have a result. `refused` is a 4xx and `failed` a 5xx, with nothing stored.
+   * `dropped` was never processed, `cut` was ended by a reset or a shutdown, and `crashed` is the simulator's own error.
+   */
+  outcome: 'settled' | 'replayed' | 'deduplicated' | 'refused' | 'failed' | 'dropped' | 'cut' | 'crashed';
+  /** The error's code and detail, if it was refused, failed or crashed. */
+  code: string | null;
+  detail: string | null;
+  /** The result's body, whether or not the client received it. */
+  response: string | null;
+  /** Since arrival. */
+  afterMs: number;
+}
+
+/** A request that is no attempt. */
+export interface Stray {
+  sequence: number;
+  requestId: string;
+  workspace: string;
+  time: string;
+  method: string;
+  path: string;
+  reason: 'wrong-path' | 'wrong-method' | 'body-never-arrived';
+}

@@ -1,0 +1,47 @@
+import { printable } from '../input/printable.ts';
+import { formatDuration } from '../time/duration.ts';
+import type { Attempt, Stray } from './attempt.ts';
+
+/** Below this, how long something took is not worth a word. */
+const NOTABLE_MS = 250;
+
+/** What the client saw, in a few words: `500 internal_error`, `200 replayed`, `gave up after 2.0s`. */
+export function describeClientSaw({ clientSaw: saw, state }: Attempt): string {
+  if (saw === null) return state === 'hung' ? 'silence…' : 'waiting…';
+  if (saw.outcome === 'gave-up') return `gave up after ${formatDuration(saw.afterMs)}`;
+  if (saw.outcome !== 'answer') return saw.status === null ? `connection ${saw.outcome}` : `${saw.status}, body cut`;
+  if (saw.status !== 200) return `${saw.status} ${saw.code ?? 'from a proxy'}`;
+  return `200 ${saw.replayed ? 'replayed' : saw.deduplicated ? 'deduplicated' : 'OK'}`;
+}
+
+const UNSETTLED = {
+  refused: 'refused',
+  failed: 'not settled',
+  dropped: 'not processed',
+  cut: 'cut short',
+  crashed: 'simulator error',
+};
+
+/** What Noryo did, in a few words: `settled`, `settled at 3.0s`, `not settled`, `held at engine`. */
+export function describeNoryoDid({ noryoDid: did, state, step }: Attempt): string {
+  if (did === null) {
+    if (state === 'waiting') return 'awaits its twin';
+    return state === 'held' ? `held at ${step}` : `in ${step}…`;
+  }
+  if (did.outcome in UNSETTLED) return UNSETTLED[did.outcome as keyof typeof UNSETTLED];
+  if (state === 'held') return `${did.outcome}, held`;
+  return did.afterMs >= NOTABLE_MS ? `${did.outcome} at ${formatDuration(did.afterMs)}` : did.outcome;
+}
+
+export function describeStray({ method, path, reason }: Stray): string {
+  return `${method} ${printable(path)}: ${reason.replaceAll('-', ' ')}`;
+}
+
+export function describeUnits(units: number): string {
+  return `${units} ${units === 1 ? 'unit' : 'units'}`;
+}
+
+/** The local time of day, as `12:00:09`. */
+export function timeOfDay(isoTime: string): string {
+  return new Date(isoTime).toTimeString().slice(0, 8);
+}

@@ -1,0 +1,52 @@
+import type { Attempt, Stray } from './attempt.ts';
+
+const MAX_STRAYS = 100;
+/** Roughly what an attempt takes besides its request: its fields and its response. */
+const ATTEMPT_OVERHEAD_BYTES = 1500;
+
+/** One workspace's attempts, from their arrival. The oldest make room, and are counted so that nobody trusts a part. */
+export class Journal {
+  dropped = 0;
+  bytes = 0;
+  /** The latest requests that were no attempts. */
+  readonly strays: Stray[] = [];
+  readonly unfinished = new Set<Attempt>();
+  /** Dropping from the front of a long array moves all of it, so the front is blanked and trimmed in batches. */
+  #slots: (Attempt | undefined)[] = [];
+  #first = 0;
+
+  get size(): number {
+    return this.#slots.length - this.#first;
+  }
+
+  /** Oldest first. */
+  attempts(): Attempt[] {
+    return this.#slots.slice(this.#first) as Attempt[];
+  }
+
+  add(attempt: Attempt): void {
+    this.#slots.push(attempt);
+    this.unfinished.add(attempt);
+    this.bytes += bytesOf(attempt);
+  }
+
+  addStray(stray: Stray): void {
+    if (this.strays.push(stray) > MAX_STRAYS) this.strays.shift();
+  }
+
+  trim(maxAttempts: number, maxBytes: number = Number.POSITIVE_INFINITY): void {
+    while (this.size > maxAttempts || this.bytes > Math.max(0, maxBytes)) {
+      this.bytes -= bytesOf(this.#slots[this.#first] as Attempt);
+      this.#slots[this.#first++] = undefined;
+      this.dropped += 1;
+    }
+    if (this.#first > this.size) [this.#slots, this.#first] = [this.attempts(), 0];
+  }
+}
+
+/** A character may take two bytes, and the identifiers and descriptor are held beside the body. */
+function bytesOf({ body, path, key, transactionId, descriptor }: Attempt): number {
+  const characters =
+    body.length + path.length + (key?.length ?? 0) + (transactionId?.length ?? 0) + (descriptor?.length ?? 0);
+  return ATTEMPT_OVERHEAD_BYTES + 2 * characters;
+}

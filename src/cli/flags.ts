@@ -1,0 +1,62 @@
+import { Option } from 'commander';
+import type { Settings } from '../contract/settings.ts';
+import { InputError } from '../input/input-error.ts';
+import { quoted } from '../input/printable.ts';
+
+export const DEFAULT_PORT = 4820;
+
+/** A flag whose value `parse` reads. Its errors name the flag. */
+export function flag<Value>(
+  flags: string,
+  description: string,
+  parse: (written: string, previous: Value) => Value,
+): Option {
+  const option = new Option(flags, description);
+  return option.argParser((written, previous: Value) => blaming(`${option.long}`, () => parse(written, previous)));
+}
+
+export function blaming<Result>(culprit: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${culprit}: ${error.message}`) : error;
+  }
+}
+
+export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): (written: string) => number {
+  return (written) => {
+    const value = /^\s*\+?\d+\s*$/.test(written) ? Number(written) : Number.NaN;
+    if (value >= min && value <= max) return value;
+    const range = max === Number.MAX_SAFE_INTEGER ? `from ${min} up` : `from ${min} to ${max}`;
+    throw new InputError(`expected a whole number ${range}, got ${quoted(written)}.`);
+  };
+}
+
+/** An unset shell variable gives an empty value, which must not pass for a default. */
+export function notEmpty(written: string): string {
+  if (written.trim() === '') throw new InputError('the value is empty.');
+  return written;
+}
+
+export function repeatable(written: string, previous: string[] = []): string[] {
+  return [...previous, notEmpty(written)];
+}
+
+export const portFlag = (description: string): Option => flag('--port <number>', description, wholeNumber(0, 65_535));
+export const hostFlag = (): Option => flag('--host <address>', 'where to listen', notEmpty).default('127.0.0.1');
+export const seedFlag = (): Option => flag('--seed <number>', 'decides every chance (default: random)', wholeNumber(0));
+export const settingsFlag = (): Option =>
+  flag('--settings <file>', 'bounds and other settings, in YAML or JSON', notEmpty);
+export const controlTokenFlag = (): Option =>
+  flag('--control-token <token>', 'for the control API beyond loopback (or NORYO_SIM_CONTROL_TOKEN)', notEmpty);
+
+export async function readSettingsFlag(file: string | undefined): Promise<Partial<Settings> | undefined> {
+  if (file === undefined) return undefined;
+  const { readYamlFile } = await import('../scenario/read-yaml-file.ts');
+  const { settingsSchema } = await import('../scenario/settings-schema.ts');
+  return readYamlFile(file, settingsSchema).value;
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}

@@ -1,0 +1,39 @@
+import { chalkStderr } from 'chalk';
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../input/input-error.ts';
+import { packageVersion } from '../package-root.ts';
+import { addAdvance } from './advance.ts';
+import { EXIT } from './exit-codes.ts';
+import { addInject } from './inject.ts';
+import { addList } from './list.ts';
+import { addReset } from './reset.ts';
+import { respell } from './respell.ts';
+import { addServe } from './serve.ts';
+
+// A command imports what it needs when it runs, so that no command pays for another's libraries.
+const COMMANDS = [addServe, addList, addInject, addAdvance, addReset];
+
+export async function main(args: string[]): Promise<void> {
+  const program = new Command('noryo-sim')
+    .description("An unofficial simulator of Noryo's Merchant API that fails as told.")
+    .version(packageVersion())
+    .enablePositionalOptions()
+    .exitOverride()
+    .addHelpText(
+      'after',
+      '\nWith no command it serves. Exit codes: 0 pass, 1 fail, 2 bad usage or input, 3 inconclusive.',
+    );
+  for (const addCommand of COMMANDS) addCommand(program);
+
+  // A reader that has seen enough, such as `head`, is no error.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  try {
+    await program.parseAsync(respell(program, args), { from: 'user' });
+  } catch (error) {
+    if (error instanceof InputError) console.error(`${chalkStderr.red('error:')} ${error.message}`);
+    else if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.pass : EXIT.badInput;
+  }
+}

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
+import type { Simulator } from '../library/simulator.ts';
+import { controlTokenFlag, DEFAULT_PORT, flag, notEmpty } from './flags.ts';
+
+export interface RemoteFlags {
+  url: string;
+  workspace: string;
+  controlToken?: string;
+}
+
+/** A command that acts on a running simulator. */
+export function remoteCommand(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .addOption(flag('--url <url>', 'where the simulator listens', notEmpty).default(`http://127.0.0.1:${DEFAULT_PORT}`))
+    .addOption(flag('--workspace <name>', "a workspace, or '*' for all", notEmpty).default(DEFAULT_WORKSPACE))
+    .addOption(controlTokenFlag());
+}
+
+export async function connect({ url, workspace, controlToken }: RemoteFlags): Promise<Simulator> {
+  const { connectSimulator } = await import('../library/connect-simulator.ts');
+  return connectSimulator(url, { workspace, controlToken });
+}

@@ -1,0 +1,67 @@
+import type { Command } from 'commander';
+import type { Rule } from '../faults/rule.ts';
+import type { ServerOptions } from '../http/start-server.ts';
+import { quoted } from '../input/printable.ts';
+import { overScenario } from '../simulator/over-scenario.ts';
+import {
+  blaming,
+  controlTokenFlag,
+  DEFAULT_PORT,
+  flag,
+  hostFlag,
+  notEmpty,
+  portFlag,
+  readSettingsFlag,
+  repeatable,
+  seedFlag,
+  settingsFlag,
+} from './flags.ts';
+
+interface ServeFlags extends Pick<ServerOptions, 'port' | 'host' | 'db' | 'seed' | 'controlToken' | 'cors'> {
+  scenario?: string;
+  fault?: string[];
+  settings?: string;
+  ui: boolean;
+  json?: boolean;
+  quiet?: boolean;
+}
+
+export function addServe(program: Command): void {
+  program
+    .command('serve', { isDefault: true })
+    .description('serve the Merchant API, with the UI if this is a terminal')
+    .addOption(portFlag('0 picks a free one').default(DEFAULT_PORT))
+    .addOption(hostFlag())
+    .addOption(flag('--db <file>', 'keep state in this SQLite file, not in memory', notEmpty))
+    .addOption(seedFlag())
+    .addOption(flag('--scenario <name|file>', "arm a scenario's faults, seed and settings", notEmpty))
+    .addOption(flag('--fault <rule...>', 'arm rules, such as slow-engine:delay=3s,times=2', repeatable))
+    .addOption(settingsFlag())
+    .addOption(controlTokenFlag())
+    .option('--cors', 'open the Merchant routes to browsers')
+    .option('--no-ui', 'print a line for each attempt instead')
+    .option('--json', 'print JSON lines')
+    .option('--quiet', 'print the first line only')
+    .action(serve);
+}
+
+async function serve(flags: ServeFlags): Promise<void> {
+  const { port, host, db, seed, controlToken, cors } = flags;
+  const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).loadScenario(flags.scenario) : {};
+  const settings = await readSettingsFlag(flags.settings);
+  const faults = await readRules(flags.fault);
+  const { startServer } = await import('../http/start-server.ts');
+  const server = await startServer(
+    overScenario(scenario, { port, host, db, seed, controlToken, cors, settings, faults }),
+  );
+
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void server.close());
+  const { logServer } = await import('../report/server-log.ts');
+  logServer(server, flags);
+}
+
+async function readRules(written: string[] = []): Promise<Rule[]> {
+  if (written.length === 0) return [];
+  const { parseRule } = await import('../faults/parse-rule.ts');
+  return written.map((rule) => blaming(`--fault ${quoted(rule)}`, () => parseRule(rule)));
+}

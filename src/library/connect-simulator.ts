@@ -1,0 +1,45 @@
+import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
+import { readControlToken } from '../http/control-guard.ts';
+import { InputError } from '../input/input-error.ts';
+import { quoted } from '../input/printable.ts';
+import { fields, text, validate } from '../input/schema.ts';
+import { workspaceSchema } from '../simulator/operation.ts';
+import { createHandle } from './create-handle.ts';
+import { httpCall } from './http-call.ts';
+import type { Simulator } from './simulator.ts';
+import { httpTransport, notASimulator, readAnswer } from './transport.ts';
+
+const HEALTH_TIMEOUT_MS = 10_000;
+
+export interface ConnectOptions {
+  /** Default `default`. Give each parallel test its own. */
+  workspace?: string;
+  /** Needed if the simulator listens beyond loopback. Default: `NORYO_SIM_CONTROL_TOKEN`. */
+  controlToken?: string;
+}
+
+const optionsSchema = fields({
+  workspace: workspaceSchema.default(DEFAULT_WORKSPACE),
+  controlToken: text().optional(),
+});
+
+/**
+ * Drives a simulator that is already running, through its control API. Rejects if none answers.
+ * @example
+ * const sim = await connectSimulator('http://127.0.0.1:4820', { workspace: 'checkout-tests' });
+ */
+export async function connectSimulator(url: string | URL, options: ConnectOptions = {}): Promise<Simulator> {
+  const { workspace, controlToken } = validate(optionsSchema, options);
+  const origin = originOf(String(url).trim());
+  const transport = httpTransport(origin, readControlToken(controlToken));
+  const health = await httpCall(`${origin}/_sim/health`, { method: 'GET', timeoutMs: HEALTH_TIMEOUT_MS });
+  if (health.ending === 'answer' && !health.body.includes('noryo-sim')) throw notASimulator(origin);
+  readAnswer(origin, health);
+  return createHandle(origin, workspace, transport);
+}
+
+function originOf(url: string): string {
+  const whole = url.includes('://') ? url : `http://${url}`;
+  if (/^https?:\/\/(?!\d+$)/i.test(whole) && URL.canParse(whole)) return new URL(whole).origin;
+  throw new InputError(`${quoted(url)} is not a URL. Give one like http://127.0.0.1:4820.`);
+}

@@ -1,0 +1,10 @@
+export type { Settings } from '../contract/settings.ts';
+export type { FaultName } from '../faults/list.ts';
+export type { Match } from '../faults/match.ts';
+export type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
+export type { Attempt } from '../journal/attempt.ts';
+export type { Ledger } from '../simulator/controls.ts';
+export type { Charge } from '../store/records.ts';
+export { type ConnectOptions, connectSimulator } from './connect-simulator.ts';
+export type { RuleHandle, ScenarioInput, Simulator } from './simulator.ts';
+export { type StartOptions, startSimulator } from './start-simulator.ts';

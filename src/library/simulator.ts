@@ -1,0 +1,85 @@
+import type { Settings } from '../contract/settings.ts';
+import type { FaultName } from '../faults/list.ts';
+import type { Match } from '../faults/match.ts';
+import type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import type { Clock, Ledger } from '../simulator/controls.ts';
+import type { JournalView } from '../simulator/read-journals.ts';
+import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
+
+/** One workspace of a simulator, whether it runs in this process or in another. */
+export interface Simulator extends AsyncDisposable {
+  /** The origin to give your client, such as `http://127.0.0.1:4820`. */
+  readonly url: string;
+  /** The credential that reaches this workspace. Send it as `Authorization: Bearer <apiKey>`. */
+  readonly apiKey: string;
+
+  /**
+   * Arms a fault, by default for the next attempt. Rules fire in the order in which they were armed.
+   * @example
+   * await sim.inject('settled-500');
+   * await sim.inject('slow-engine', { delay: '3s', times: 2 });
+   */
+  inject<Name extends FaultName>(fault: Name, options?: RuleOptions<Name>): Promise<RuleHandle>;
+  /** Arms a scenario's faults, and takes its seed and settings. Give a bundled name, a file or the scenario itself. */
+  scenario(scenario: string | ScenarioInput): Promise<void>;
+  /** The rules, each with how often it has fired. */
+  faults(): Promise<RuleStatus[]>;
+  /** Disarms every rule, and releases what they hold. */
+  disarm(): Promise<void>;
+  /** Changes the settings given, if any, and returns them all. */
+  settings(changes?: Partial<Settings>): Promise<Settings>;
+  /**
+   * Moves this workspace's clock on, which ages keys (24 hours) and results (90 days). Delays and bounds keep real time.
+   * @param duration Text with a unit: `'25h'`, `'21 days'`.
+   */
+  advanceClock(duration: string): Promise<Clock>;
+
+  /** The attempts in order of arrival, those in flight included: what the client saw, and what Noryo did. */
+  attempts(filter?: AttemptFilter): Promise<Attempt[]>;
+  /** The attempts, with how many the journal has dropped and the requests that were no attempts. */
+  journal(filter?: AttemptFilter): Promise<JournalView>;
+  /** Resolves with the attempts once `count` have finished or are parked: held, hung, or waiting for a key. */
+  waitForAttempts(count: number, options?: WaitOptions): Promise<Attempt[]>;
+  /** The bill, in `units`, and its charges. */
+  ledger(filter?: Match & Page): Promise<Ledger>;
+  /** The memorised keys, expired ones included. */
+  keys(page?: Page): Promise<StoredKey[]>;
+  /** The transactions recorded under an `external_transaction_id`. */
+  transactions(page?: Page): Promise<StoredTransaction[]>;
+
+  /** Clears this workspace's data, clock, settings, journal and own rules. Its attempts in flight never settle. */
+  reset(): Promise<void>;
+  /** The same simulator seen from another workspace, which has its own faults, clock and bill. `'*'` is all of them. */
+  workspace(name: string): Simulator;
+  /** Stops the simulator, if this is the handle that `startSimulator` returned. On any other it does nothing. */
+  close(): Promise<void>;
+}
+
+/** An armed rule. */
+export interface RuleHandle {
+  readonly id: string;
+  /** How many attempts it has hit. */
+  fired(): Promise<number>;
+  /** Lets the attempts that this `hold` has parked go on, and returns how many. Call `waitForAttempts` first. */
+  release(): Promise<number>;
+  /** Disarms it, and releases what it holds. */
+  remove(): Promise<void>;
+}
+
+export interface ScenarioInput {
+  description?: string;
+  seed?: number;
+  settings?: Partial<Settings>;
+  faults: (FaultName | RuleInput)[];
+}
+
+export interface AttemptFilter extends Match, Page {
+  /** A `Noryo-Request-Id`, to find that one attempt. */
+  requestId?: string;
+}
+
+export interface WaitOptions extends Match {
+  /** How long to wait before rejecting. Default `'5s'`. */
+  wait?: string;
+}

@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
+import type { Settings } from '../contract/settings.ts';
+import type { FaultName } from '../faults/list.ts';
+import type { RuleInput } from '../faults/rule.ts';
+import { startServer } from '../http/start-server.ts';
+import { fields, text, trueOrFalse, validate, wholeNumber } from '../input/schema.ts';
+import { loadScenario } from '../scenario/load-scenario.ts';
+import { rulesSchema, scenarioSchema } from '../scenario/scenario-schema.ts';
+import { seedSchema, settingsSchema } from '../scenario/settings-schema.ts';
+import { overScenario } from '../simulator/over-scenario.ts';
+import { createHandle } from './create-handle.ts';
+import type { ScenarioInput, Simulator } from './simulator.ts';
+import { directTransport } from './transport.ts';
+
+export interface StartOptions {
+  /** Decides every chance, so that a run can be repeated. Random by default. */
+  seed?: number;
+  /** A bundled scenario's name, a file, or the scenario itself. The other options win over its own. */
+  scenario?: string | ScenarioInput;
+  /** Rules for every workspace, after the scenario's. They outlast `reset()`. */
+  faults?: (FaultName | RuleInput)[];
+  /** What every workspace starts with. */
+  settings?: Partial<Settings>;
+  /** A SQLite file that keeps keys, transactions, charges and clocks. In memory by default. */
+  db?: string;
+  /** A free one by default. */
+  port?: number;
+  /** Default `127.0.0.1`. Beyond loopback, the control API needs `controlToken`. */
+  host?: string;
+  /** Default: `NORYO_SIM_CONTROL_TOKEN`. */
+  controlToken?: string;
+  /** Opens the Merchant routes to browsers. */
+  cors?: boolean;
+}
+
+const optionsSchema = fields({
+  seed: seedSchema.optional(),
+  scenario: z.unknown().optional(),
+  faults: rulesSchema.optional(),
+  settings: settingsSchema.optional(),
+  db: text().min(1, 'is empty. Name a file.').optional(),
+  port: wholeNumber(0, 65_535).optional(),
+  host: text().min(1, 'is empty. Give an address, such as 127.0.0.1.').optional(),
+  controlToken: text().optional(),
+  cors: trueOrFalse().optional(),
+} satisfies Record<keyof StartOptions, z.ZodType>);
+
+/**
+ * Starts a simulator in this process: on a free port, in memory and silent. It is cheap enough for each test to have its own.
+ * @example
+ * await using sim = await startSimulator({ seed: 7 });
+ * await sim.inject('settled-500');
+ * await myClient(sim.url, sim.apiKey).enrich(transaction);
+ * expect((await sim.ledger()).units).toBe(1);
+ */
+export async function startSimulator(options: StartOptions = {}): Promise<Simulator> {
+  const { scenario = { faults: [] }, ...given } = validate(optionsSchema, options);
+  const base = typeof scenario === 'string' ? loadScenario(scenario) : validate(scenarioSchema, scenario);
+  const server = await startServer(overScenario(base, given));
+  return createHandle(server.url, DEFAULT_WORKSPACE, directTransport(server.simulation), server.close);
+}

@@ -1,0 +1,55 @@
+import { InputError } from '../input/input-error.ts';
+import { printable } from '../input/printable.ts';
+import type { OperationInput } from '../simulator/operation.ts';
+import { OPERATIONS, type OperationName, type ResultOf } from '../simulator/operations.ts';
+import type { Simulation } from '../simulator/simulation.ts';
+import { type HttpResult, httpCall } from './http-call.ts';
+
+/** How a handle reaches its simulator. */
+export type Transport = <Name extends OperationName>(name: Name, input: OperationInput) => Promise<ResultOf<Name>>;
+
+export function directTransport(simulation: Simulation): Transport {
+  return async (name, input) => {
+    if (simulation.isClosed) throw new InputError('this simulator has been closed. Start another.');
+    // Through JSON, so that a caller gets a snapshot, and the very one that HTTP would give.
+    return JSON.parse(JSON.stringify(await OPERATIONS[name].perform(simulation, input)));
+  };
+}
+
+export function httpTransport(origin: string, controlToken: string | undefined): Transport {
+  const headers: Record<string, string> = controlToken ? { Authorization: `Bearer ${controlToken}` } : {};
+  return async (name, { id = '', query = {}, body }) => {
+    const { method, path } = OPERATIONS[name];
+    const given = Object.entries(query).filter(([, value]) => value !== undefined);
+    const search = new URLSearchParams(given.map(([field, value]): [string, string] => [field, String(value)]));
+    const url = `${origin}/_sim${path.replace('{id}', encodeURIComponent(id))}?${search}`;
+    return readAnswer(origin, await httpCall(url, { method, headers, body: JSON.stringify(body) })) as ResultOf<
+      typeof name
+    >;
+  };
+}
+
+export function readAnswer(origin: string, { ending, status, body, error }: HttpResult): unknown {
+  if (ending !== 'answer') {
+    const cause = printable(error?.code ?? error?.message ?? 'no answer');
+    throw new InputError(
+      `cannot reach a simulator at ${origin} (${cause}). Start one with noryo-sim, or check the URL.`,
+    );
+  }
+  const answer = parseOrNull(body);
+  if (answer && status !== null && status < 300) return answer;
+  if (typeof answer?.detail !== 'string') throw notASimulator(origin);
+  throw new InputError(printable(answer.detail), { status: status ?? undefined, code: String(answer.code) });
+}
+
+export function notASimulator(origin: string): InputError {
+  return new InputError(`what answers at ${origin} is not noryo-sim. Check the URL.`);
+}
+
+function parseOrNull(text: string): Record<string, unknown> | null {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,45 @@
+import chalk from 'chalk';
+import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
+import type { RunningServer } from '../http/start-server.ts';
+import type { Attempt, Stray } from '../journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid, describeStray, describeUnits, timeOfDay } from '../journal/describe.ts';
+import { shortIdentifier } from '../journal/timeline.ts';
+import { ownProblem } from '../simulator/own-problem.ts';
+
+/** Says where the server listens, then prints a line for each attempt as it finishes. */
+export function logServer(server: RunningServer, { json, quiet }: { json?: boolean; quiet?: boolean }): void {
+  const { url, generatedToken, simulation } = server;
+  const { seed } = simulation.workspaces.defaults;
+  const print = (text: string): void => void process.stdout.write(`${text}\n`);
+
+  const token = generatedToken ? `  control token ${generatedToken}` : '';
+  if (json) print(JSON.stringify({ event: 'listening', url, seed, controlToken: generatedToken }));
+  else print(`noryo-sim listening on ${chalk.bold(url)}  seed ${seed}${token}`);
+
+  simulation.events.on('crash', (error) => console.error(`error: ${ownProblem(error).detail}`));
+  if (quiet) return;
+  simulation.events.on('finished', (attempt) =>
+    print(json ? JSON.stringify({ event: 'attempt', ...attempt }) : attemptLine(attempt)),
+  );
+  simulation.events.on('stray', (stray) =>
+    print(json ? JSON.stringify({ event: 'stray', ...stray }) : strayLine(stray)),
+  );
+}
+
+function attemptLine(attempt: Attempt): string {
+  const { time, requestId, workspace, route, key, transactionId, clientSaw, units, faults } = attempt;
+  const gotResult = clientSaw?.outcome === 'answer' && clientSaw.status === 200;
+  return [
+    chalk.dim(`${timeOfDay(time)} ${requestId}`),
+    workspace === DEFAULT_WORKSPACE ? route : `${workspace} ${route}`,
+    `key ${shortIdentifier(key, 40)}`,
+    `id ${shortIdentifier(transactionId, 40)}`,
+    `client saw ${(gotResult ? chalk.green : chalk.red)(describeClientSaw(attempt))}`,
+    `Noryo: ${describeNoryoDid(attempt)}, ${units > 0 ? chalk.yellow(describeUnits(units)) : 'not billed'}`,
+    ...faults.map((fault) => chalk.magenta(`[${fault}]`)),
+  ].join('  ');
+}
+
+function strayLine(stray: Stray): string {
+  return `${chalk.dim(`${timeOfDay(stray.time)} ${stray.requestId}`)}  ${chalk.yellow(describeStray(stray))}`;
+}

@@ -1,0 +1,39 @@
+import { InputError } from '../input/input-error.ts';
+import type { SqliteStore } from '../store/sqlite-store.ts';
+import { DAY_MS } from '../time/duration.ts';
+import { wallMs } from '../time/real-time.ts';
+import { ALL } from './workspaces.ts';
+
+/** Twice this still gives a year of four digits. */
+const MAX_OFFSET_MS = 1000 * 365 * DAY_MS;
+
+/** Each workspace's clock: real time, plus its own advances, plus those made for all. */
+export class Clocks {
+  readonly #store: SqliteStore;
+  #offsets: Map<string, number>;
+
+  constructor(store: SqliteStore) {
+    this.#store = store;
+    this.#offsets = store.clockOffsets();
+  }
+
+  offsetMs(selector: string): number {
+    const own = selector === ALL ? 0 : (this.#offsets.get(selector) ?? 0);
+    return own + (this.#offsets.get(ALL) ?? 0);
+  }
+
+  nowMs(selector: string): number {
+    return wallMs() + this.offsetMs(selector);
+  }
+
+  advance(selector: string, ms: number): void {
+    const offsetMs = (this.#offsets.get(selector) ?? 0) + ms;
+    if (offsetMs > MAX_OFFSET_MS) throw new InputError('a clock goes 1000 years ahead at most. Reset the workspace.');
+    this.#store.saveClockOffset(selector, offsetMs);
+    this.#offsets.set(selector, offsetMs);
+  }
+
+  reload(): void {
+    this.#offsets = this.#store.clockOffsets();
+  }
+}

@@ -1,0 +1,139 @@
+import * as z from 'zod';
+import { ruleOrTextSchema } from '../faults/parse-rule.ts';
+import { durationSchema, matchFields } from '../faults/rule-schema.ts';
+import { InputError } from '../input/input-error.ts';
+import { asIssue, fields, isMapping, text, validate, wholeNumber } from '../input/schema.ts';
+import { loadBundledScenario } from '../scenario/load-scenario.ts';
+import { scenarioSchema } from '../scenario/scenario-schema.ts';
+import { settingsSchema } from '../scenario/settings-schema.ts';
+import { pageOf } from '../store/records.ts';
+import { parseDuration } from '../time/duration.ts';
+import { operation } from './operation.ts';
+
+const DEFAULT_WAIT = '5s';
+
+const pageFields = {
+  limit: wholeNumber(0).optional().describe('How many to list. Default 10000.'),
+  offset: wholeNumber(0).optional().describe('How many to pass over first.'),
+};
+
+/** `{name}` alone stands for the bundled scenario of that name. */
+const scenarioOrName = z.preprocess((value, context) => {
+  if (!isMapping(value) || Object.keys(value).join().toLowerCase() !== 'name') return value;
+  return asIssue(context, () => {
+    const { faults = [], seed, settings } = loadBundledScenario(validate(fields({ name: text() }), value).name);
+    return { faults, seed, settings };
+  });
+}, scenarioSchema);
+
+/** The control API and the library, as one table. */
+export const OPERATIONS = {
+  inject: operation({
+    route: 'POST /faults',
+    status: 201,
+    summary: 'Arm a rule. Answers with the rule and its id.',
+    body: ruleOrTextSchema,
+    run: (controls, { body }) => controls.arm(body),
+  }),
+  faults: operation({
+    route: 'GET /faults',
+    summary: 'List the rules, each with how often it has fired.',
+    query: pageFields,
+    run(controls, { query }) {
+      const rules = controls.rules();
+      return { faults: pageOf(rules, query), total: rules.length };
+    },
+  }),
+  disarmAll: operation({
+    route: 'DELETE /faults',
+    summary: 'Disarm every rule, and release what they hold. Answers with the rules as they last stood.',
+    run: (controls) => ({ faults: controls.disarmAll() }),
+  }),
+  disarm: operation({
+    route: 'DELETE /faults/{id}',
+    summary: 'Disarm one rule, and release what it holds. Answers with the rule as it last stood.',
+    run: (controls, { id }) => controls.disarm(id),
+  }),
+  release: operation({
+    route: 'POST /faults/{id}/release',
+    summary: 'Release the attempts that this hold has parked. Answers with how many.',
+    run: (controls, { id }) => ({ released: controls.release(id) }),
+  }),
+  armScenario: operation({
+    route: 'POST /scenario',
+    status: 201,
+    summary: 'Arm an inline scenario, or the bundled one that {name} alone names, with its settings and seed.',
+    body: scenarioOrName,
+    run: (controls, { body }) => ({
+      faults: controls.armScenario(body),
+      seed: controls.seed(),
+      settings: controls.settings(),
+    }),
+  }),
+  settings: operation({
+    route: 'GET /settings',
+    summary: 'Read the settings.',
+    run: (controls) => controls.settings(),
+  }),
+  changeSettings: operation({
+    route: 'PATCH /settings',
+    summary: 'Change some settings. Answers with all of them.',
+    body: settingsSchema,
+    run: (controls, { body }) => controls.changeSettings(body),
+  }),
+  clock: operation({ route: 'GET /clock', summary: 'Read the clock.', run: (controls) => controls.clock() }),
+  advanceClock: operation({
+    route: 'POST /clock',
+    summary: 'Advance the clock. Answers with its new time.',
+    body: fields({ advance: durationSchema }),
+    run: (controls, { body }) => controls.advanceClock(parseDuration(body.advance)),
+  }),
+  attempts: operation({
+    route: 'GET /attempts',
+    summary: 'List the attempts in order of arrival, with what the client saw and what Noryo did.',
+    query: {
+      ...pageFields,
+      ...matchFields,
+      requestId: text().optional().describe('Find the one attempt with this Noryo-Request-Id.'),
+      count: wholeNumber(0).optional().describe('Answer once this many have finished or are parked, else 408.'),
+      wait: durationSchema.optional().describe(`How long to wait for count. Default ${DEFAULT_WAIT}.`),
+    },
+    async run(controls, { query: { requestId, count, wait, limit, offset, ...match } }) {
+      if (count === undefined && wait !== undefined)
+        throw new InputError('wait: needs a count of attempts to wait for.');
+      if (count !== undefined) await controls.waitForAttempts(count, parseDuration(wait ?? DEFAULT_WAIT), match);
+      const { attempts, dropped, strays } = controls.journal(match);
+      const found = requestId === undefined ? attempts : attempts.filter((attempt) => attempt.requestId === requestId);
+      return { attempts: pageOf(found, { limit, offset }), total: found.length, dropped, strays };
+    },
+  }),
+  ledger: operation({
+    route: 'GET /ledger',
+    summary: 'Read the bill, and list its charges.',
+    query: { ...pageFields, ...matchFields },
+    run: (controls, { query }) => controls.ledger(query, query),
+  }),
+  keys: operation({
+    route: 'GET /keys',
+    summary: 'List the memorised keys.',
+    query: pageFields,
+    run: (controls, { query }) => controls.keys(query),
+  }),
+  transactions: operation({
+    route: 'GET /transactions',
+    summary: 'List the recorded transactions.',
+    query: pageFields,
+    run: (controls, { query }) => controls.transactions(query),
+  }),
+  reset: operation({
+    route: 'POST /reset',
+    summary: "Clear the workspace's data, clock, settings, journal and own rules, and cut its attempts in flight.",
+    run(controls) {
+      controls.reset();
+      return { reset: controls.workspace };
+    },
+  }),
+};
+
+export type OperationName = keyof typeof OPERATIONS;
+export type ResultOf<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]['perform']>>;

@@ -1,0 +1,113 @@
+import { EventEmitter } from 'node:events';
+import { randomSeed } from '../chance/draw.ts';
+import { type Call, type RawCall, readCall } from '../contract/call.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts';
+import type { Rule } from '../faults/rule.ts';
+import type { Attempt, Stray } from '../journal/attempt.ts';
+import { SqliteStore } from '../store/sqlite-store.ts';
+import { after, isoTime, wallMs } from '../time/real-time.ts';
+import { AttemptRecorder } from './attempt-recorder.ts';
+import { Clocks } from './clocks.ts';
+import { Passage, type Surroundings } from './passage.ts';
+import type { Wire } from './wire.ts';
+import { ALL, Workspaces } from './workspaces.ts';
+
+/** Already validated. */
+export interface SimulationOptions {
+  seed?: number;
+  settings?: Partial<Settings>;
+  /** Armed for every workspace. */
+  faults?: readonly Rule[];
+  db?: string;
+}
+
+interface Events {
+  /** Something that a front end may show has changed. */
+  change: [];
+  arrived: [Attempt];
+  finished: [Attempt];
+  stray: [Stray];
+  /** A bug of ours, or a failing disk. The client has been answered `500 simulator_error`. */
+  crash: [unknown];
+}
+
+/** One simulated Noryo, with no socket. `http/` hands it calls, and every front end drives it through `Controls`. */
+export class Simulation implements Surroundings {
+  readonly events = new EventEmitter<Events>().setMaxListeners(0);
+  readonly workspaces: Workspaces;
+  readonly store: SqliteStore;
+  readonly clocks: Clocks;
+  isClosed = false;
+  #sequence = 0;
+
+  constructor({ seed = randomSeed(), settings, faults = [], db }: SimulationOptions = {}) {
+    this.workspaces = new Workspaces({ seed, settings: { ...DEFAULT_SETTINGS, ...settings } });
+    this.workspaces.arm(ALL, faults);
+    this.store = new SqliteStore(db);
+    this.clocks = new Clocks(this.store);
+  }
+
+  receive(raw: RawCall, wire: Wire): void {
+    const workspace = this.workspaces.obtain(raw.scope.workspace);
+    const call = this.#withSubject(readCall(raw, workspace.settings.economicFields));
+    const recorder = new AttemptRecorder(call, ++this.#sequence, this.clocks.nowMs(workspace.name), (attempt) => {
+      if (attempt.state === 'finished') {
+        workspace.journal.unfinished.delete(attempt);
+        this.events.emit('finished', attempt);
+      }
+      this.events.emit('change');
+    });
+    this.workspaces.record(workspace, recorder.attempt);
+    void new Passage(call, workspace, recorder, wire, this).run();
+    this.events.emit('arrived', recorder.attempt);
+  }
+
+  /** A refresh names no transaction, but rules and filters should find it by the one that it refreshes. */
+  #withSubject(call: Call): Call {
+    if (call.enrichmentId === null) return call;
+    const enrichment = this.store.findEnrichment(call.scope, call.enrichmentId);
+    return { ...call, transactionId: enrichment?.transactionId ?? null, descriptor: enrichment?.descriptor ?? null };
+  }
+
+  noteStray(request: Omit<Stray, 'sequence' | 'time'>): void {
+    const stray = { sequence: ++this.#sequence, time: isoTime(wallMs()), ...request };
+    this.workspaces.obtain(stray.workspace).journal.addStray(stray);
+    this.events.emit('stray', stray);
+    this.events.emit('change');
+  }
+
+  onCrash(error: unknown): void {
+    this.events.emit('crash', error);
+  }
+
+  /** Resolves with true as soon as `holds` does, or with false after `waitMs` or on closing. */
+  until(holds: () => boolean, waitMs: number): Promise<boolean> {
+    if (holds()) return Promise.resolve(true);
+    return new Promise((resolve, reject) => {
+      const stop = (): void => {
+        cancelTimer();
+        this.events.off('change', check);
+      };
+      const check = (isLastChance = false): void => {
+        try {
+          const hasHeld = !this.isClosed && holds();
+          if (!hasHeld && !isLastChance && !this.isClosed) return;
+          resolve(hasHeld);
+        } catch (error) {
+          reject(error);
+        }
+        stop();
+      };
+      const cancelTimer = after(waitMs, () => check(true));
+      this.events.on('change', check);
+    });
+  }
+
+  close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    for (const workspace of this.workspaces.select(ALL)) workspace.cutAttempts();
+    this.events.emit('change');
+    this.store.close();
+  }
+}

@@ -1,0 +1,14 @@
+import type { Outcome } from '../contract/backend.ts';
+import type { WireFault } from '../faults/fault.ts';
+import type { ClientSaw } from '../journal/attempt.ts';
+
+/** What went out. The status is null if nothing did. */
+export type Sent = Pick<ClientSaw, 'status' | 'body' | 'retryAfterMs'>;
+
+/** An attempt's connection, as far as the simulator needs it. */
+export interface Wire {
+  deliver(outcome: Outcome, fault?: WireFault): Sent;
+  close(how: 'reset' | 'clean'): void;
+  /** Calls back if the connection closes before a whole answer has gone out. */
+  onClosed(callback: () => void): void;
+}

@@ -1,0 +1,34 @@
+import { KeysInProgress } from '../contract/keys-in-progress.ts';
+import type { Settings } from '../contract/settings.ts';
+import type { RuleEntry } from '../faults/armed-rule.ts';
+import { Scheduler } from '../faults/scheduler.ts';
+import { Journal } from '../journal/journal.ts';
+
+export interface Conditions {
+  seed: number;
+  settings: Settings;
+}
+
+/** What one workspace has in memory. It spans both environments, and a reset replaces it whole. */
+export class Workspace implements Conditions {
+  seed: number;
+  settings: Settings;
+  readonly scheduler: Scheduler;
+  readonly journal = new Journal();
+  readonly keys = new KeysInProgress();
+  readonly inFlight = new Set<{ cut(): void }>();
+
+  constructor(
+    readonly name: string,
+    conditions: Conditions,
+    sharedRules: readonly RuleEntry[],
+  ) {
+    this.seed = conditions.seed;
+    this.settings = conditions.settings;
+    this.scheduler = new Scheduler(sharedRules);
+  }
+
+  cutAttempts(): void {
+    for (const passage of [...this.inFlight]) passage.cut();
+  }
+}

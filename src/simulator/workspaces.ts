@@ -1,0 +1,99 @@
+import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
+import { type RuleEntry, ruleEntry } from '../faults/armed-rule.ts';
+import type { Rule } from '../faults/rule.ts';
+import { InputError } from '../input/input-error.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import { type Conditions, Workspace } from './workspace.ts';
+
+/** In place of a workspace's name: every one, present and future. */
+export const ALL = '*';
+export const MAX_WORKSPACES = 10_000;
+export const MAX_RULES = 1000;
+export const MAX_JOURNAL_BYTES = 128 * 1024 * 1024;
+/** Freed at a time, so that the search for the largest journal is rare. */
+const JOURNAL_SLACK_BYTES = 1024 * 1024;
+
+/** The workspaces, and what they share: `*` rules, the conditions that new ones start with, and the journals' memory. */
+export class Workspaces {
+  defaults: Conditions;
+  sharedRules: readonly RuleEntry[] = [];
+  readonly #atStartUp: Conditions;
+  readonly #byName = new Map<string, Workspace>();
+  #ruleCount = 0;
+  #journalBytes = 0;
+
+  constructor(conditions: Conditions) {
+    this.#atStartUp = conditions;
+    this.defaults = { ...conditions };
+    this.obtain(DEFAULT_WORKSPACE);
+  }
+
+  obtain(name: string): Workspace {
+    let workspace = this.#byName.get(name);
+    if (workspace) return workspace;
+    if (this.#byName.size >= MAX_WORKSPACES) {
+      const message = `the simulator has ${MAX_WORKSPACES} workspaces, its limit. Reset those that are done with.`;
+      throw new InputError(message, { code: 'simulator_limit' });
+    }
+    workspace = new Workspace(name, this.defaults, this.sharedRules);
+    this.#byName.set(name, workspace);
+    return workspace;
+  }
+
+  select(selector: string): Workspace[] {
+    return selector === ALL ? [...this.#byName.values()] : [this.obtain(selector)];
+  }
+
+  /** Arms all of the rules, or none. */
+  arm(selector: string, rules: readonly Rule[]): RuleEntry[] {
+    const workspaces = this.select(selector);
+    const counts = workspaces.map(({ scheduler }) => scheduler.rules.length);
+    if (Math.max(selector === ALL ? this.sharedRules.length : 0, ...counts) + rules.length > MAX_RULES) {
+      const message = `a workspace takes ${MAX_RULES} rules at most, spent ones included. Disarm some, or use "times".`;
+      throw new InputError(message, { code: 'simulator_limit' });
+    }
+    const entries = rules.map((rule) => ruleEntry(`rule_${++this.#ruleCount}`, selector, rule));
+    if (selector === ALL) this.sharedRules = [...this.sharedRules, ...entries];
+    for (const { scheduler } of workspaces) scheduler.add(entries);
+    return entries;
+  }
+
+  disarm(selector: string, isChosen: (entry: RuleEntry) => boolean): void {
+    if (selector === ALL) this.sharedRules = this.sharedRules.filter((entry) => !isChosen(entry));
+    for (const { scheduler } of this.select(selector)) scheduler.remove(isChosen);
+  }
+
+  record(workspace: Workspace, attempt: Attempt): void {
+    const { journal, settings } = workspace;
+    const bytesBefore = journal.bytes;
+    journal.add(attempt);
+    journal.trim(settings.journalLimit);
+    this.#journalBytes += journal.bytes - bytesBefore;
+    if (this.#journalBytes > MAX_JOURNAL_BYTES) this.#shrinkJournals();
+  }
+
+  /** The largest journal gives way, so that one noisy workspace costs the others nothing. */
+  #shrinkJournals(): void {
+    const journals = this.select(ALL).map(({ journal }) => journal);
+    // Summed afresh, since a reset or a lower journalLimit frees bytes too.
+    this.#journalBytes = journals.reduce((sum, { bytes }) => sum + bytes, 0);
+    for (const journal of journals.sort((one, other) => other.bytes - one.bytes)) {
+      const excess = this.#journalBytes - (MAX_JOURNAL_BYTES - JOURNAL_SLACK_BYTES);
+      if (excess <= 0) break;
+      this.#journalBytes -= journal.bytes;
+      journal.trim(journal.size, journal.bytes - excess);
+      this.#journalBytes += journal.bytes;
+    }
+  }
+
+  /** Cuts the attempts in flight and forgets the workspace. It starts afresh when next used. */
+  forget(selector: string): void {
+    const forgotten = selector === ALL ? this.select(ALL) : [this.#byName.get(selector) ?? []].flat();
+    for (const workspace of forgotten) {
+      workspace.cutAttempts();
+      this.#byName.delete(workspace.name);
+    }
+    if (selector === ALL) this.defaults = { ...this.#atStartUp };
+    this.obtain(DEFAULT_WORKSPACE);
+  }
+}

@@ -1,0 +1,44 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
+import { client } from './simulator.ts';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = join(ROOT, 'bin/noryo-sim.js');
+
+/** Runs the built command. It never rejects: look at `exitCode`. */
+export function cli(args, options = {}) {
+  const env = { FORCE_COLOR: '0', NORYO_SIM_CONTROL_TOKEN: '', ...options.env };
+  return execa(process.execPath, [BIN, ...args], { reject: false, stdin: 'ignore', ...options, env });
+}
+
+/** Starts `serve --json` on a free port. It is killed when the test ends. */
+export async function serve(args = [], options = {}) {
+  const child = cli(['serve', '--port', '0', '--json', ...args], options);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const nextLine = async () => {
+    const { value, done } = await lines.next();
+    if (done) throw new Error(`serve ended: ${(await child).stderr}`);
+    return JSON.parse(value);
+  };
+  const listening = await nextLine();
+  return { child, listening, nextLine, url: listening.url, ...client(listening) };
+}
+
+/** A folder that is removed when the test ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'noryo-sim-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function scratchFile(name, content) {
+  const file = join(scratchFolder(), name);
+  writeFileSync(file, content);
+  return file;
+}

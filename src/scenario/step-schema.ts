@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { WORKSPACE_NAME } from '../contract/credential.ts';
 import { PROBLEM_CODES } from '../contract/problem.ts';
 import { ruleOrTextSchema } from '../faults/parse-rule.ts';
 import { durationSchema } from '../faults/rule-schema.ts';
@@ -18,7 +19,11 @@ const callFields = {
     .optional()
     .describe('The Idempotency-Key; null for none.'),
   body: jsonObject.optional().describe('The JSON body.'),
-  timeout: durationSchema.optional().describe('Give up after this long. Default 30s.'),
+  timeout: durationSchema.optional().describe('Give up after this long.'),
+  workspace: text()
+    .regex(WORKSPACE_NAME, 'takes 1 to 64 letters, digits, _ or -.')
+    .optional()
+    .describe('Whose credential to send. Default: default.'),
   environment: oneOf('environment', ['test', 'live']).optional().describe('Which credential to send. Default test.'),
 };
 
@@ -28,6 +33,7 @@ const expectation = fields({
   replayed: trueOrFalse().optional().describe('Whether Noryo-Idempotency-Replayed is true.'),
   retryAfter: durationSchema.optional().describe('The Retry-After, sent as seconds.'),
   body: jsonObject.optional().describe('Members that the body must have. Others are not compared.'),
+  sameBody: trueOrFalse().optional().describe('Whether the body is that of the previous 200, byte for byte.'),
   timeout: trueOrFalse().optional().describe('The call ran out of time.'),
   deadConnection: trueOrFalse().optional().describe('The connection ended before a whole answer.'),
   totalUnits: wholeNumber(0).optional().describe("The ledger's total after the step."),
@@ -60,10 +66,10 @@ const ACTIONS = {
 export const stepSchema = fields({
   say: text().optional().describe('Printed before the step.'),
   ...ACTIONS,
-  background: text().optional().describe('Names the call, and goes on once it is parked or has finished.'),
+  background: text().optional().describe('Names the call, and goes on without waiting for its answer.'),
   expect: expectation.optional(),
   predict: prediction.optional().describe('A question for the workshop. The choice whose "when" holds is right.'),
-  explain: text().optional().describe('Printed after the step.'),
+  explain: text().optional().describe('What the workshop prints after the step.'),
 });
 
 export type Step = z.output<typeof stepSchema>;

@@ -1,0 +1,38 @@
+import chalk from 'chalk';
+import type { Command } from 'commander';
+import { InputError } from '../input/input-error.ts';
+import { printable } from '../input/printable.ts';
+import { EXIT } from './exit-codes.ts';
+import { seedFlag } from './flags.ts';
+
+export function addRun(program: Command): void {
+  program
+    .command('run')
+    .description("play scenarios' steps, and check what they expect")
+    .argument('[scenario...]', 'bundled names or files (default: all that are bundled)')
+    .addOption(seedFlag())
+    .action(run);
+}
+
+async function run(namesOrFiles: string[], { seed }: { seed?: number }): Promise<void> {
+  const { bundledScenarios, loadScenario } = await import('../scenario/load-scenario.ts');
+  const { playSteps } = await import('../rehearsal/play-steps.ts');
+  const { stepPrinter } = await import('../report/steps-text.ts');
+
+  const scenarios = namesOrFiles.length > 0 ? namesOrFiles.map(loadScenario) : bundledScenarios();
+  const stepless = scenarios.find(({ steps }) => !steps?.length);
+  if (stepless) {
+    throw new InputError(
+      `${stepless.locate(['steps'])}: there are no steps to play. Add some, or serve its faults with --scenario.`,
+    );
+  }
+
+  const failed: string[] = [];
+  for (const scenario of scenarios) {
+    if (!(await playSteps(scenario, stepPrinter(scenario), seed))) failed.push(printable(scenario.name));
+    console.log();
+  }
+  const tally = `${scenarios.length - failed.length} passed, ${failed.length} failed`;
+  console.log(failed.length > 0 ? chalk.red(`${tally}: ${failed.join(', ')}`) : chalk.green(tally));
+  process.exitCode = failed.length > 0 ? EXIT.fail : EXIT.pass;
+}

@@ -1,0 +1,92 @@
+import chalk from 'chalk';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { formatRule } from '../faults/rule.ts';
+import { printable } from '../input/printable.ts';
+import { describeClientSaw, describeNoryoDid } from '../journal/describe.ts';
+import { shortIdentifier } from '../journal/timeline.ts';
+import type { Audience, PlayedStep } from '../rehearsal/play-steps.ts';
+import type { LoadedScenario } from '../scenario/load-scenario.ts';
+
+const PAGE_WIDTH = 79;
+const COLUMN_WIDTHS = [22, 29, 17];
+
+/** Prints each step as it is played: the call, its answer and the running bill. */
+export function stepPrinter(scenario: LoadedScenario): Audience {
+  return {
+    start(seed) {
+      console.log(`${chalk.bold(printable(scenario.name))}  ${chalk.dim(`seed ${seed}`)}`);
+      if (scenario.description) console.log(paragraph(scenario.description));
+      if (scenario.faults?.length)
+        console.log(chalk.magenta(paragraph(`armed: ${scenario.faults.map(formatRule).join('  ')}`)));
+      console.log(stepHeadings());
+    },
+    before({ say }) {
+      if (say) console.log(chalk.dim(paragraph(say)));
+    },
+    after(played) {
+      for (const line of stepLines(played)) console.log(line);
+    },
+  };
+}
+
+export function stepHeadings(): string {
+  return chalk.dim(row(' ', ['step', 'client saw', 'Noryo did', 'bill']));
+}
+
+export function stepLines(played: PlayedStep): string[] {
+  const { step, sent, result, totalUnits, misses } = played;
+  const action = describeAction(played);
+  if (action === '' && !step.expect) return [];
+
+  const attempt = sent?.attempt;
+  const gotResult = result?.ending === 'answer' && result.status === 200;
+  const saw = attempt ? describeClientSaw(attempt) : (result?.ending ?? '');
+  const mark = misses.length > 0 ? chalk.red('✗') : step.expect ? chalk.green('✓') : ' ';
+  const paint = result ? (gotResult ? chalk.green : chalk.red) : chalk.dim;
+  return [
+    row(mark, [
+      action,
+      paint(saw),
+      attempt ? describeNoryoDid(attempt) : '',
+      chalk.yellow(String(totalUnits).padStart(4)),
+    ]),
+    ...misses.map(({ place, path, expected, actual }) => {
+      const field = printable(path.join('.'));
+      return `    ${place}: ${field}: expected ${chalk.green(printable(expected))}, got ${chalk.red(printable(actual))}`;
+    }),
+  ];
+}
+
+/** A scenario's own words, wrapped and indented. */
+export function paragraph(text: string, indent = '  '): string {
+  const width = Math.max(20, Math.min(PAGE_WIDTH, process.stdout.columns || PAGE_WIDTH) - indent.length);
+  const lines = text
+    .trim()
+    .split('\n')
+    .flatMap((line) => wrapAnsi(printable(line), width).split('\n'));
+  return lines.map((line) => indent + line).join('\n');
+}
+
+function describeAction({ step, sent }: PlayedStep): string {
+  if (step.await !== undefined) return `await ${printable(step.await)}`;
+  if (sent) {
+    const identifiers = [sent.call.key, sent.attempt?.transactionId ?? null].map((text) => shortIdentifier(text, 7));
+    return `${(step.retry ? 'retry' : step.refresh ? 'refresh' : 'create').padEnd(7)} ${identifiers.join(' ')}`;
+  }
+  if (step.inject) return `inject ${printable(formatRule(step.inject))}`;
+  if (step.advance) return `advance ${printable(step.advance)}`;
+  if (step.wait) return `wait ${printable(step.wait)}`;
+  return step.release ? 'release' : step.disarm ? 'disarm' : '';
+}
+
+/** A cell that is too long pushes the rest along, and later cells take up the slack. */
+function row(mark: string, cells: string[]): string {
+  let line = `  ${mark}`;
+  let end = stringWidth(line);
+  for (const [column, cell] of cells.entries()) {
+    line += ' '.repeat(Math.max(1, end + 1 - stringWidth(line))) + cell;
+    end += 1 + (COLUMN_WIDTHS[column] ?? 0);
+  }
+  return line;
+}

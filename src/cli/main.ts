@@ -8,10 +8,12 @@ import { addInject } from './inject.ts';
 import { addList } from './list.ts';
 import { addReset } from './reset.ts';
 import { respell } from './respell.ts';
+import { addRun } from './run.ts';
 import { addServe } from './serve.ts';
+import { addWorkshop } from './workshop.ts';
 
 // A command imports what it needs when it runs, so that no command pays for another's libraries.
-const COMMANDS = [addServe, addList, addInject, addAdvance, addReset];
+const COMMANDS = [addServe, addList, addRun, addWorkshop, addInject, addAdvance, addReset];
 
 export async function main(args: string[]): Promise<void> {
   const program = new Command('noryo-sim')

@@ -1,0 +1,34 @@
+import { createInterface } from 'node:readline';
+import chalk from 'chalk';
+import type { Learner } from '../report/lesson-text.ts';
+
+/** Thrown out of a lesson by `q`, Ctrl-C or Ctrl-D. */
+export class LeftLesson extends Error {}
+
+export function keyboardLearner(): Learner & { close(): void } {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const lines = terminal[Symbol.asyncIterator]();
+
+  async function ask(prompt: string): Promise<string> {
+    terminal.setPrompt(prompt);
+    terminal.prompt();
+    const { value, done } = await lines.next();
+    if (done || /^\s*q(uit)?\s*$/i.test(value)) throw new LeftLesson();
+    return value;
+  }
+
+  return {
+    async choose(count) {
+      for (;;) {
+        const choice = Number.parseInt(await ask(`  Your prediction (1-${count}, or q to leave): `), 10);
+        if (choice >= 1 && choice <= count) return choice - 1;
+      }
+    },
+    async proceed() {
+      await ask(chalk.dim('  Enter to go on '));
+      process.stdout.moveCursor(0, -1);
+      process.stdout.clearLine(0);
+    },
+    close: () => terminal.close(),
+  };
+}

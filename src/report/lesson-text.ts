@@ -1,0 +1,80 @@
+import chalk from 'chalk';
+import { findMisses } from '../rehearsal/expectation.ts';
+import type { Lesson } from '../rehearsal/lessons.ts';
+import type { Audience, PlayedStep } from '../rehearsal/play-steps.ts';
+import type { Step } from '../scenario/step-schema.ts';
+import { paragraph, stepHeadings, stepLines } from './steps-text.ts';
+
+/** Someone at a keyboard. */
+export interface Learner {
+  /** Resolves with the index of the choice. */
+  choose(count: number): Promise<number>;
+  proceed(): Promise<void>;
+}
+
+/** Shows a lesson a step at a time, and keeps the score. With no learner it plays straight through. */
+export class LessonPrinter implements Audience {
+  asked = 0;
+  right = 0;
+  #guess: number | undefined;
+
+  constructor(
+    private readonly lesson: Lesson,
+    private readonly learner: Learner | null,
+  ) {}
+
+  start(): void {
+    const { number, title } = this.lesson.lesson;
+    console.log(chalk.bold(`Lesson ${number}: ${title}`));
+  }
+
+  async before({ say, predict }: Step): Promise<void> {
+    console.log();
+    if (say) console.log(paragraph(say));
+    if (!predict) return;
+    console.log(chalk.bold.cyan(paragraph(predict.question)));
+    for (const [index, choice] of predict.choices.entries())
+      console.log(paragraph(`${index + 1}  ${choice.say}`, '    '));
+    this.#guess = await this.learner?.choose(predict.choices.length);
+  }
+
+  async after(played: PlayedStep): Promise<void> {
+    const { step, sent } = played;
+    if (sent?.call.body && step.await === undefined) console.log(chalk.dim(paragraph(sent.call.body, '    ')));
+    if (sent) console.log(stepHeadings());
+    // A tick would read as the learner's mark, so only a miss keeps its expectation.
+    const shown = played.misses.length > 0 ? played : { ...played, step: { ...step, expect: undefined } };
+    for (const line of stepLines(shown)) console.log(line);
+    this.#mark(played);
+    if (step.explain) console.log(paragraph(step.explain));
+    if (sent && step !== this.lesson.steps?.at(-1)) await this.learner?.proceed();
+  }
+
+  /** The right choice is whichever the simulator has just borne out. */
+  #mark(played: PlayedStep): void {
+    const choices = played.step.predict?.choices ?? [];
+    const answer = choices.findIndex(({ when }) => findMisses(when, played).length === 0);
+    if (answer < 0) return;
+    const text = `${answer + 1}: ${choices[answer]?.say}`;
+    const isRight = this.#guess === answer;
+    this.asked += 1;
+    this.right += Number(isRight);
+    if (this.#guess === undefined) console.log(chalk.bold(paragraph(`The answer is ${text}`)));
+    else
+      console.log(
+        isRight
+          ? chalk.green(paragraph(`Right. The answer is ${text}`))
+          : chalk.yellow(paragraph(`Not this time. The answer is ${text}`)),
+      );
+  }
+}
+
+export function lessonList(lessons: Lesson[]): string {
+  return [
+    chalk.bold('Lessons'),
+    ...lessons.map(({ lesson }) => `  ${chalk.cyan(lesson.number)}  ${lesson.title}`),
+    '',
+    `Play one:          ${chalk.cyan('noryo-sim workshop 1')}`,
+    `Then the exercise: ${chalk.cyan('noryo-sim workshop init my-client')}`,
+  ].join('\n');
+}

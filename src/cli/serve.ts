@@ -56,8 +56,15 @@ async function serve(flags: ServeFlags): Promise<void> {
   );
 
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void server.close());
-  const { logServer } = await import('../report/server-log.ts');
-  logServer(server, flags);
+  if (wantsUi(flags)) await (await import('../tui/open-ui.ts')).openUi(server);
+  else (await import('../report/server-log.ts')).logServer(server, flags);
+}
+
+function wantsUi({ ui, json, quiet }: ServeFlags): boolean {
+  const { stdin, stdout, env } = process;
+  const isTerminal = stdin.isTTY && stdout.isTTY && env.TERM !== 'dumb';
+  const isCi = !/^(|0|false)$/i.test(env.CI ?? '');
+  return isTerminal && !isCi && ui && !json && !quiet;
 }
 
 async function readRules(written: string[] = []): Promise<Rule[]> {

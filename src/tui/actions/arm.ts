@@ -1,0 +1,44 @@
+import type { FaultName } from '../../faults/list.ts';
+import { parseRule } from '../../faults/parse-rule.ts';
+import { formatRule, type Rule } from '../../faults/rule.ts';
+import { within } from '../table.ts';
+import { counted } from '../text.ts';
+import type { Ui } from '../ui.ts';
+
+export function arm(ui: Ui, rule: Rule): void {
+  ui.controls.arm(rule);
+  ui.notice = { text: `Armed ${formatRule(rule)}` };
+}
+
+export function armOnce(ui: Ui, fault: FaultName): void {
+  arm(ui, parseRule(fault));
+}
+
+export function toggleAlways(ui: Ui, fault: FaultName): void {
+  const armed = ui.controls
+    .rules()
+    .filter((rule) => rule.fault === fault && rule.times === 'always' && rule.probability === undefined && !rule.match);
+  if (armed.length === 0) arm(ui, parseRule(`${fault}:times=always`));
+  for (const { id } of armed) disarm(ui, id);
+}
+
+export function disarmSelected(ui: Ui): void {
+  const rules = ui.controls.rules();
+  const rule = rules[within(ui.cursor.Faults, rules.length)];
+  if (rule) disarm(ui, rule.id);
+}
+
+export function disarmAll(ui: Ui): void {
+  ui.notice = { text: ui.controls.disarmAll().length > 0 ? 'Disarmed every rule' : 'Nothing was armed' };
+}
+
+export function release(ui: Ui): void {
+  const count = ui.controls.release();
+  ui.notice = {
+    text: count > 0 ? `Released ${counted(count, 'attempt')}` : 'Nothing is held. h holds the next attempt',
+  };
+}
+
+function disarm(ui: Ui, id: string): void {
+  ui.notice = { text: `Disarmed ${formatRule(ui.controls.disarm(id))}` };
+}

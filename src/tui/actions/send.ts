@@ -1,0 +1,55 @@
+import type { Scope } from '../../contract/backend.ts';
+import { CREATE_PATH } from '../../contract/call.ts';
+import { DEFAULT_SCOPE } from '../../contract/credential.ts';
+import { InputError } from '../../input/input-error.ts';
+import { type MerchantCall, merchantCall } from '../../library/merchant-call.ts';
+import { ALL } from '../../simulator/workspaces.ts';
+import { selectedEntry } from '../entries.ts';
+import { isAttempt, type Ui } from '../ui.ts';
+
+/** Longer than every default bound, and short enough to watch a client give up on `hang`. */
+const TIMEOUT_MS = 20_000;
+
+const SAMPLES = [
+  ['SQ *BLUE BOTTLE 0421', 'USD'],
+  ['CB CARREFOUR 12/03', 'EUR'],
+  ['PAYPAL *SPOTIFY', 'EUR'],
+  ['TESCO STORES 3297', 'GBP'],
+  ['UBER *TRIP', 'USD'],
+  ['PRLV SEPA EDF', 'EUR'],
+  ['AMZN MKTP UK', 'GBP'],
+] as const;
+
+export function sendSample(ui: Ui, identifiers: 'both' | 'key'): void {
+  const { workspace } = ui.controls;
+  const scope = workspace === ALL ? DEFAULT_SCOPE : { ...DEFAULT_SCOPE, workspace };
+  const number = unusedNumber(ui, scope);
+  const [descriptor, currency] = SAMPLES[(number - 1) % SAMPLES.length] ?? SAMPLES[0];
+  // No two have the same amount, or they would look like one transaction sent twice.
+  const amount = (3.15 + number * 1.35).toFixed(2);
+  const id = identifiers === 'both' ? `tx-${number}` : undefined;
+  const body = JSON.stringify({ descriptor, amount, currency, external_transaction_id: id });
+  send(ui, { ...scope, path: CREATE_PATH, key: `k${number}`, body });
+  ui.notice = { text: `Sent ${descriptor} with ${id ? 'both identifiers' : 'a key only'}` };
+}
+
+export function retry(ui: Ui, key: 'same' | 'new'): void {
+  const attempt = selectedEntry(ui);
+  if (!attempt || !isAttempt(attempt)) throw new InputError('No attempt is selected. n sends one');
+  send(ui, { ...attempt, key: key === 'same' ? attempt.key : `k${unusedNumber(ui, attempt)}` });
+  ui.notice = { text: key === 'same' ? 'Retried as it was' : 'Retried with a new key' };
+}
+
+/** The answer needs no handling: the journal has it. */
+function send(ui: Ui, call: MerchantCall): void {
+  void merchantCall(ui.server.url, { ...call, timeoutMs: TIMEOUT_MS });
+  Object.assign(ui, { tab: 'Attempts', page: null, paused: null });
+}
+
+/** A `--db` file may hold the samples of an earlier run, which would replay. */
+function unusedNumber(ui: Ui, scope: Scope): number {
+  const { store } = ui.server.simulation;
+  do ui.samplesSent += 1;
+  while (store.findKey(scope, `k${ui.samplesSent}`) ?? store.findTransaction(scope, `tx-${ui.samplesSent}`));
+  return ui.samplesSent;
+}

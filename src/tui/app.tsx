@@ -1,0 +1,25 @@
+import { Box, Transform } from 'ink';
+import type { ReactNode } from 'react';
+import type { Frame } from './draw-frame.ts';
+
+export function App({ rows, header, body, dialog, footer }: Frame): ReactNode {
+  return (
+    <Box flexDirection="column" height={rows} paddingX={1}>
+      <Lines lines={header} />
+      <Box flexGrow={1}>
+        <Lines lines={body} />
+      </Box>
+      {dialog && (
+        <Box borderStyle="round" borderColor="cyan" paddingX={1}>
+          <Lines lines={dialog} />
+        </Box>
+      )}
+      <Lines lines={footer} />
+    </Box>
+  );
+}
+
+/** Lines that already fit. Ink keeps every text that it measures for good, so it measures blanks in their place. */
+function Lines({ lines }: { lines: string[] }): ReactNode {
+  return <Transform transform={(_, index) => lines[index] ?? ''}>{lines.map(() => ' ').join('\n')}</Transform>;
+}

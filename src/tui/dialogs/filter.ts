@@ -1,0 +1,24 @@
+import { style } from '../style.ts';
+import type { Ui } from '../ui.ts';
+import { typedText } from './typed-text.ts';
+
+export function openFilter(ui: Ui): void {
+  Object.assign(ui, { tab: 'Attempts', page: null, paused: null, filter: '' });
+  ui.dialog = {
+    kind: 'filter',
+    // The list follows each key.
+    get text() {
+      return ui.filter;
+    },
+    set text(text) {
+      ui.filter = text;
+    },
+    draw: ({ width }) => [
+      `${style.strong('Filter')}  ${typedText(ui.filter, width - 8, 'key, transaction, request id, descriptor, status, fault')}`,
+    ],
+    move() {},
+    accept() {
+      ui.dialog = null;
+    },
+  };
+}

@@ -1,0 +1,126 @@
+import type { FaultOptions } from '../../faults/fault.ts';
+import { type FaultName, faultNamed } from '../../faults/list.ts';
+import type { Match } from '../../faults/match.ts';
+import type { Rule, Schedule } from '../../faults/rule.ts';
+import { OPTION_CHOICES, ruleSchema } from '../../faults/rule-schema.ts';
+import { InputError } from '../../input/input-error.ts';
+import { validate } from '../../input/schema.ts';
+import { arm } from '../actions/arm.ts';
+import { style } from '../style.ts';
+import { firstShown, marked, moved } from '../table.ts';
+import { cut, pad, visible } from '../text.ts';
+import type { Ui } from '../ui.ts';
+import { errorLines, typedText } from './typed-text.ts';
+
+type FieldName = keyof FaultOptions | Exclude<keyof Schedule, 'match'> | `match.${keyof Match}`;
+
+interface Field {
+  name: FieldName;
+  /** What an empty field means. */
+  fallback: string;
+  text: string;
+}
+
+/** A field's choices, or what to type in it. */
+const GUIDES: Record<FieldName, string | readonly string[]> = {
+  ...OPTION_CHOICES,
+  delay: '3s, or a range: 100ms..2s',
+  retryAfter: 'a duration, such as 3s',
+  settled: ['true', 'false'],
+  times: 'a count, or always',
+  skip: 'attempts to let pass first',
+  probability: '0.3 or 30%',
+  per: ['workspace', 'operation'],
+  'match.route': ['create', 'refresh'],
+  'match.key': '* is a wildcard',
+  'match.transactionId': '* is a wildcard',
+  'match.descriptor': 'such as *UBER*',
+};
+const SCHEDULE = {
+  times: 1,
+  skip: 0,
+  probability: undefined,
+  per: 'workspace',
+  'match.route': 'any',
+  'match.key': 'any',
+  'match.transactionId': 'any',
+  'match.descriptor': 'any',
+};
+const NAME_WIDTH = 21;
+const VALUE_WIDTH = 25;
+
+/** A fault's options and schedule, as fields to fill in. */
+export function openRuleForm(ui: Ui, fault: FaultName): void {
+  const { options, summary } = faultNamed(fault);
+  const fields = Object.entries({ ...options, ...SCHEDULE }).map(
+    ([name, fallback]): Field => ({ name: name as FieldName, fallback: String(fallback ?? '-'), text: '' }),
+  );
+  let field = fields[0] as Field;
+
+  ui.dialog = {
+    kind: 'form',
+    get text() {
+      return field.text;
+    },
+    set text(text) {
+      field.text = text;
+    },
+    draw({ width, height }) {
+      const errors = errorLines(this.error, width - 2).map((line) => `  ${line}`);
+      const room = height - 1 - errors.length;
+      const first = firstShown(fields.indexOf(field), fields.length, room);
+      const lines = fields
+        .slice(first, first + room)
+        .flatMap((each) =>
+          each === field ? [fieldLine(each, fields, true), ...errors] : fieldLine(each, fields, false),
+        );
+      return [`${style.fault(style.strong(fault))}  ${summary}`, ...lines];
+    },
+    move(rows) {
+      field = fields[moved(fields.indexOf(field), rows, fields.length)] as Field;
+      this.error = undefined;
+    },
+    cycle(step) {
+      const choices = GUIDES[field.name];
+      if (typeof choices === 'string') return;
+      const values = choices.includes(field.fallback) ? choices : ['', ...choices];
+      const current = values.indexOf(field.text || field.fallback);
+      field.text = values.at((Math.max(0, current) + step) % values.length) ?? '';
+      this.error = undefined;
+    },
+    accept() {
+      try {
+        arm(ui, ruleOf(fault, fields));
+        ui.dialog = null;
+      } catch (error) {
+        if (error instanceof InputError) field = fields.find(({ name }) => name === error.path.join('.')) ?? field;
+        throw error;
+      }
+    },
+  };
+}
+
+function fieldLine({ name, text, fallback }: Field, fields: Field[], isSelected: boolean): string {
+  const isWeather = name === 'times' && fields.some((other) => other.name === 'probability' && other.text !== '');
+  const unset = isWeather ? 'always' : fallback;
+  const resting = text ? cut(visible(text), VALUE_WIDTH - 1) : style.quiet(unset);
+  const value = isSelected ? typedText(text, VALUE_WIDTH - 1, unset) : resting;
+  const guide = GUIDES[name];
+  const advice = typeof guide === 'string' ? guide : guide.join(' | ');
+  return (
+    marked(pad(name, NAME_WIDTH) + pad(value, VALUE_WIDTH), isSelected) + (isSelected ? advice : style.quiet(advice))
+  );
+}
+
+function ruleOf(fault: FaultName, fields: Field[]): Rule {
+  const given = fields.map(({ name, text }) => [name, text.trim()] as const).filter(([, text]) => text !== '');
+  const match = given.flatMap(([name, text]) =>
+    name.startsWith('match.') ? [[name.slice('match.'.length), text]] : [],
+  );
+  const rest = given.filter(([name]) => !name.startsWith('match.'));
+  return validate(ruleSchema, {
+    fault,
+    ...Object.fromEntries(rest),
+    match: match.length > 0 ? Object.fromEntries(match) : undefined,
+  });
+}

@@ -1,0 +1,30 @@
+import { InputError } from '../input/input-error.ts';
+import { bindingsInForce } from './keys.ts';
+import type { Ui } from './ui.ts';
+
+const MAX_TYPED_LENGTH = 2000;
+
+export function press(ui: Ui, key: string): void {
+  const binding = bindingsInForce(ui).find(({ keys }) => keys.includes(key));
+  ui.notice = null;
+  try {
+    if (binding) binding.run(ui, key);
+    else if ([...key].length === 1) type(ui, key);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (ui.dialog) ui.dialog.error = error.message;
+    else ui.notice = { text: error.message, isError: true };
+  }
+}
+
+/** Pasted text is never taken for keys: the curl command, pasted here by mistake, would arm half the faults. */
+export function paste(ui: Ui, text: string): void {
+  if (ui.dialog) type(ui, text.trim());
+  else ui.notice = { text: 'Nothing here takes text. Paste commands in another terminal.', isError: true };
+}
+
+function type({ dialog }: Ui, text: string): void {
+  if (!dialog) return;
+  dialog.text = (dialog.text + text).slice(0, MAX_TYPED_LENGTH);
+  dialog.error = undefined;
+}

@@ -1,0 +1,75 @@
+import type { ReadStream, WriteStream } from 'node:tty';
+import { render } from 'ink';
+import type { RunningServer } from '../http/start-server.ts';
+import { ownProblem } from '../simulator/own-problem.ts';
+import { App } from './app.tsx';
+import { drawFrame } from './draw-frame.ts';
+import { Pacer } from './pacer.ts';
+import { paste, press } from './press.ts';
+import { readKeys } from './read-keys.ts';
+import { Screen } from './screen.ts';
+import { summary } from './summary.ts';
+import { createUi, isUnderWay } from './ui.ts';
+
+/** Joins the keyboard, the simulation and the screen. When the server closes, it gives the terminal back. */
+export function runUi(server: RunningServer, input: ReadStream, output: WriteStream): void {
+  const { simulation } = server;
+  const screen = new Screen(output);
+  const ui = createUi(server, screen);
+  // In debug mode ink hands over each frame whole and at once, and leaves the cursor to us.
+  const ink = render(null, { stdout: screen as unknown as WriteStream, debug: true, patchConsole: false });
+
+  const painter = new Pacer({ minGapMs: 100, share: 0.06 }, () => {
+    ink.rerender(<App {...drawFrame(ui)} />);
+    // An attempt moves from step to step with no event.
+    if (isUnderWay(ui)) painter.soon();
+  });
+
+  const stopReading = readKeys(input, {
+    onKey: (key) => afterInput(() => press(ui, key)),
+    onPaste: (text) => afterInput(() => paste(ui, text)),
+  });
+
+  function afterInput(handle: () => void): void {
+    if (simulation.isClosed) return;
+    handle();
+    painter.now();
+  }
+
+  function onChange(): void {
+    if (simulation.isClosed) close();
+    else painter.soon();
+  }
+
+  function onCrash(error: unknown): void {
+    ui.notice = { text: ownProblem(error).detail, isError: true };
+    painter.soon();
+  }
+
+  function onResize(): void {
+    screen.forget();
+    painter.now();
+  }
+
+  function restoreTerminal(): void {
+    stopReading();
+    screen.leave();
+  }
+
+  function close(): void {
+    simulation.events.off('change', onChange).off('arrived', onChange).off('crash', onCrash);
+    output.off('resize', onResize);
+    process.off('exit', restoreTerminal);
+    painter.stop();
+    ink.unmount();
+    restoreTerminal();
+    output.write(`${summary(ui)}\n`);
+  }
+
+  simulation.events.on('change', onChange).on('arrived', onChange).on('crash', onCrash);
+  output.on('resize', onResize);
+  // Node prints an uncaught error after this, so it lands on the ordinary screen.
+  process.on('exit', restoreTerminal);
+  screen.enter();
+  painter.now();
+}

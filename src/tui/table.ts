@@ -1,0 +1,91 @@
+import { type Paint, style } from './style.ts';
+import { cut, pad, visibleEnds, widthOf } from './text.ts';
+
+export interface Column<Row> {
+  heading: string;
+  /** For when the heading does not fit. */
+  shortHeading?: string;
+  text(row: Row): string;
+  paint?(row: Row): Paint;
+  /** Kept even if unused, so that the columns stand still as rows come and go. */
+  reserve?: number;
+  /** How narrow it may become before another column has to give way. By default it is kept whole. */
+  min?: number;
+  cutAt?: 'middle';
+  /** Left out when room is short, the rightmost first. */
+  isOptional?: boolean;
+}
+
+interface Measured<Row> {
+  column: Column<Row>;
+  cells: string[];
+  wanted: number;
+  width: number;
+}
+
+const MARKER_WIDTH = 2;
+
+/** The headings, then a line for each row. */
+export function table<Row>(columns: Column<Row>[], rows: Row[], width: number, selected = -1): string[] {
+  const { kept, gap } = layOut(
+    columns.map((column) => measure(column, rows)),
+    width - MARKER_WIDTH,
+  );
+  const headings = kept.map(({ column: { heading, shortHeading = heading }, width }) =>
+    pad(cut(heading.length <= width ? heading : shortHeading, width), width),
+  );
+  const lines = rows.map((row, index) => {
+    const cells = kept.map(({ column, cells, width }) => {
+      const text = cut(cells[index] ?? '', width, column.cutAt);
+      return (column.paint?.(row) ?? style.plain)(text) + ' '.repeat(Math.max(0, width - widthOf(text)));
+    });
+    return marked(cells.join(gap).trimEnd(), index === selected);
+  });
+  return [style.strong(marked(headings.join(gap).trimEnd(), false)), ...lines];
+}
+
+export function marked(line: string, isSelected: boolean): string {
+  return isSelected ? `${style.selected(style.key('›'))} ${style.strong(line)}` : `  ${line}`;
+}
+
+/** The first row to show, so that the selected one is in the middle where it can be. */
+export function firstShown(selected: number, total: number, height: number): number {
+  return Math.max(0, Math.min(selected - Math.floor(height / 2), total - height));
+}
+
+/** An index into a list of that length, or 0 if it is empty. */
+export function within(index: number, length: number): number {
+  return Math.max(0, Math.min(index, length - 1));
+}
+
+export function moved(index: number, rows: number, length: number): number {
+  return within(within(index, length) + rows, length);
+}
+
+export function positionIn(index: number, total: number): string {
+  return `${(index + 1).toLocaleString('en')} of ${total.toLocaleString('en')}`;
+}
+
+function measure<Row>(column: Column<Row>, rows: Row[]): Measured<Row> {
+  const { heading, shortHeading = heading, reserve = 0, min = Infinity } = column;
+  const cells = rows.map((row) => visibleEnds(column.text(row)));
+  const content = Math.max(reserve, shortHeading.length, ...cells.map(widthOf));
+  return { column, cells, wanted: Math.max(content, heading.length), width: Math.min(content, min) };
+}
+
+/** Tightens the gaps, then leaves columns out, then cuts the widest. Room left over goes to those that want it. */
+function layOut<Row>(all: Measured<Row>[], room: number): { kept: Measured<Row>[]; gap: string } {
+  const kept = [...all];
+  const spare = (gap: number): number => room - kept.reduce((sum, { width }) => sum + width + gap, -gap);
+  for (const optional of all.filter(({ column }) => column.isOptional).reverse()) {
+    if (spare(1) < 0) kept.splice(kept.indexOf(optional), 1);
+  }
+  while (spare(1) < 0) kept.reduce((widest, next) => (next.width > widest.width ? next : widest)).width -= 1;
+  const gap = spare(2) >= 0 ? 2 : 1;
+  for (let left = spare(gap); left > 0; left -= 1) {
+    const wanting = kept.filter(({ width, wanted }) => width < wanted);
+    if (wanting.length === 0) break;
+    wanting.reduce((narrowest, next) => (next.width < narrowest.width ? next : narrowest)).width += 1;
+  }
+  return { kept, gap: ' '.repeat(gap) };
+}

@@ -1,0 +1,66 @@
+import { stripVTControlCharacters } from 'node:util';
+import cliTruncate from 'cli-truncate';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { printable } from '../input/printable.ts';
+
+/** Text of these characters takes a column for each, which spares a search for graphemes in nearly every cell. */
+const NARROW = /^[ -~·×…‹›←-↓─-▓]*$/;
+/** They make two identifiers differ unseen, and terminals disagree on their width. */
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+const LONGEST_CELL = 600;
+
+/** A user's text, with everything that a terminal would obey or hide written out. */
+export function visible(text: string): string {
+  return printable(text).replace(INVISIBLE, (character) => {
+    return `\\u${character.codePointAt(0)?.toString(16).padStart(4, '0')}`;
+  });
+}
+
+/** The same, for a place that has room for a line at most. */
+export function visibleEnds(text: string): string {
+  const half = LONGEST_CELL / 2;
+  return visible(text.length > LONGEST_CELL ? `${text.slice(0, half)}…${text.slice(-half)}` : text);
+}
+
+export function widthOf(text: string): number {
+  const plain = text.includes('\x1b') ? stripVTControlCharacters(text) : text;
+  return NARROW.test(plain) ? plain.length : stringWidth(plain);
+}
+
+/** An identifier is cut in the middle: a UUID differs at its start, and a counter at its end. */
+export function cut(text: string, width: number, position: 'end' | 'middle' = 'end'): string {
+  if (widthOf(text) <= width) return text;
+  if (width < 1) return '';
+  if (!NARROW.test(text)) return cliTruncate(text, width, { position });
+  const tailLength = position === 'middle' ? Math.floor((width - 1) / 2) : 0;
+  return `${text.slice(0, width - 1 - tailLength)}…${text.slice(text.length - tailLength)}`;
+}
+
+export function pad(text: string, width: number): string {
+  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
+}
+
+/** One text at each end of a line. The left one gives way. */
+export function spread(left: string, right: string, width: number): string {
+  const room = width - widthOf(right);
+  return pad(cut(left, room - 1), room) + right;
+}
+
+export function wrap(text: string, width: number): string[] {
+  return wrapAnsi(text, width, { hard: true }).split('\n');
+}
+
+export function sideBySide(blocks: string[][], width: number): string[] {
+  const rows = Math.max(...blocks.map(({ length }) => length));
+  return Array.from({ length: rows }, (_, row) =>
+    blocks
+      .map((block) => pad(block[row] ?? '', width))
+      .join('')
+      .trimEnd(),
+  );
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}

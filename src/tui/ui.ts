@@ -1,0 +1,87 @@
+import type { RunningServer } from '../http/start-server.ts';
+import type { Attempt, Stray } from '../journal/attempt.ts';
+import { Controls } from '../simulator/controls.ts';
+import { unfinishedAttempts } from '../simulator/read-journals.ts';
+import { ALL } from '../simulator/workspaces.ts';
+
+/** All that the UI remembers. Keys change it and views read it; the rest is asked of the simulation for each frame. */
+export interface Ui {
+  readonly server: RunningServer;
+  readonly terminal: { readonly columns: number; readonly rows: number };
+  /** For the workspace in view. */
+  controls: Controls;
+  tab: Tab;
+  /** Shown in place of the tab, and scrolled by `scroll` lines. */
+  page: 'help' | 'curl' | null;
+  scroll: number;
+  dialog: Dialog | null;
+  /** What the last key did. It stays until the next. */
+  notice: { text: string; isError?: boolean } | null;
+  filter: string;
+  /** The selected entry and the list that it was in. Null while following the newest. */
+  paused: { entry: Entry; entries: Entry[] } | null;
+  /** The selected row of each other tab. Past the end means the last. */
+  cursor: Record<Exclude<Tab, 'Attempts'>, number>;
+  /** Which of the store's lists is shown. */
+  shelf: number;
+  samplesSent: number;
+}
+
+export const TABS = ['Attempts', 'Faults', 'Findings', 'Store'] as const;
+export type Tab = (typeof TABS)[number];
+export type Entry = Attempt | Stray;
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** What fills the middle of the screen. */
+export interface View {
+  /** `position` says where in the list or page the user is. */
+  draw(ui: Ui, size: Size): { lines: string[]; position?: string };
+  /** By rows, which may be infinite. */
+  move(ui: Ui, rows: number): void;
+}
+
+/** A box that takes the keyboard until it is done with. */
+export interface Dialog {
+  kind: 'menu' | 'form' | 'filter';
+  /** The text that typing goes to. */
+  text: string;
+  error?: string;
+  draw(size: Size): string[];
+  move(rows: number): void;
+  /** Steps through the values of a field that is a choice. */
+  cycle?(step: number): void;
+  /** May throw an InputError, which is then shown in the box. */
+  accept(): void;
+}
+
+export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
+  return {
+    server,
+    terminal,
+    controls: new Controls(server.simulation, ALL),
+    tab: 'Attempts',
+    page: null,
+    scroll: 0,
+    dialog: null,
+    notice: null,
+    filter: '',
+    paused: null,
+    cursor: { Faults: 0, Findings: 0, Store: Infinity },
+    shelf: 0,
+    samplesSent: 0,
+  };
+}
+
+/** Whether the screen changes with time alone. A parked attempt may stay so for ever, and counts as idle. */
+export function isUnderWay({ server, controls }: Ui): boolean {
+  const unfinished = unfinishedAttempts(server.simulation.workspaces.select(controls.workspace));
+  return unfinished.some(({ state }) => state === 'running' || state === 'waiting');
+}
+
+export function isAttempt(entry: Entry): entry is Attempt {
+  return 'route' in entry;
+}

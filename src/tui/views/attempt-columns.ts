@@ -1,0 +1,35 @@
+import type { Attempt } from '../../journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid } from '../../journal/describe.ts';
+import { type Paint, style } from '../style.ts';
+import type { Column } from '../table.ts';
+
+export const ATTEMPT_COLUMNS = {
+  key: { heading: 'key', text: ({ key }) => key ?? '-', min: 7, cutAt: 'middle' },
+  transaction: {
+    heading: 'transaction',
+    shortHeading: 'tx',
+    text: ({ transactionId }) => transactionId ?? '-',
+    min: 7,
+    cutAt: 'middle',
+  },
+  clientSaw: { heading: 'client saw', text: describeClientSaw, paint: paintClientSaw, reserve: 18 },
+  noryoDid: { heading: 'Noryo did', text: describeNoryoDid, paint: paintNoryoDid, reserve: 11 },
+  units: { heading: 'units', text: ({ units }) => `  ${units > 0 ? units : '·'}` },
+  fault: { heading: 'fault', text: ({ faults }) => faults.join(', '), paint: () => style.fault, reserve: 13, min: 13 },
+} satisfies Record<string, Column<Attempt>>;
+
+export function paintClientSaw(attempt: Attempt): Paint {
+  if (attempt.clientSaw === null) return style.pending;
+  return gotResult(attempt) ? style.good : style.bad;
+}
+
+/** A bill that the client knows nothing of is what the screen is there to show. */
+export function paintNoryoDid(attempt: Attempt): Paint {
+  if (attempt.noryoDid === null) return style.pending;
+  if (attempt.noryoDid.outcome === 'crashed') return style.bad;
+  return attempt.units > 0 && !gotResult(attempt) ? style.notable : style.plain;
+}
+
+function gotResult({ clientSaw }: Attempt): boolean {
+  return clientSaw?.outcome === 'answer' && clientSaw.status === 200;
+}

@@ -1,0 +1,88 @@
+import type { Attempt, Stray } from '../../journal/attempt.ts';
+import { describeStray, timeOfDay } from '../../journal/describe.ts';
+import { ALL } from '../../simulator/workspaces.ts';
+import { formatDuration } from '../../time/duration.ts';
+import { listEntries } from '../entries.ts';
+import { style } from '../style.ts';
+import { type Column, firstShown, marked, moved, positionIn, table } from '../table.ts';
+import { visible, visibleEnds } from '../text.ts';
+import { isAttempt, type Size, type Ui, type View } from '../ui.ts';
+import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
+import { curlCommand, welcome } from './curl.ts';
+
+export const attemptsView: View = {
+  draw(ui, size) {
+    const { entries, selected, dropped } = listEntries(ui);
+    if (entries.length === 0) {
+      return { lines: ui.filter ? ['', `  Nothing contains "${visible(ui.filter)}".`] : welcome(ui, size) };
+    }
+    const first = firstShown(selected, entries.length, size.height - 1);
+    const shown = entries.slice(first, first + size.height - 1);
+    const [headings = '', ...attemptLines] = table(
+      columnsFor(ui, size),
+      shown.filter(isAttempt),
+      size.width,
+      shown.filter(isAttempt).indexOf(entries[selected] as Attempt),
+    );
+    const lines = shown.map((entry) =>
+      isAttempt(entry) ? (attemptLines.shift() as string) : marked(strayLine(entry), entry === entries[selected]),
+    );
+    const position = [
+      ui.paused ? 'paused, G follows' : 'following',
+      positionIn(selected, entries.length),
+      ...(dropped > 0 ? [`${dropped.toLocaleString('en')} dropped`] : []),
+    ];
+    return { lines: withCurlBelow([headings, ...lines], ui, size), position: position.join(' · ') };
+  },
+
+  move(ui, rows) {
+    const { entries, selected } = listEntries(ui);
+    const index = moved(selected, rows, entries.length);
+    const entry = entries[index];
+    ui.paused = !entry || (rows > 0 && index === entries.length - 1) ? null : { entry, entries };
+  },
+};
+
+function columnsFor({ controls }: Ui, { width }: Size): Column<Attempt>[] {
+  const { key, transaction, clientSaw, noryoDid, units, fault } = ATTEMPT_COLUMNS;
+  const hasManyWorkspaces = controls.workspace === ALL && controls.workspaceNames().length > 1;
+  const columns: (Column<Attempt> | false)[] = [
+    { heading: 'time', text: ({ time }) => timeOfDay(time), isOptional: true },
+    hasManyWorkspaces && {
+      heading: 'workspace',
+      shortHeading: 'ws',
+      text: (row) => row.workspace,
+      min: 7,
+      cutAt: 'middle',
+    },
+    key,
+    transaction,
+    width >= 110 && { heading: 'descriptor', text: descriptorOf, reserve: 20, min: 20, isOptional: true },
+    clientSaw,
+    noryoDid,
+    units,
+    fault,
+    width >= 130 && { heading: 'took', text: took, reserve: 5, isOptional: true },
+    width >= 150 && { heading: 'request id', text: (row) => row.requestId, paint: () => style.quiet, isOptional: true },
+  ];
+  return columns.filter((column) => column !== false);
+}
+
+function descriptorOf({ route, descriptor }: Attempt): string {
+  return route === 'refresh' ? `refresh ${descriptor ?? ''}` : (descriptor ?? '-');
+}
+
+function took({ clientSaw }: Attempt): string {
+  return clientSaw ? formatDuration(Math.max(1, clientSaw.afterMs)) : '';
+}
+
+function strayLine(stray: Stray): string {
+  return `${timeOfDay(stray.time)}  ${style.bad('no attempt:')} ${visibleEnds(describeStray(stray))}`;
+}
+
+/** The command stays for as long as there is room, since running it again is the retry. */
+function withCurlBelow(lines: string[], ui: Ui, { height }: Size): string[] {
+  const hint = [style.quiet('From another terminal (the same command again is a retry):'), ...curlCommand(ui)];
+  const blanks = height - lines.length - hint.length;
+  return blanks < 2 || ui.filter || ui.dialog ? lines : [...lines, ...Array(blanks).fill(''), ...hint];
+}

@@ -1,0 +1,42 @@
+import { CREATE_PATH } from '../../contract/call.ts';
+import { credentialFor } from '../../contract/credential.ts';
+import { ALL } from '../../simulator/workspaces.ts';
+import { style } from '../style.ts';
+import type { Size, Ui } from '../ui.ts';
+import { pageView } from './page-view.ts';
+
+export const curlView = pageView((ui) => [
+  '',
+  'Paste this in another terminal. The same command again is a retry.',
+  '',
+  ...curlCommand(ui),
+]);
+
+/** Each line fits the narrowest screen, so that the command can be copied as it stands. */
+export function curlCommand({ server, controls: { workspace } }: Ui): string[] {
+  const bearer = `  -H "Authorization: Bearer `;
+  const credential = `${credentialFor({ workspace, environment: 'test' })}" \\`;
+  const authorization = workspace.length < 30 ? [bearer + credential] : [`${bearer}\\`, credential];
+  return [
+    `curl -i ${server.url.includes('[') ? '-g ' : ''}${server.url}${CREATE_PATH} \\`,
+    ...(workspace === ALL ? [] : authorization),
+    `  -H 'Idempotency-Key: key-a' -H 'Content-Type: application/json' \\`,
+    `  -d '{"descriptor":"CB MONOPRIX","external_transaction_id":"tx-a"}'`,
+  ];
+}
+
+/** What stands in for the attempts until the first arrives. */
+export function welcome(ui: Ui, { height }: Size): string[] {
+  const lines = [
+    '',
+    `${style.strong('No attempts yet.')} Point a client here, or try it by hand:`,
+    '',
+    `1. Press ${style.key('a')}. The next call gets a 500, and may be billed all the same.`,
+    `2. Press ${style.key('n')} to send one, or paste this in another terminal:`,
+    '',
+    ...curlCommand(ui),
+    '',
+    `3. Retry with ${style.key('r')}, or the same command, and watch the bill.`,
+  ];
+  return lines.length <= height ? lines : lines.filter(Boolean);
+}

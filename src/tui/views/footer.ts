@@ -1,0 +1,54 @@
+import { formatRule, type RuleStatus } from '../../faults/rule.ts';
+import { bindingsInForce } from '../keys.ts';
+import { style } from '../style.ts';
+import { cut, spread, visible, visibleEnds, widthOf } from '../text.ts';
+import type { Ui } from '../ui.ts';
+import { isLive } from './faults.ts';
+
+/** Below this, two lines are kept for the keys, so that the screen does not jump between views. */
+const WIDTH_FOR_ONE_LINE = 150;
+
+/** The line under the view: what the last key did, and where in the view the user is. */
+export function divider({ notice, filter }: Ui, position: string | undefined, width: number): string {
+  const where = [filter && `/${cut(visible(filter), 20)}`, position].filter(Boolean).join(' · ');
+  const paint = notice?.isError ? style.bad : style.strong;
+  const said = notice ? ` ${paint(cut(visibleEnds(notice.text), width - 4))} ` : '';
+  const right = where && widthOf(said + where) + 5 <= width ? ` ${where} ` : '';
+  const rest = '─'.repeat(Math.max(0, width - 2 - widthOf(said + right)));
+  return style.quiet('─') + said + style.quiet(rest) + right + style.quiet('─');
+}
+
+/** What is left to fire, in the order in which it will. */
+export function armedLine(rules: RuleStatus[], width: number): string {
+  const runs: { name: string; left: number | null }[] = [];
+  for (const rule of rules.filter(isLive)) {
+    const last = runs.at(-1);
+    const name = nameOf(rule);
+    if (last?.name === name && last.left !== null && rule.left !== null) last.left += rule.left;
+    else runs.push({ name, left: rule.left });
+  }
+  const armed = runs.map(({ name, left }) => visibleEnds(left === null ? name : `${name} ×${left}`)).join(', ');
+  const held = rules.reduce((sum, { parked }) => sum + parked, 0);
+  const shown = armed ? style.fault(style.strong(armed.slice(0, 2 * width))) : 'nothing';
+  return spread(`armed: ${shown}`, held > 0 ? style.notable(` ${held} held: Space releases `) : '', width);
+}
+
+function nameOf(rule: RuleStatus): string {
+  const name = formatRule({ ...rule, times: rule.probability === undefined ? 1 : 'always' });
+  if (rule.times === 'always') return rule.probability === undefined ? `${name} always` : name;
+  return rule.left === null ? `${name} ×${rule.times}` : name;
+}
+
+export function keyLines(ui: Ui, width: number): string[] {
+  const hints = bindingsInForce(ui).flatMap(({ label, hint }) => {
+    const word = typeof hint === 'function' ? hint(ui) : hint;
+    return word ? `${style.key(label)} ${word}` : [];
+  });
+  const lines = [''];
+  for (const hint of hints) {
+    const line = lines.pop() as string;
+    if (widthOf(`${line}  ${hint}`) > width) lines.push(line, hint);
+    else lines.push(line ? `${line}  ${hint}` : hint);
+  }
+  return width < WIDTH_FOR_ONE_LINE && lines.length === 1 ? [...lines, ''] : lines;
+}

@@ -1,0 +1,22 @@
+import { within } from '../table.ts';
+import type { Size, Ui, View } from '../ui.ts';
+
+/** A view of some text, which scrolls if it is too long. */
+export function pageView(linesOf: (ui: Ui, size: Size) => string[]): View {
+  return {
+    draw: (ui, size) => scrolled(ui, linesOf(ui, size), size.height),
+    move: scroll,
+  };
+}
+
+export function scroll(ui: Ui, rows: number): void {
+  ui.scroll = within(ui.scroll + rows, Number.MAX_SAFE_INTEGER);
+}
+
+/** Only here is the text's length known, so this is also where scrolling stops. */
+export function scrolled(ui: Ui, lines: string[], height: number): ReturnType<View['draw']> {
+  ui.scroll = within(ui.scroll, lines.length - height + 1);
+  const below = lines.length - height - ui.scroll;
+  const position = below > 0 ? `PgDn: ${below} more` : ui.scroll > 0 ? `PgUp: ${ui.scroll} more` : undefined;
+  return { lines: lines.slice(ui.scroll, ui.scroll + height), position };
+}

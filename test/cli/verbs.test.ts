@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { FAULT_NAMES } from '../../src/faults/list.ts';
+import { cli } from '../support/cli.ts';
+import { simulator } from '../support/simulator.ts';
+
+test('inject, advance and reset act on one workspace of a running simulator', async () => {
+  const sim = await simulator();
+  const mine = sim.workspace('mine');
+  const verb = (...args) => cli([...args, '--url', sim.url, '--workspace', 'mine']);
+
+  expect((await verb('inject', 'settled-500', 'slow-engine:delay=1ms,match.descriptor=*A, B*')).stdout).toContain(
+    'armed settled-500 as rule_1',
+  );
+  expect(await mine.faults()).toMatchObject([
+    { fault: 'settled-500' },
+    { delay: '1ms', match: { descriptor: '*A, B*' } },
+  ]);
+  await sim.create({ key: 'k', credential: mine.apiKey });
+  expect((await verb('advance', '25', 'hours')).stdout).toContain('(+25h)');
+  expect(await mine.keys()).toMatchObject([{ leftMs: 0 }]);
+  expect(await sim.faults()).toEqual([]);
+  expect((await verb('reset')).exitCode).toBe(0);
+  expect(await mine.keys()).toEqual([]);
+});
+
+test('inject arms nothing if one of its rules is bad', async () => {
+  const sim = await simulator();
+  expect(await cli(['inject', 'hang', 'hnag', '--url', sim.url])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('"hang"'),
+  });
+  expect(await sim.faults()).toEqual([]);
+});
+
+test('a verb with no simulator to reach exits 2 and says where it looked', async () => {
+  const sim = await simulator();
+  await sim.close();
+  expect(await cli(['reset', '--url', sim.url])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(sim.url),
+  });
+});
+
+test('list has a line for each fault and scenario, and --json the same', async () => {
+  const [text, json] = await Promise.all([cli(['list']), cli(['list', '--json'])]);
+  const { faults, scenarios } = JSON.parse(json.stdout);
+  expect([faults.map(({ name }) => name), scenarios.length]).toEqual([FAULT_NAMES, 24]);
+  for (const { name } of [...faults, ...scenarios]) expect(text.stdout).toContain(`\n  ${name} `);
+});
+
+test('--help and --version exit 0', async () => {
+  expect(await cli(['--help'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('workshop') });
+  expect(await cli(['--version'])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+$/) });
+});

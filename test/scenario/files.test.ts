@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { scenarioJsonSchema } from '../../src/scenario/json-schema.ts';
+import { loadScenario } from '../../src/scenario/load-scenario.ts';
+import { ROOT, scratchFile } from '../support/cli.ts';
+
+const CLEAN = `description: Billed, then 500.
+seed: 7
+settings: { retryAfter: 1s }
+faults:
+  - fault: settled-500
+steps:
+  - create: { key: k1, body: { descriptor: CB MONOPRIX, amount: "12.40" } }
+    expect: { status: 500, code: internal_error, totalUnits: 1 }
+  - retry: {}
+`;
+
+function read(content, name = 'mine.yaml') {
+  const { locate: _locate, ...scenario } = loadScenario(scratchFile(name, content));
+  return scenario;
+}
+
+test.each([
+  ['a BOM', `\ufeff${CLEAN}`],
+  ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['comments and blank lines', `---\n# mine\n\n${CLEAN.replaceAll('\n', '  # note\n\n')}`],
+  ['Settled_500', CLEAN.replace('settled-500', 'Settled_500')],
+  [
+    'other spellings of fields',
+    CLEAN.replace('totalUnits', 'total_units').replace('faults', 'Faults').replace('retryAfter', 'retry-after'),
+  ],
+  ['a rule as text, and a bare retry', CLEAN.replace('fault: ', '').replace('retry: {}', 'retry:')],
+  ['JSON, with tabs and a BOM', `\ufeff${JSON.stringify(parse(CLEAN), null, '\t')}`],
+])('a scenario saved with %s reads the same', (_form, content) => {
+  expect(read(CLEAN).faults).toMatchObject([{ fault: 'settled-500' }]);
+  expect(read(content)).toEqual(read(CLEAN));
+});
+
+test.each([
+  ['totalUnits', 'totalUnts', ':8: steps[0].expect: unknown field "totalUnts". Did you mean "totalUnits"?'],
+  ['expect:', 'expcet:', ':8: steps[0]: unknown field "expcet". Did you mean "expect"?'],
+  ['settled-500', 'setled-500', ':5: faults[0].fault: unknown fault "setled-500". Did you mean "settled-500"?'],
+  [
+    'internal_error',
+    'internal_eror',
+    ':8: steps[0].expect.code: unknown code "internal_eror". Did you mean "internal_error"?',
+  ],
+  ['1s', '1', ':3: settings.retryAfter: 1 has no unit'],
+  ['k1', '12345', ':7: steps[0].create.key: expected text, got 12345. Quote it'],
+  ['seed: 7', 'seed: 7\nseed: 8', ':3: "seed" is given twice'],
+  ['seed: 7', 'seed: 7\nSeed: 8', '"seed" is given twice'],
+  ['retry: {}', 'retry: {}\n    advance: 1h', ':10: steps[1].advance: a step has one action'],
+  ['retry: {}', 'advance: 1h\n    expect: { status: 200 }', ':10: steps[1].expect: this step gets no answer'],
+  ['retry: {}', 'retry: {}\n    expect: {}', ':10: steps[1].expect: is empty'],
+  ['retry: {}', 'await: nobody', ':9: steps[1].await: no call of that name'],
+  ['create:', 'retry:', ':7: steps[0].retry: there is no call before it'],
+  ['CB MONOPRIX', '*UBER*', ':7: a value that starts with * must be quoted'],
+  ['Billed, then 500.', 'STARBUCKS #1234', ':1: YAML takes #1234 for a comment'],
+  ['  - fault', '\t- fault', ':5: YAML is indented with spaces'],
+  ['  - fault', '  fault', ':4: faults: expected a list of rules'],
+  [CLEAN, '', 'a scenario needs "faults" or "steps"'],
+])('with %j written as %j, the error has the file, line and cause', (from, to, cause) => {
+  expect(() => read(CLEAN.replace(from, to))).toThrow(/mine\.yaml/);
+  expect(() => read(CLEAN.replace(from, to))).toThrow(cause);
+});
+
+test('a file that is not UTF-8 is refused by name', () => {
+  expect(() => read(Buffer.from(`\ufeff${CLEAN}`, 'utf16le'))).toThrow('Save it as UTF-8');
+});
+
+test('scenario.schema.json is up to date; if not, run npm run schema', () => {
+  expect(JSON.parse(readFileSync(join(ROOT, 'scenario.schema.json'), 'utf8'))).toEqual(scenarioJsonSchema());
+});

@@ -63,7 +63,7 @@ export function createBody(): string {
   return `{"descriptor":"SQ *BLUE BOTTLE 0421","amount":"4.50","currency":"USD","date":"2026-10-01","external_transaction_id":"${freshIdentifier()}"}`;
 }
 
-function createRequest(host: string): string {
+export function createRequest(host: string): string {
   const body = createBody();
   const headers = `Host: ${host}\r\nContent-Type: application/json\r\nIdempotency-Key: ${freshIdentifier()}\r\nContent-Length: ${body.length}`;
   return `POST /merchant/v1/enrichments HTTP/1.1\r\n${headers}\r\n\r\n${body}`;

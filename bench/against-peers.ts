@@ -1,0 +1,33 @@
+import { load } from './load.ts';
+import { peers } from './peers.ts';
+import { inRounds, printMedians, printRatio } from './rounds.ts';
+import { launch, noryoSim, type Server } from './servers.ts';
+
+const WARM_UP_SECONDS = 5;
+const ROUND_SECONDS = 3;
+
+export async function throughput(): Promise<void> {
+  const servers: Record<string, Server> = {};
+  for (const [name, recipe] of Object.entries({ 'noryo-sim': noryoSim(), ...peers() })) {
+    servers[name] = await launch(recipe);
+    await load({ url: servers[name].url, seconds: WARM_UP_SECONDS });
+  }
+  const results = await inRounds(
+    servers,
+    7,
+    async ({ url }) => (await load({ url, seconds: ROUND_SECONDS })).perSecond,
+  );
+  await Promise.all(Object.values(servers).map((server) => server.stop()));
+  printMedians(results, 'calls a second');
+  for (const peer of ['Mockoon', 'mountebank', 'node:http']) printRatio(results, 'noryo-sim', peer);
+}
+
+export async function launchTime(): Promise<void> {
+  const results = await inRounds({ 'noryo-sim': noryoSim(), ...peers() }, 11, async (recipe) => {
+    const server = await launch(recipe);
+    await server.stop();
+    return server.launchMs;
+  });
+  printMedians(results, 'ms to the first 200');
+  printRatio(results, 'noryo-sim', 'Mockoon');
+}

@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { createRequest } from './load.ts';
+import { spread } from './rounds.ts';
+import { launch, noryoSim } from './servers.ts';
+
+const DELAY_MS = 200;
+const AT_ONCE = 200;
+const WARM_UP_ROUNDS = 10;
+const ROUNDS = 21;
+
+/** How late an injected delay is, by the client's own watch, so the time to serve the whole burst counts too. */
+export async function delay(): Promise<void> {
+  const server = await launch(noryoSim('--fault', `slow-engine:delay=${DELAY_MS}ms,times=always`));
+  const { hostname, port, host } = new URL(server.url);
+  const sockets = Array.from({ length: AT_ONCE }, () => connect({ host: hostname, port: Number(port), noDelay: true }));
+  await Promise.all(sockets.map((socket) => once(socket, 'connect')));
+
+  async function latenessMs(socket: Socket): Promise<number> {
+    const request = createRequest(host);
+    const startMs = performance.now();
+    socket.write(request);
+    const [answer] = await once(socket, 'data');
+    if (!String(answer).startsWith('HTTP/1.1 200')) throw new Error(`not a 200:\n${answer}`);
+    return performance.now() - startMs - DELAY_MS;
+  }
+  const rounds: number[][] = [];
+  while (rounds.length < WARM_UP_ROUNDS + ROUNDS) {
+    rounds.push((await Promise.all(sockets.map(latenessMs))).sort((one, other) => one - other));
+  }
+  for (const socket of sockets) socket.destroy();
+  await server.stop();
+
+  const slow = rounds.map((round) => round[AT_ONCE * 0.99 - 1] as number);
+  console.log(`  early answers: ${rounds.flat().filter((ms) => ms < 0).length} of ${rounds.length * AT_ONCE}`);
+  console.log(
+    `  99% late by at most ${spread(slow.slice(WARM_UP_ROUNDS), 1)} ms; in the first burst ${slow[0]?.toFixed(1)} ms`,
+  );
+}

@@ -1,0 +1,18 @@
+import { cpus } from 'node:os';
+import { requireName } from '../src/input/names.ts';
+import { launchTime, throughput } from './against-peers.ts';
+import { delay } from './delay.ts';
+import { embedded } from './embedded.ts';
+import { scale } from './scale.ts';
+
+const BENCHMARKS = { throughput, launch: launchTime, embedded, delay, scale };
+const NAMES = Object.keys(BENCHMARKS) as (keyof typeof BENCHMARKS)[];
+
+const asked = process.argv.slice(2).map((name) => requireName('benchmark', name, NAMES));
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Figures are a median (lowest to highest).`,
+);
+for (const name of asked.length > 0 ? asked : NAMES) {
+  console.log(`\n${name}`);
+  await BENCHMARKS[name]();
+}

@@ -6,6 +6,7 @@ import { addAdvance } from './advance.ts';
 import { EXIT } from './exit-codes.ts';
 import { addInject } from './inject.ts';
 import { addList } from './list.ts';
+import { addReport } from './report.ts';
 import { addReset } from './reset.ts';
 import { respell } from './respell.ts';
 import { addRun } from './run.ts';
@@ -13,7 +14,7 @@ import { addServe } from './serve.ts';
 import { addWorkshop } from './workshop.ts';
 
 // A command imports what it needs when it runs, so that no command pays for another's libraries.
-const COMMANDS = [addServe, addList, addRun, addWorkshop, addInject, addAdvance, addReset];
+const COMMANDS = [addServe, addList, addRun, addWorkshop, addInject, addAdvance, addReport, addReset];
 
 export async function main(args: string[]): Promise<void> {
   const program = new Command('noryo-sim')

@@ -3,39 +3,70 @@ import { formatDuration } from '../time/duration.ts';
 import type { Attempt } from './attempt.ts';
 import { describeClientSaw, describeNoryoDid } from './describe.ts';
 
-const HEADINGS = ['at', 'key', 'transaction', 'client saw', 'Noryo did', 'units', 'fault'];
 const MAX_IDENTIFIER_LENGTH = 12;
+const GAP = '  ';
+
+/** An attempt in brief. */
+export interface AttemptSummary extends Pick<Attempt, 'requestId' | 'key' | 'transactionId' | 'units' | 'faults'> {
+  /** When it arrived, in milliseconds after the first attempt of its list. */
+  atMs: number;
+  /** Such as `500 internal_error`. */
+  clientSaw: string;
+  /** Such as `settled`. */
+  noryoDid: string;
+}
+
+const COLUMNS: Record<string, (attempt: AttemptSummary) => string> = {
+  at: ({ atMs }) => `+${formatDuration(atMs)}`,
+  key: ({ key }) => shortIdentifier(key),
+  transaction: ({ transactionId }) => shortIdentifier(transactionId),
+  'client saw': ({ clientSaw }) => clientSaw,
+  'Noryo did': ({ noryoDid }) => noryoDid,
+  units: ({ units }) => (units > 0 ? String(units) : '·'),
+  fault: ({ faults }) => faults.join(', '),
+};
+/** The columns that give way on a narrow page, in that order. */
+const SPARE_COLUMNS = ['fault', 'transaction', 'at'];
 
 /** Attempts as a plain-text table, headings first. A long run keeps its two ends. */
 export function timeline(attempts: readonly Attempt[], maxRows = 20): string[] {
-  const [first] = attempts;
-  if (!first) return ['No attempt arrived.'];
+  return summaryTable(summarise(attempts), { maxRows });
+}
+
+export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
+  const startMs = attempts[0]?.arrivedMs ?? 0;
+  return attempts.map((attempt) => ({
+    requestId: attempt.requestId,
+    atMs: Math.round(attempt.arrivedMs - startMs),
+    key: attempt.key,
+    transactionId: attempt.transactionId,
+    clientSaw: describeClientSaw(attempt),
+    noryoDid: describeNoryoDid(attempt),
+    units: attempt.units,
+    faults: attempt.faults,
+  }));
+}
+
+export function summaryTable(
+  attempts: readonly AttemptSummary[],
+  { maxRows, maxWidth = Number.POSITIVE_INFINITY }: { maxRows: number; maxWidth?: number },
+): string[] {
+  if (attempts.length === 0) return ['No attempt arrived.'];
   const omitted = Math.max(0, attempts.length - maxRows);
   const headCount = Math.ceil(maxRows / 2);
-  const rows = [
-    HEADINGS,
-    ...attempts.toSpliced(headCount, omitted).map((attempt) => cellsOf(attempt, first.arrivedMs)),
-  ];
-  const widths = HEADINGS.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const lines = rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
+  const shown = attempts.toSpliced(headCount, omitted);
+  const columns = new Map(
+    Object.entries(COLUMNS).map(([heading, cell]) => [heading, padded([heading, ...shown.map(cell)])]),
   );
+  const lineAt = (row: number): string => [...columns.values()].map((cells) => cells[row]).join(GAP);
+  for (const spare of SPARE_COLUMNS) if (lineAt(0).length > maxWidth) columns.delete(spare);
+  const lines = Array.from({ length: 1 + shown.length }, (_, row) => lineAt(row).trimEnd());
   return omitted > 0 ? lines.toSpliced(1 + headCount, 0, `… ${omitted} more`) : lines;
 }
 
-function cellsOf(attempt: Attempt, startMs: number): string[] {
-  return [
-    `+${formatDuration(attempt.arrivedMs - startMs)}`,
-    shortIdentifier(attempt.key),
-    shortIdentifier(attempt.transactionId),
-    describeClientSaw(attempt),
-    describeNoryoDid(attempt),
-    attempt.units > 0 ? String(attempt.units) : '·',
-    attempt.faults.join(', '),
-  ];
+function padded(cells: string[]): string[] {
+  const width = Math.max(...cells.map(({ length }) => length));
+  return cells.map((cell) => cell.padEnd(width));
 }
 
 /** Keeps both ends: a UUID differs at its start, and a counter at its end. */

@@ -5,6 +5,7 @@ import { validate } from '../input/schema.ts';
 import { loadScenario } from '../scenario/load-scenario.ts';
 import { workspaceSchema } from '../simulator/operation.ts';
 import { ALL } from '../simulator/workspaces.ts';
+import { explainReport } from './explain-report.ts';
 import type { RuleHandle, Simulator } from './simulator.ts';
 import type { Transport } from './transport.ts';
 
@@ -41,6 +42,11 @@ export function createHandle(
     ledger: (filter) => call('ledger', { query: { ...filter } }),
     keys: async (page) => (await call('keys', { query: { ...EVERYTHING, ...page } })).keys,
     transactions: async (page) => (await call('transactions', { query: { ...EVERYTHING, ...page } })).transactions,
+    report: (options) => call('report', { query: { ...options } }),
+    async verify(options) {
+      const report = await simulator.report(options);
+      if (report.verdict !== 'pass') throw new Error(await explainReport(simulator, report, options));
+    },
     reset: async () => void (await call('reset', {})),
     workspace: (name) => createHandle(url, name, transport),
     close,

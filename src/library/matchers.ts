@@ -1,8 +1,11 @@
 import type { Match } from '../faults/match.ts';
+import { requireName } from '../input/names.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { timeline } from '../journal/timeline.ts';
-import type { Simulator } from './simulator.ts';
+import { MISTAKE_NAMES, type MistakeName } from '../judge/list.ts';
+import { explainReport } from './explain-report.ts';
+import type { ReportOptions, Simulator } from './simulator.ts';
 
 interface MatcherResult {
   pass: boolean;
@@ -12,6 +15,20 @@ interface MatcherResult {
 }
 
 export const matchers = {
+  async toPassVerification(sim: Simulator, options?: ReportOptions): Promise<MatcherResult> {
+    const report = await checked(sim).report(options);
+    const explanation = await explainReport(sim, report, options);
+    return { pass: report.verdict === 'pass', message: () => explanation };
+  },
+
+  async toHaveFinding(sim: Simulator, mistake: MistakeName, options?: ReportOptions): Promise<MatcherResult> {
+    const name = requireName('mistake', mistake, MISTAKE_NAMES);
+    const report = await checked(sim).report(options);
+    const pass = report.findings.some((finding) => finding.mistake === name);
+    const explanation = await explainReport(sim, report, options);
+    return { pass, message: () => `expected ${pass ? 'no' : 'a'} finding of ${name}\n\n${explanation}` };
+  },
+
   async toHaveBilled(sim: Simulator, units: number, match?: Match): Promise<MatcherResult> {
     const actual = (await checked(sim).ledger({ ...match, limit: 0 })).units;
     return result(`bill ${describeUnits(units)}`, units, actual, await sim.attempts(match));

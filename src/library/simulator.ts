@@ -3,6 +3,8 @@ import type { FaultName } from '../faults/list.ts';
 import type { Match } from '../faults/match.ts';
 import type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import type { Report } from '../judge/judge.ts';
+import type { Leniency } from '../judge/verdict.ts';
 import type { Clock, Ledger } from '../simulator/controls.ts';
 import type { JournalView } from '../simulator/read-journals.ts';
 import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
@@ -48,6 +50,18 @@ export interface Simulator extends AsyncDisposable {
   /** The transactions recorded under an `external_transaction_id`. */
   transactions(page?: Page): Promise<StoredTransaction[]>;
 
+  /** Judges the client by its attempts, taking its run as over. It first waits briefly for those still running. */
+  report(options?: ReportOptions): Promise<Report>;
+  /**
+   * Rejects, with each mistake's timeline and fix, unless the verdict is `pass`. A run that proves nothing, because no
+   * attempt arrived or a rule never fired, rejects too.
+   * @example
+   * await sim.inject('settled-500');
+   * await myClient(sim.url, sim.apiKey).enrich(transaction);
+   * await sim.verify({ strict: true });
+   */
+  verify(options?: ReportOptions): Promise<void>;
+
   /** Clears this workspace's data, clock, settings, journal and own rules. Its attempts in flight never settle. */
   reset(): Promise<void>;
   /** The same simulator seen from another workspace, which has its own faults, clock and bill. `'*'` is all of them. */
@@ -77,6 +91,11 @@ export interface ScenarioInput {
 export interface AttemptFilter extends Match, Page {
   /** A `Noryo-Request-Id`, to find that one attempt. */
   requestId?: string;
+}
+
+export interface ReportOptions extends Match, Leniency {
+  /** How long to wait for attempts that have not finished. Default `'4s'`, and less for one that is held or hung. */
+  wait?: string;
 }
 
 export interface WaitOptions extends Match {

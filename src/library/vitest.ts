@@ -1,7 +1,8 @@
 import { test as baseTest, expect, type TestAPI } from 'vitest';
 import type { Match } from '../faults/match.ts';
+import type { MistakeName } from '../judge/list.ts';
 import { matchers } from './matchers.ts';
-import type { Simulator } from './simulator.ts';
+import type { ReportOptions, Simulator } from './simulator.ts';
 import { type StartOptions, startSimulator } from './start-simulator.ts';
 
 interface Fixtures {
@@ -34,6 +35,10 @@ expect.extend(matchers);
 declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own declaration.
   interface Matchers<T = any> {
+    /** The judge's verdict is `pass`, as for `sim.verify()`. Await it. */
+    toPassVerification(options?: ReportOptions): Promise<void>;
+    /** The judge finds this mistake, as an error or a warning. Await it. */
+    toHaveFinding(mistake: MistakeName, options?: ReportOptions): Promise<void>;
     /** The simulator's bill is this many units. Await it. */
     toHaveBilled(units: number, match?: Match): Promise<void>;
     /** This many attempts have arrived. Await it. */

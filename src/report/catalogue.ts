@@ -1,11 +1,14 @@
 import chalk from 'chalk';
 import { FAULTS } from '../faults/list.ts';
+import { JOURNAL_MISTAKES, MISTAKES } from '../judge/list.ts';
 import { bundledScenarios } from '../scenario/load-scenario.ts';
 
 interface Catalogue {
   /** An option with no fixed default has null. */
   faults: { name: string; point: string; summary: string; options: Record<string, unknown> }[];
   scenarios: { name: string; description: string }[];
+  /** `checkOnly` marks one that takes a baseline, an exit code or a time limit to see. */
+  mistakes: { name: string; severity: string; summary: string; checkOnly: boolean }[];
 }
 
 export function catalogue(): Catalogue {
@@ -15,17 +18,37 @@ export function catalogue(): Catalogue {
       return { name, point, summary, options: Object.fromEntries(defaults) };
     }),
     scenarios: bundledScenarios().map(({ name, description = '' }) => ({ name, description })),
+    mistakes: MISTAKES.map(({ name, severity, summary }) => ({
+      name,
+      severity,
+      summary,
+      checkOnly: !JOURNAL_MISTAKES.some((mistake) => mistake.name === name),
+    })),
   };
 }
 
 export function catalogueText(): string {
-  const { faults, scenarios } = catalogue();
+  const { faults, scenarios, mistakes } = catalogue();
+  const describeMistake = ({ severity, summary }: Catalogue['mistakes'][number]): string =>
+    `${chalk.dim(severity.padEnd(7))}  ${summary}`;
   return [
     section('Faults', '--fault NAME:option=value,times=2', faults, ({ summary, options }) => {
       const shown = Object.entries(options).map(([option, fallback]) => (fallback ? `${option}=${fallback}` : option));
       return `${summary} ${chalk.dim(shown.join(' '))}`.trimEnd();
     }),
     section('Scenarios', '--scenario NAME, or noryo-sim run NAME', scenarios, ({ description }) => description),
+    section(
+      'Mistakes',
+      'noryo-sim report; --allow NAME waives one',
+      mistakes.filter(({ checkOnly }) => !checkOnly),
+      describeMistake,
+    ),
+    section(
+      'More mistakes',
+      'noryo-sim check and fuzz see these too',
+      mistakes.filter(({ checkOnly }) => checkOnly),
+      describeMistake,
+    ),
   ].join('\n\n');
 }
 

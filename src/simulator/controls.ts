@@ -3,10 +3,13 @@ import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
 import type { Rule, RuleStatus } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import type { Report } from '../judge/judge.ts';
 import type { Charge, Page, StoredKey, StoredTransaction } from '../store/records.ts';
 import { formatDuration } from '../time/duration.ts';
-import { isoTime } from '../time/real-time.ts';
-import { countAtRest, type JournalView, readJournals } from './read-journals.ts';
+import { elapsedMs, isoTime } from '../time/real-time.ts';
+import { countAtRest, type JournalView, readJournals, unfinishedAttempts } from './read-journals.ts';
+import { type ReportOptions, reportOn } from './report-on.ts';
 import { ruleStatuses } from './rule-statuses.ts';
 import type { Simulation, SimulationOptions } from './simulation.ts';
 import type { Conditions, Workspace } from './workspace.ts';
@@ -110,6 +113,25 @@ export class Controls {
     const ending = this.simulation.isClosed ? 'when the simulator closed' : `after ${formatDuration(waitMs)}`;
     const message = `only ${atRest()} of ${count} attempts had finished or parked ${ending}, in workspace ${this.workspace}. Check the client's URL and credential.`;
     throw new InputError(message, { status: 408, code: 'wait_timed_out' });
+  }
+
+  /**
+   * Resolves once no attempt is unfinished, or else after `waitMs`. A held or hung attempt does not end by itself,
+   * so it gets only `parkedWaitMs`: time enough to notice that its client has left.
+   */
+  async waitForQuiet(waitMs: number, parkedWaitMs: number, match?: Match): Promise<void> {
+    const unfinished = (): Attempt[] => unfinishedAttempts(this.#selected(), match);
+    const startMs = elapsedMs();
+    const isParked = ({ state }: Attempt): boolean => state === 'held' || state === 'hung';
+    await this.simulation.until(() => unfinished().every(isParked), waitMs);
+    const leftMs = waitMs - (elapsedMs() - startMs);
+    await this.simulation.until(() => unfinished().length === 0, Math.min(parkedWaitMs, leftMs));
+    if (this.simulation.isClosed) throw new InputError('the simulator was closed while its attempts were awaited.');
+  }
+
+  /** Judges the journal as it stands. */
+  report(options: ReportOptions = {}): Report {
+    return reportOn(this, options);
   }
 
   /** The bill alone, which is cheap to ask for. */

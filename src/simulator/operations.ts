@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { ruleOrTextSchema } from '../faults/parse-rule.ts';
 import { durationSchema, matchFields } from '../faults/rule-schema.ts';
 import { InputError } from '../input/input-error.ts';
-import { asIssue, fields, isMapping, text, validate, wholeNumber } from '../input/schema.ts';
+import { asIssue, fields, isMapping, oneOf, text, trueOrFalse, validate, wholeNumber } from '../input/schema.ts';
+import { MISTAKE_NAMES } from '../judge/list.ts';
 import { loadBundledScenario } from '../scenario/load-scenario.ts';
 import { scenarioSchema } from '../scenario/scenario-schema.ts';
 import { settingsSchema } from '../scenario/settings-schema.ts';
@@ -11,11 +12,21 @@ import { parseDuration } from '../time/duration.ts';
 import { operation } from './operation.ts';
 
 const DEFAULT_WAIT = '5s';
+/** Outlasts a slow fault's default delay, and ends before a test runner's default timeout. */
+const DEFAULT_REPORT_WAIT = '4s';
+const DEFAULT_PARKED_WAIT = '500ms';
 
 const pageFields = {
   limit: wholeNumber(0).optional().describe('How many to list. Default 10000.'),
   offset: wholeNumber(0).optional().describe('How many to pass over first.'),
 };
+
+/** A query string gives a list as `a,b`, or by repeating its name. */
+const mistakeNames = z.preprocess(
+  (value) =>
+    [value].flat().flatMap((item) => (typeof item === 'string' ? item.split(',').filter((name) => name.trim()) : item)),
+  z.array(oneOf('mistake', MISTAKE_NAMES)),
+);
 
 /** `{name}` alone stands for the bundled scenario of that name. */
 const scenarioOrName = z.preprocess((value, context) => {
@@ -124,6 +135,26 @@ export const OPERATIONS = {
     summary: 'List the recorded transactions.',
     query: pageFields,
     run: (controls, { query }) => controls.transactions(query),
+  }),
+  report: operation({
+    route: 'GET /report',
+    summary: 'Judge the client, taking its run as over. Answers with the verdict and the findings.',
+    query: {
+      ...matchFields,
+      strict: trueOrFalse().optional().describe('Fail on warnings too.'),
+      allow: mistakeNames.optional().describe('Mistakes to waive.'),
+      wait: durationSchema
+        .optional()
+        .describe(`How long to wait for attempts still running. Default ${DEFAULT_REPORT_WAIT}.`),
+    },
+    async run(controls, { query: { strict, allow, wait, ...match } }) {
+      await controls.waitForQuiet(
+        parseDuration(wait ?? DEFAULT_REPORT_WAIT),
+        parseDuration(wait ?? DEFAULT_PARKED_WAIT),
+        match,
+      );
+      return controls.report({ strict, allow, match });
+    },
   }),
   reset: operation({
     route: 'POST /reset',

@@ -1,0 +1,45 @@
+import type { Command, Option } from 'commander';
+import { requireName } from '../input/names.ts';
+import type { Leniency } from '../judge/verdict.ts';
+import { parseDuration } from '../time/duration.ts';
+import { EXIT } from './exit-codes.ts';
+import { blaming, flag, printJson, repeatable } from './flags.ts';
+import { connect, type RemoteFlags, remoteCommand } from './remote.ts';
+
+export interface LeniencyFlags {
+  strict?: boolean;
+  allow?: string[];
+}
+
+interface ReportFlags extends RemoteFlags, LeniencyFlags {
+  wait?: string;
+  json?: boolean;
+}
+
+export function addReport(program: Command): void {
+  remoteCommand(program, 'report', 'judge what a running simulator has seen')
+    .option('--strict', 'fail on warnings too')
+    .addOption(allowFlag())
+    .addOption(flag('--wait <duration>', 'how long to wait for attempts still running (default: 4s)', checkedDuration))
+    .option('--json', 'print JSON')
+    .action(async (flags: ReportFlags) => {
+      const leniency = await readLeniency(flags);
+      const report = await (await connect(flags)).report({ ...leniency, wait: flags.wait });
+      if (flags.json) printJson(report);
+      else console.log((await import('../report/report-text.ts')).reportText(report));
+      process.exitCode = EXIT[report.verdict];
+    });
+}
+
+export const allowFlag = (): Option => flag('--allow <mistake>', 'waive a mistake (repeatable)', repeatable);
+
+export async function readLeniency({ strict, allow = [] }: LeniencyFlags): Promise<Leniency> {
+  const { MISTAKE_NAMES } = await import('../judge/list.ts');
+  const names = allow.flatMap((written) => written.split(',')).filter((name) => name.trim() !== '');
+  return { strict, allow: blaming('--allow', () => names.map((name) => requireName('mistake', name, MISTAKE_NAMES))) };
+}
+
+function checkedDuration(written: string): string {
+  parseDuration(written);
+  return written;
+}

@@ -1,0 +1,18 @@
+import type { ContractRule } from './mistake.ts';
+
+const TEXTS = {
+  D1: 'A create needs a key or a transaction id.',
+  D6: 'A live key belongs to one request.',
+  D8: 'A transaction id that returns is not billed again.',
+  D13: 'A refresh needs a key.',
+  D19: 'An attempt with no answer may have been settled.',
+  D21: 'A timeout or a 500 is retried, with the same body.',
+  D22: 'One key serves every attempt of an operation.',
+  D23: 'A client has a timeout and a maximum number of attempts.',
+  D24: 'A client should send both identifiers.',
+  A17: 'A client retries a 502, a 503 or a broken connection, backs off, waits out Retry-After and stops at a 4xx.',
+};
+
+export function contractRule(id: keyof typeof TEXTS): ContractRule {
+  return { id, basis: id.startsWith('D') ? 'documented' : 'assumed', text: TEXTS[id] };
+}

@@ -1,0 +1,70 @@
+import type { Attempt } from '../journal/attempt.ts';
+import { groupBy, inputOf, lastOf, type Operation, operationsOf, pairsOf, scoped } from './operations.ts';
+import { endedMs, isSameDay, isUnconfirmed } from './what-client-knew.ts';
+
+/** A retry may reach us a little before we notice that the client has left the attempt before it. */
+const LEAVING_MS = 50;
+/** The journal rounds its times. */
+const ROUNDING_MS = 0.02;
+
+export interface Circumstances {
+  /** No more attempts will come, so a retry that has not come never will. */
+  isOver: boolean;
+  /** How many times the client is known to send one operation when nothing fails. Default 1. */
+  twins?: number;
+}
+
+/** A journal, indexed once for all the mistakes. */
+export class Evidence {
+  readonly isOver: boolean;
+  readonly operations: Operation[];
+  /** The attempts under each key. */
+  readonly byKey: Map<string, [Attempt, ...Attempt[]]>;
+  /** The operations that ask for each economic input. */
+  readonly byInput: Map<string, [Operation, ...Operation[]]>;
+  /** For an operation that was dropped after one unconfirmed attempt, the next to ask the same under new identifiers. */
+  readonly successors = new Map<Operation, Operation>();
+  readonly #twins: number;
+
+  constructor(
+    readonly attempts: readonly Attempt[],
+    { isOver, twins = 1 }: Circumstances,
+  ) {
+    this.isOver = isOver;
+    this.#twins = twins;
+    this.operations = operationsOf(attempts);
+    this.byKey = groupBy(attempts, keyOf);
+    this.byInput = groupBy(this.operations, ([first]) => inputOf(first));
+    for (const operations of isOver ? this.byInput.values() : []) {
+      for (const [earlier, later] of pairsOf(operations)) {
+        if (this.wasDropped(earlier) && isSameDay(earlier[0], later[0])) this.successors.set(earlier, later);
+      }
+    }
+  }
+
+  /** Its only attempt is unconfirmed, and neither of its identifiers returns. */
+  wasDropped(operation: Operation): boolean {
+    const [only] = operation;
+    if (operation.length > 1 || !isUnconfirmed(only)) return false;
+    return lastOf(this.byKey.get(keyOf(only) ?? '') ?? operation) === only;
+  }
+
+  /**
+   * How many independent callers may be behind an operation. An attempt that follows an answer is a reaction to it
+   * only if there is one. Once two attempts were in flight together, as twins or hedges are, there is no telling.
+   */
+  callersOf(operation: Operation): number {
+    const overlaps = ([earlier, later]: [Attempt, Attempt]): boolean =>
+      later.arrivedMs < endedMs(earlier) - (earlier.clientSaw?.outcome === 'gave-up' ? LEAVING_MS : ROUNDING_MS);
+    return pairsOf(operation).some(overlaps) ? Number.POSITIVE_INFINITY : this.#twins;
+  }
+
+  /** Only these can show how the client retries. */
+  get repeated(): Operation[] {
+    return this.operations.filter((operation) => operation.length > 1);
+  }
+}
+
+function keyOf(attempt: Attempt): string | null {
+  return attempt.key === null ? null : scoped(attempt, attempt.key);
+}

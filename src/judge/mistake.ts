@@ -1,0 +1,39 @@
+import type { Attempt } from '../journal/attempt.ts';
+import type { Evidence } from './evidence.ts';
+
+export type Severity = 'error' | 'warning';
+
+/** A rule of Noryo's contract, as docs/fidelity.md numbers it. */
+export interface ContractRule {
+  /** Such as `D22`. */
+  id: string;
+  /** Whether Noryo's pages say so, or the simulator assumes it. */
+  basis: 'documented' | 'assumed';
+  text: string;
+}
+
+export interface Mistake<Name extends string = string, Given = Evidence> {
+  name: Name;
+  severity: Severity;
+  summary: string;
+  rule: ContractRule;
+  fix: string;
+  find(given: Given): Sighting[];
+}
+
+/** One place where a mistake shows. */
+export interface Sighting {
+  attempts: readonly Attempt[];
+  message: string;
+  /** Billed for nothing. Default 0. */
+  units?: number;
+  /** Where they differ from the mistake's own. */
+  severity?: Severity;
+  rule?: ContractRule;
+}
+
+export function defineMistake<const Name extends string, Given = Evidence>(
+  mistake: Mistake<Name, Given>,
+): Mistake<Name, Given> {
+  return mistake;
+}

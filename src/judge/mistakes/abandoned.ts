@@ -1,0 +1,19 @@
+import { contractRule } from '../contract-rules.ts';
+import { defineMistake } from '../mistake.ts';
+import { endedUnconfirmed, lastOf } from '../operations.ts';
+import { billedOrNot, failureOf, subjectOf } from '../phrases.ts';
+import { unitsOf } from '../what-client-knew.ts';
+
+export const abandoned = defineMistake({
+  name: 'abandoned',
+  severity: 'warning',
+  summary: 'An operation is retried, then left unconfirmed.',
+  rule: contractRule('D19'),
+  fix: 'Allow more attempts, or longer pauses, under the same key. When they do run out, keep the key and the body, and try again later.',
+  find: (evidence) =>
+    (evidence.isOver ? evidence.repeated : []).filter(endedUnconfirmed).map((attempts) => {
+      const units = unitsOf(attempts);
+      const message = `${subjectOf(attempts[0])} was given up after ${attempts.length} attempts, the last ending in ${failureOf(lastOf(attempts))}. ${billedOrNot(units)}`;
+      return { attempts, message, units };
+    }),
+});

@@ -1,0 +1,38 @@
+import type { Attempt } from '../../journal/attempt.ts';
+import { describeUnits } from '../../journal/describe.ts';
+import { contractRule } from '../contract-rules.ts';
+import { defineMistake, type Sighting } from '../mistake.ts';
+import { groupBy } from '../operations.ts';
+import type { TrialEvidence } from '../trial-evidence.ts';
+import { unitsOf } from '../what-client-knew.ts';
+
+export const billedTwice = defineMistake({
+  name: 'billed-twice',
+  severity: 'error',
+  summary: 'The bill is higher than when nothing fails.',
+  rule: contractRule('D8'),
+  fix: "Send each transaction's lasting id as external_transaction_id, and keep its key through every retry, outer loop and restart.",
+  find({ attempts, baseline, isReimport }: TrialEvidence): Sighting[] {
+    if (baseline === null) return [];
+    const usual = groupBy(baseline, ({ inputHash }) => inputHash);
+    const overbilled = [...groupBy(attempts, ({ inputHash }) => inputHash)]
+      .map(([input, same]) => ({ same, billed: unitsOf(same), due: unitsOf(usual.get(input) ?? []) }))
+      .filter(({ billed, due }) => due > 0 && billed > due);
+    // A run that stops early can pay twice for one row and still stay under the whole bill.
+    const byInput = overbilled.reduce((sum, { billed, due }) => sum + billed - due, 0);
+    const inAll = unitsOf(attempts) - unitsOf(baseline);
+    const units = Math.max(inAll, byInput);
+    if (units <= 0) return [];
+
+    const shown: Attempt[] = overbilled.length > 0 ? overbilled.flatMap(({ same }) => same) : attempts;
+    if (isReimport) {
+      const message = `The same import, three weeks later, was billed ${describeUnits(units)} more.`;
+      return [{ attempts: shown, units, message, severity: 'warning' }];
+    }
+    const message =
+      inAll === units
+        ? `The bill came to ${describeUnits(unitsOf(attempts))}, against ${unitsOf(baseline)} when nothing fails.`
+        : `The same input was billed ${describeUnits(units)} more than when nothing fails.`;
+    return [{ attempts: shown, units, message }];
+  },
+});

@@ -1,0 +1,34 @@
+import { contractRule } from '../contract-rules.ts';
+import { defineMistake, type Sighting } from '../mistake.ts';
+import { endedUnconfirmed, groupBy, inputOf, type Operation, operationsOf } from '../operations.ts';
+import { counted } from '../phrases.ts';
+import type { TrialEvidence } from '../trial-evidence.ts';
+import { gotResult, unitsOf } from '../what-client-knew.ts';
+
+export const falseSuccess = defineMistake({
+  name: 'false-success',
+  severity: 'error',
+  summary: 'The command exits 0 without a result.',
+  rule: contractRule('D19'),
+  fix: 'Treat anything but a whole 200 as no result, and exit with another code than 0 if a result is missing.',
+  find: ({ runs, baseline, isHopeless }: TrialEvidence) =>
+    runs.flatMap(({ attempts, exitCode }): Sighting[] => {
+      if (exitCode !== 0) return [];
+      const operations = operationsOf(attempts);
+      const [got, needed] = [resultsByInput(operations), resultsByInput(operationsOf(baseline ?? []))];
+      // A client that got the result under a new key has made another mistake, but has told no lie.
+      const wasMadeGood = ([first]: Operation): boolean => {
+        const input = inputOf(first) ?? '';
+        return (got.get(input)?.length ?? 0) >= (needed.get(input)?.length ?? 1);
+      };
+      const missing = operations.filter((operation) => endedUnconfirmed(operation) && !wasMadeGood(operation));
+      if (missing.length === 0) return [];
+      const message = `The command exited 0, though ${counted(missing.length, 'operation')} ended unconfirmed.`;
+      const shown = missing.flat();
+      return [{ attempts: shown, units: unitsOf(shown), message, severity: isHopeless ? 'warning' : 'error' }];
+    }),
+});
+
+function resultsByInput(operations: Operation[]): Map<string, Operation[]> {
+  return groupBy(operations, (operation) => (operation.some(gotResult) ? inputOf(operation[0]) : null));
+}

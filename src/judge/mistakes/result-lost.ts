@@ -1,0 +1,23 @@
+import { contractRule } from '../contract-rules.ts';
+import { defineMistake } from '../mistake.ts';
+import { operationsOf } from '../operations.ts';
+import type { TrialEvidence } from '../trial-evidence.ts';
+import { gotResult, unitsOf } from '../what-client-knew.ts';
+
+export const resultLost = defineMistake({
+  name: 'result-lost',
+  severity: 'error',
+  summary: 'Every result arrives, yet the command fails.',
+  rule: contractRule('D21'),
+  fix: "Take a replayed or deduplicated 200 like any other, and forget an earlier attempt's error once a retry succeeds. The command's output may say what it tripped on.",
+  find: ({ runs }: TrialEvidence) =>
+    runs.flatMap(({ attempts, exitCode }) => {
+      const operations = operationsOf(attempts);
+      if (!exitCode || operations.length === 0 || !operations.every((operation) => operation.some(gotResult)))
+        return [];
+      const troubled = operations.filter((operation) => operation.some(({ faults }) => faults.length > 0)).flat();
+      const shown = troubled.length > 0 ? troubled : attempts;
+      const message = `Every operation got a whole 200, yet the command exited ${exitCode}.`;
+      return { attempts: shown, units: unitsOf(shown), message };
+    }),
+});

@@ -1,0 +1,85 @@
+import type { Attempt } from '../journal/attempt.ts';
+import { gotResult, isUnconfirmed } from './what-client-knew.ts';
+
+/** The attempts at one piece of work, in order of arrival. */
+export type Operation = [Attempt, ...Attempt[]];
+
+/** Groups attempts by transaction id, else by key. Operations come in the order of their first attempts. */
+export function operationsOf(attempts: readonly Attempt[]): Operation[] {
+  return [...groupBy(attempts, operationNamer()).values()];
+}
+
+/** The operation that `attempt` belongs to, among a journal's `attempts`. */
+export function operationOf(attempt: Attempt, attempts: readonly Attempt[]): Operation {
+  const isIt = ({ requestId }: Attempt): boolean => requestId === attempt.requestId;
+  return operationsOf(attempts).find((operation) => operation.some(isIt)) ?? [attempt];
+}
+
+/** Returns a function that names each attempt's operation. Give it the attempts in order of arrival. */
+export function operationNamer(): (attempt: Attempt) => string {
+  const latestByKey = new Map<string, string>();
+  return (attempt) => {
+    const { route, key, transactionId, requestId } = attempt;
+    const byId = route === 'create' && transactionId !== null ? scoped(attempt, `id ${transactionId}`) : null;
+    if (key === null) return byId ?? requestId;
+    // A retry that has lost its body has lost its id with it, and only its key says where it belongs.
+    const byKey = scoped(attempt, `${route} ${key}`);
+    if (byId === null) return latestByKey.get(byKey) ?? byKey;
+    latestByKey.set(byKey, byId);
+    return byId;
+  };
+}
+
+export function endedUnconfirmed(operation: Operation): boolean {
+  return isUnconfirmed(lastOf(operation)) && !operation.some(gotResult);
+}
+
+/** Equal for attempts that ask for the same thing, whatever their identifiers. Null if the body was unreadable. */
+export function inputOf(attempt: Attempt): string | null {
+  const input = attempt.route === 'refresh' ? attempt.path : attempt.inputHash;
+  return input === null ? null : scoped(attempt, input);
+}
+
+/** No identifier means anything outside its workspace and environment. */
+export function scoped({ workspace, environment }: Attempt, name: string): string {
+  return `${workspace} ${environment} ${name}`;
+}
+
+/** An item whose name is null is left out. */
+export function groupBy<Item>(
+  items: Iterable<Item>,
+  nameOf: (item: Item) => string | null,
+): Map<string, [Item, ...Item[]]> {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const name = nameOf(item);
+    if (name === null) continue;
+    const group = groups.get(name);
+    if (group) group.push(item);
+    else groups.set(name, [item]);
+  }
+  return groups;
+}
+
+export function lastOf<Item>(items: readonly [Item, ...Item[]]): Item {
+  return items.at(-1) as Item;
+}
+
+/** Each item with the one after it. */
+export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
+  return items.slice(1).map((item, index) => [items[index] as Item, item]);
+}
+
+/** The attempt that begins the first run of `count` consecutive pairs of which `holds` is true. */
+export function inARow(
+  operation: Operation,
+  count: number,
+  holds: (earlier: Attempt, later: Attempt) => boolean,
+): Attempt | undefined {
+  let run = 0;
+  for (const [index, [earlier, later]] of pairsOf(operation).entries()) {
+    run = holds(earlier, later) ? run + 1 : 0;
+    if (run >= count) return operation[index + 1 - run];
+  }
+  return undefined;
+}

@@ -1,0 +1,35 @@
+import { KEY_LIFETIME_MS } from '../contract/idempotency.ts';
+import type { Attempt } from '../journal/attempt.ts';
+
+/** The status of a whole answer, or null. */
+export function statusOf({ clientSaw }: Attempt): number | null {
+  return clientSaw?.outcome === 'answer' ? clientSaw.status : null;
+}
+
+export function gotResult(attempt: Attempt): boolean {
+  return statusOf(attempt) === 200;
+}
+
+/** A 5xx or no whole answer. An attempt that the client still waits for is not yet either. */
+export function isUnconfirmed(attempt: Attempt): boolean {
+  return attempt.clientSaw !== null && (statusOf(attempt) ?? 500) >= 500;
+}
+
+export function wasRefused(attempt: Attempt): boolean {
+  const status = statusOf(attempt) ?? 0;
+  return status >= 400 && status < 500;
+}
+
+/** When its answer was written or its connection closed, on the scale of `arrivedMs`. */
+export function endedMs({ arrivedMs, clientSaw }: Attempt): number {
+  return arrivedMs + (clientSaw?.afterMs ?? Number.POSITIVE_INFINITY);
+}
+
+/** By the workspace's clock. Any later, and the client is taken to be starting afresh. */
+export function isSameDay(earlier: Attempt, later: Attempt): boolean {
+  return later.clockMs - earlier.clockMs < KEY_LIFETIME_MS;
+}
+
+export function unitsOf(attempts: readonly Attempt[]): number {
+  return attempts.reduce((sum, { units }) => sum + units, 0);
+}

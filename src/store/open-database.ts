@@ -1,5 +1,5 @@
-import { closeSync, existsSync, openSync, readSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import Database from 'better-sqlite3';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
@@ -7,6 +7,7 @@ import { APPLICATION_ID, FORMAT_VERSION, MIGRATIONS } from './schema.ts';
 
 const IN_USE = 'another simulator is using it. Stop that one, or pick another file.';
 const NOT_OURS = 'it is not a noryo-sim database. Pick a new file name.';
+const DAMAGED = 'it is damaged. Restore a copy, or pick a new file name.';
 const HEADER = { bytes: 100, magic: 'SQLite format 3\0', userVersionAt: 60, applicationIdAt: 68 };
 
 // Closing any handle on a file drops this process's lock on it, so a file that we have open is never read again.
@@ -16,16 +17,19 @@ const openFiles = new Map<string, Database.Database>();
 export function openDatabase(file?: string): Database.Database {
   if (file === undefined || file === ':memory:') return migrate(new Database(':memory:'));
   let database: Database.Database | undefined;
+  // The driver trims the name, and the file that it opens must be the one that was checked.
+  const path = resolve(file).trim();
   try {
-    if (existsSync(file)) checkExisting(file);
-    database = new Database(resolve(file), { timeout: 0 });
+    if (existsSync(path)) checkExisting(path);
+    else if (!existsSync(dirname(path))) throw new InputError('its folder does not exist. Create the folder first.');
+    database = new Database(path, { timeout: 0 });
     database.pragma('locking_mode = EXCLUSIVE');
     // Before WAL, so that a new file's own header carries our marks from its first commit.
-    migrate(database);
+    migrate(database, checkIntact);
     database.pragma('journal_mode = WAL');
     // A commit then outlives the process, however it dies. Only a power cut can lose the last ones.
     database.pragma('synchronous = NORMAL');
-    openFiles.set(realpathSync(file), database);
+    openFiles.set(realpathSync(path), database);
     return database;
   } catch (error) {
     database?.close();
@@ -36,6 +40,9 @@ export function openDatabase(file?: string): Database.Database {
 /** Reads the header itself: even opening someone else's database could checkpoint it. */
 function checkExisting(file: string): void {
   if (openFiles.get(realpathSync(file))?.open) throw new InputError(IN_USE);
+  const stats = statSync(file);
+  if (stats.isDirectory()) throw new InputError('it is a folder. Name a file, such as noryo.db.');
+  if (!stats.isFile()) throw new InputError(NOT_OURS);
   const header = Buffer.alloc(HEADER.bytes);
   const handle = openSync(file, 'r+');
   try {
@@ -55,22 +62,42 @@ function checkFormat(version: number): void {
   );
 }
 
-function migrate(database: Database.Database): Database.Database {
+/** If `check` throws, the upgrade is undone. */
+function migrate(database: Database.Database, check?: (upgraded: Database.Database) => void): Database.Database {
   const upgrade = database.transaction(() => {
     const version = database.pragma('user_version', { simple: true }) as number;
     checkFormat(version);
-    if (version === FORMAT_VERSION) return;
-    for (const migration of MIGRATIONS.slice(version)) database.exec(migration);
-    database.pragma(`application_id = ${APPLICATION_ID}`);
-    database.pragma(`user_version = ${FORMAT_VERSION}`);
+    if (version < FORMAT_VERSION) {
+      for (const migration of MIGRATIONS.slice(version)) database.exec(migration);
+      database.pragma(`application_id = ${APPLICATION_ID}`);
+      database.pragma(`user_version = ${FORMAT_VERSION}`);
+    }
+    check?.(database);
   });
   upgrade.exclusive();
   return database;
 }
 
+/** Damage found later would surface as a failed attempt, in the middle of someone's test. */
+function checkIntact(database: Database.Database): void {
+  const fresh = openDatabase();
+  const [expected, found] = [columnsOf(fresh), new Set(columnsOf(database))];
+  fresh.close();
+  const isWhole = expected.every((column) => found.has(column));
+  if (!isWhole || database.pragma('quick_check(1)', { simple: true }) !== 'ok') throw new InputError(DAMAGED);
+}
+
+function columnsOf(database: Database.Database): unknown[] {
+  const query = `SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'`;
+  return database.prepare(query).pluck().all();
+}
+
 function causeOf(error: unknown): string {
-  const { code } = error as { code?: string };
-  if (code?.startsWith('SQLITE_BUSY')) return IN_USE;
-  if (code === 'EISDIR') return 'it is a folder. Name a file, such as noryo.db.';
-  return error instanceof InputError ? error.message : `${messageOf(error)}. Check the path, or pick another file.`;
+  const { code = '' } = error as { code?: string };
+  if (code.startsWith('SQLITE_BUSY')) return IN_USE;
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return DAMAGED;
+  if (/^SQLITE_(FULL|IOERR)/.test(code)) return `${messageOf(error)}. Free some disk space, or pick another file.`;
+  return error instanceof InputError
+    ? error.message
+    : `${printable(messageOf(error))}. Check the path, or pick another file.`;
 }

@@ -1,7 +1,11 @@
 /** "Nory", in the file's header: how we know that a database is ours. */
 export const APPLICATION_ID = 0x4e6f7279;
 
-/** Entry N takes a database from format N to format N + 1. A released entry never changes. */
+/**
+ * Entry N takes a database from format N to format N + 1. A released entry never changes.
+ * The hashes belong to the format too: bodies are not stored, so a new canonical form must keep the old one for old rows.
+ * Older versions read the format from the file's header, so the first upgrade must be followed by a checkpoint.
+ */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE keys (
      workspace TEXT NOT NULL,

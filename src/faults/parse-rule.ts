@@ -40,10 +40,16 @@ function fieldsOf(written: string): Record<string, unknown> {
 function splitOptions(options: string): string[] {
   const split: string[] = [];
   let isInDescriptor = false;
-  for (const part of options.split(',').filter((candidate) => candidate.trim() !== '')) {
+  let blanks = '';
+  for (const part of options.split(',')) {
+    if (part.trim() === '') {
+      blanks += `,${part}`;
+      continue;
+    }
     const continuesPattern: boolean = isInDescriptor && !part.includes('=');
-    split.push(continuesPattern ? `${split.pop()},${part}` : part);
+    split.push(continuesPattern ? `${split.pop()}${blanks},${part}` : part);
     isInDescriptor = continuesPattern || /^\s*match\.descriptor/i.test(part);
+    blanks = '';
   }
   return split;
 }

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { isLosslessNumber } from 'lossless-json';
+import { MAX_DESCRIPTOR_CHARACTERS } from './check-create.ts';
 import type { Json, JsonObject } from './json-body.ts';
 
 /** One text for each economic input. Null counts as absent. */
@@ -19,6 +20,8 @@ function canonicalField(field: string, value: Json): string {
 }
 
 export function canonicalDescriptor(descriptor: string): string {
+  // One this long is refused anyway, and normalising a run of accents takes quadratic time.
+  if (descriptor.length > 2 * MAX_DESCRIPTOR_CHARACTERS) return descriptor;
   // Down and then up folds the letters that have more than one form in a case, such as ß and ς.
   return descriptor.trim().replace(/\s+/g, ' ').normalize('NFD').toLowerCase().toUpperCase().normalize('NFC');
 }
@@ -34,7 +37,7 @@ export function canonicalJson(value: Json): string {
 
 /** Significant digits and an exponent, so that `1e999999999` is never written out. Null if it is no decimal. */
 function canonicalDecimal(text: string): string | null {
-  const parts = /^([+-]?)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,15}))?$/i.exec(text);
+  const parts = /^([+-]?)(\d*)(?:\.(\d*))?(?:e([+-]?0*\d{1,15}))?$/i.exec(text);
   const [, sign, whole = '', fraction = '', exponent = '0'] = parts ?? [];
   const digits = whole + fraction;
   if (digits === '') return null;

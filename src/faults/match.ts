@@ -1,5 +1,9 @@
 import type { Route } from '../contract/backend.ts';
 import { canonicalDescriptor } from '../contract/canonical-form.ts';
+import { MAX_DESCRIPTOR_CHARACTERS } from '../contract/check-create.ts';
+
+/** No valid field is longer. An invalid one may fill a whole body, and every rule would search it. */
+const MAX_SEARCHED_LENGTH = 2 * MAX_DESCRIPTOR_CHARACTERS;
 
 /** Picks attempts out. Every field that is given must match. In text, `*` stands for any run of characters. */
 export interface Match {
@@ -46,7 +50,7 @@ function wildcard(
   const tail = pieces.pop();
   return (given) => {
     if (given === null) return false;
-    const text = form(given);
+    const text = form(given.slice(0, MAX_SEARCHED_LENGTH));
     if (tail === undefined) return text === head;
     let end = text.startsWith(head) ? head.length : Number.POSITIVE_INFINITY;
     for (const piece of pieces) {

@@ -1,3 +1,5 @@
+import { CREATE_PATH } from '../contract/call.ts';
+import { detached } from '../input/detached.ts';
 import type { Attempt, Stray } from './attempt.ts';
 
 const MAX_STRAYS = 100;
@@ -25,13 +27,15 @@ export class Journal {
   }
 
   add(attempt: Attempt): void {
+    // The path is a slice of the URL, whose query string is not counted.
+    attempt.path = attempt.route === 'create' ? CREATE_PATH : detached(attempt.path);
     this.#slots.push(attempt);
     this.unfinished.add(attempt);
     this.bytes += bytesOf(attempt);
   }
 
   addStray(stray: Stray): void {
-    if (this.strays.push(stray) > MAX_STRAYS) this.strays.shift();
+    if (this.strays.push({ ...stray, path: detached(stray.path) }) > MAX_STRAYS) this.strays.shift();
   }
 
   trim(maxAttempts: number, maxBytes: number = Number.POSITIVE_INFINITY): void {
@@ -44,9 +48,8 @@ export class Journal {
   }
 }
 
-/** A character may take two bytes, and the identifiers and descriptor are held beside the body. */
+/** A character may take two bytes. The id and descriptor are held beside the body, and again in the response. */
 function bytesOf({ body, path, key, transactionId, descriptor }: Attempt): number {
-  const characters =
-    body.length + path.length + (key?.length ?? 0) + (transactionId?.length ?? 0) + (descriptor?.length ?? 0);
-  return ATTEMPT_OVERHEAD_BYTES + 2 * characters;
+  const echoed = (transactionId?.length ?? 0) + (descriptor?.length ?? 0);
+  return ATTEMPT_OVERHEAD_BYTES + 2 * (body.length + path.length + (key?.length ?? 0) + 2 * echoed);
 }

@@ -1,11 +1,12 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { type Document, isMap, isNode, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isSeq, LineCounter } from 'yaml';
 import type * as z from 'zod';
 import { type FieldPath, InputError, messageOf } from '../input/input-error.ts';
 import { findName } from '../input/names.ts';
 import { printable } from '../input/printable.ts';
 import { validate } from '../input/schema.ts';
-import { valuesAsWritten } from './yaml-values.ts';
+import { parseYaml } from './parse-yaml.ts';
+import { type Refuse, valuesAsWritten } from './yaml-values.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -20,36 +21,18 @@ export function readYamlFile<Schema extends z.ZodType>(file: string, schema: Sch
   const lineCounter = new LineCounter();
   const place = (offset?: number): string =>
     printable(file) + (offset === undefined ? '' : `:${lineCounter.linePos(offset).line}`);
-  // The library's own check for repeated names is quadratic, so valuesAsWritten does it.
-  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true });
-  const locate = (path: FieldPath): string => place(offsetOf(document, path));
-  const refuse = (message: string, node?: Node): never => {
-    throw new InputError(`${place(node?.range?.[0])}: ${printable(message)}`);
+  const refuse: Refuse = (message, offset) => {
+    throw new InputError(`${place(offset)}: ${printable(message)}`);
   };
 
-  const flaw = document.errors[0] ?? document.warnings[0];
-  if (flaw) throw new InputError(`${place(flaw.pos[0])}: ${SYNTAX_HINTS[flaw.code] ?? syntaxMessage(flaw.message)}`);
-  let written: unknown;
-  try {
-    written = valuesAsWritten(document, refuse);
-  } catch (error) {
-    throw error instanceof InputError ? error : refuse(`${messageOf(error)}. Use fewer aliases.`);
-  }
+  const document = parseYaml(readText(file), lineCounter, refuse);
+  const locate = (path: FieldPath): string => place(offsetOf(document, path));
+  const written = valuesAsWritten(document, refuse);
   try {
     return { value: validate(schema, written ?? {}), locate };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${locate(error.path)}: ${error.message}`) : error;
   }
-}
-
-const SYNTAX_HINTS: Record<string, string> = {
-  MULTIPLE_DOCS: 'there is a second document here. Give each its own file.',
-  RESOURCE_EXHAUSTION: 'this is nested too deeply.',
-  TAB_AS_INDENT: 'YAML is indented with spaces. Replace the tabs.',
-};
-
-function syntaxMessage(message: string): string {
-  return `${printable(message.slice(0, 200))}. Check the indentation and brackets, and quote text that has : # * ! or {.`;
 }
 
 function readText(file: string): string {

@@ -1,69 +1,91 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
-import { type Document, isPair, isScalar, type Node, type Scalar, visit } from 'yaml';
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  type Node,
+  type Scalar,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import { quoted } from '../input/printable.ts';
+import { isMapping } from '../input/schema.ts';
 
-const MAX_DEPTH = 100;
-const MAX_EXPANDED_SIZE = 4 * 1024 * 1024;
+export const MAX_DEPTH = 100;
+const MAX_VALUES = 100_000;
+const MAX_CHARACTERS = 4 * 1024 * 1024;
 
-type Refuse = (message: string, node?: Node) => never;
+export type Refuse = (message: string, offset?: number) => never;
 
-/** A document's values as their author wrote them, where YAML on its own would change or drop them. */
+/**
+ * A document's values as their author wrote them, where YAML on its own would change or drop them.
+ * The library's `toJS` searches the whole document for each alias, and cannot bound what they expand to.
+ */
 export function valuesAsWritten(document: Document, refuse: Refuse): unknown {
-  const anchors = new Set<string | undefined>();
-  const enter = (node: Node, ancestors: readonly unknown[]): void => {
-    // A level of a mapping is two ancestors: the mapping and the pair.
-    if (ancestors.length > 2 * MAX_DEPTH) refuse('this is nested too deeply.', node);
-    anchors.add(node.anchor);
-  };
-  visit(document, {
-    Map(_key, map, ancestors) {
-      enter(map, ancestors);
-      const names = new Set<unknown>();
-      for (const { key } of map.items) {
-        if (!isScalar(key)) refuse('a field name must be plain text.', map);
-        if (names.has(key.source)) refuse(`${quoted(key.source)} is given twice. Keep one.`, key);
-        names.add(key.source);
+  const targets = aliasTargets(document, refuse);
+  let values = 0;
+  let characters = 0;
+
+  function read(given: unknown, path: string[]): unknown {
+    const node = (isAlias(given) ? targets.get(given) : given) as Node | null;
+    // This also ends an alias that contains itself.
+    if (path.length > MAX_DEPTH) refuse('this is nested too deeply.', node?.range?.[0]);
+    values += 1;
+    characters += isScalar(node) ? (node.source?.length ?? 0) : 0;
+    if (values > MAX_VALUES || characters > MAX_CHARACTERS) refuse('its aliases expand too far. Use fewer.');
+
+    if (isSeq(node)) return node.items.map((item) => read(item, [...path, '']));
+    if (isMap(node)) return readMapping(node, path);
+    return isScalar(node) ? asWritten(node, path, refuse) : null;
+  }
+
+  function readMapping(map: YAMLMap, path: string[]): object {
+    const own = new Map<string, unknown>();
+    const merged: [string, unknown][] = [];
+    for (const { key, value } of map.items) {
+      if (!isScalar(key)) return refuse('a field name must be plain text.', map.range?.[0]);
+      const name = key.source ?? '';
+      characters += name.length;
+      if (own.has(name)) refuse(`${quoted(name)} is given twice. Keep one.`, key.range?.[0]);
+      const member = read(value, [...path, name]);
+      if (name !== '<<' || key.type !== 'PLAIN') own.set(name, member);
+      else {
+        const sources = [member].flat();
+        if (!sources.every(isMapping)) return refuse('<< takes a mapping, or a list of them.', key.range?.[0]);
+        for (const entry of sources.toReversed().flatMap(Object.entries)) merged.push(entry);
       }
-    },
-    Seq: (_key, list, ancestors) => enter(list, ancestors),
+    }
+    return Object.fromEntries([...merged, ...own]);
+  }
+  return read(document.contents, []);
+}
+
+/** An alias stands for the last node before it that has its anchor. */
+function aliasTargets(document: Document, refuse: Refuse): Map<Alias, Node> {
+  const anchored = new Map<string | undefined, Node>();
+  const targets = new Map<Alias, Node>();
+  visit(document, {
+    Value: (_key, node) => void anchored.set(node.anchor, node),
     Alias(_key, alias) {
-      if (!anchors.has(alias.source)) refuse(`a value that starts with * must be quoted: "*${alias.source}".`, alias);
-    },
-    Scalar(key, scalar, ancestors) {
-      enter(scalar, ancestors);
-      const fields = ancestors.filter(isPair).map((pair) => String(pair.key));
-      keepAsWritten(scalar, key === 'key' ? [] : fields, refuse);
+      const hint = `a value that starts with * must be quoted: ${quoted(`*${alias.source}`)}.`;
+      targets.set(alias, anchored.get(alias.source) ?? refuse(hint, alias.range?.[0]));
     },
   });
-  const value = document.toJS({ maxAliasCount: 1000 });
-  if (expandedSize(value, 0, MAX_EXPANDED_SIZE) > MAX_EXPANDED_SIZE) refuse('its aliases expand too far. Use fewer.');
-  return value;
+  return targets;
 }
 
-function keepAsWritten(scalar: Scalar, fields: string[], refuse: Refuse): void {
-  const { value, source = '', comment } = scalar;
-  if (scalar.type !== 'PLAIN') return;
+function asWritten({ type, value, source = '', comment, range }: Scalar, path: string[], refuse: Refuse): unknown {
+  if (type !== 'PLAIN') return value;
   if (typeof value === 'string' && /^\d/.test(comment ?? '')) {
-    refuse(
-      `YAML takes #${comment?.split(/\s/, 1)} for a comment. Quote the whole value, or put a space after the #.`,
-      scalar,
-    );
+    const taken = comment?.slice(0, 60).split(/\s/, 1);
+    refuse(`YAML takes #${taken} for a comment. Quote the whole value, or put a space after the #.`, range?.[0]);
   }
-  if (typeof value !== 'number' || String(value) === source) return;
+  if (typeof value !== 'number' || String(value) === source) return value;
   // 12.40 in a body stays that JSON number. 0742 is none, and an id such as 1e3 was never meant as one.
-  const isInBody = fields.some((field) => field.toLowerCase() === 'body');
-  const staysNumber = isInBody && isNumber(source) && fields.at(-1) !== 'external_transaction_id';
-  scalar.value = staysNumber ? new LosslessNumber(source) : source;
-}
-
-/** Stops counting once past `budget`, which also ends an alias that contains itself. */
-function expandedSize(value: unknown, depth: number, budget: number): number {
-  if (typeof value !== 'object' || value === null) return String(value).length + 1;
-  if (depth > 2 * MAX_DEPTH) return Number.POSITIVE_INFINITY;
-  let size = 1;
-  for (const [name, member] of Object.entries(value)) {
-    size += name.length + expandedSize(member, depth + 1, budget - size);
-    if (size > budget) break;
-  }
-  return size;
+  const isInBody = path.some((field) => /^body$/i.test(field));
+  const staysNumber = isInBody && isNumber(source) && path.at(-1) !== 'external_transaction_id';
+  return staysNumber ? new LosslessNumber(source) : source;
 }

@@ -9,6 +9,8 @@ import { type Conditions, Workspace } from './workspace.ts';
 export const ALL = '*';
 export const MAX_WORKSPACES = 10_000;
 export const MAX_RULES = 1000;
+/** Across workspaces. A `*` rule counts once for each, since each keeps its own tally. */
+const MAX_RULES_IN_ALL = 200_000;
 export const MAX_JOURNAL_BYTES = 128 * 1024 * 1024;
 /** Freed at a time, so that the search for the largest journal is rare. */
 const JOURNAL_SLACK_BYTES = 1024 * 1024;
@@ -20,6 +22,7 @@ export class Workspaces {
   readonly #atStartUp: Conditions;
   readonly #byName = new Map<string, Workspace>();
   #ruleCount = 0;
+  #rulesInAll = 0;
   #journalBytes = 0;
 
   constructor(conditions: Conditions) {
@@ -35,6 +38,7 @@ export class Workspaces {
       const message = `the simulator has ${MAX_WORKSPACES} workspaces, its limit. Reset those that are done with.`;
       throw new InputError(message, { code: 'simulator_limit' });
     }
+    this.#makeRoomForRules(this.sharedRules.length);
     workspace = new Workspace(name, this.defaults, this.sharedRules);
     this.#byName.set(name, workspace);
     return workspace;
@@ -52,6 +56,7 @@ export class Workspaces {
       const message = `a workspace takes ${MAX_RULES} rules at most, spent ones included. Disarm some, or use "times".`;
       throw new InputError(message, { code: 'simulator_limit' });
     }
+    this.#makeRoomForRules(rules.length * workspaces.length);
     const entries = rules.map((rule) => ruleEntry(`rule_${++this.#ruleCount}`, selector, rule));
     if (selector === ALL) this.sharedRules = [...this.sharedRules, ...entries];
     for (const { scheduler } of workspaces) scheduler.add(entries);
@@ -60,7 +65,19 @@ export class Workspaces {
 
   disarm(selector: string, isChosen: (entry: RuleEntry) => boolean): void {
     if (selector === ALL) this.sharedRules = this.sharedRules.filter((entry) => !isChosen(entry));
-    for (const { scheduler } of this.select(selector)) scheduler.remove(isChosen);
+    for (const { scheduler } of this.select(selector)) {
+      this.#rulesInAll -= scheduler.rules.length;
+      scheduler.remove(isChosen);
+      this.#rulesInAll += scheduler.rules.length;
+    }
+  }
+
+  #makeRoomForRules(count: number): void {
+    if (this.#rulesInAll + count > MAX_RULES_IN_ALL) {
+      const message = `the simulator takes ${MAX_RULES_IN_ALL} rules in all, and a * rule counts once for each workspace. Disarm some, or reset the workspaces that are done with.`;
+      throw new InputError(message, { code: 'simulator_limit' });
+    }
+    this.#rulesInAll += count;
   }
 
   record(workspace: Workspace, attempt: Attempt): void {
@@ -91,6 +108,7 @@ export class Workspaces {
     const forgotten = selector === ALL ? this.select(ALL) : [this.#byName.get(selector) ?? []].flat();
     for (const workspace of forgotten) {
       workspace.cutAttempts();
+      this.#rulesInAll -= workspace.scheduler.rules.length;
       this.#byName.delete(workspace.name);
     }
     if (selector === ALL) this.defaults = { ...this.#atStartUp };

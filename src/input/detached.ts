@@ -1,0 +1,4 @@
+/** A copy to keep. A slice of a string would keep the whole of that string in memory. */
+export function detached(text: string): string {
+  return structuredClone(text);
+}

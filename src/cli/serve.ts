@@ -55,7 +55,8 @@ async function serve(flags: ServeFlags): Promise<void> {
     overScenario(scenario, { port, host, db, seed, controlToken, cors, settings, faults }),
   );
 
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void server.close());
+  // Not `once`: ink kills the process on a signal for which it finds no other listener.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());
   if (wantsUi(flags)) await (await import('../tui/open-ui.ts')).openUi(server);
   else (await import('../report/server-log.ts')).logServer(server, flags);
 }

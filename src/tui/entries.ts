@@ -15,6 +15,7 @@ export function listEntries({ controls, filter, paused }: Ui): { entries: Entry[
 }
 
 export function selectedEntry(ui: Ui): Entry | undefined {
+  if (ui.page === 'operation') return ui.operation?.selected;
   const { entries, selected } = listEntries(ui);
   return entries[selected];
 }

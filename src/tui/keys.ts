@@ -23,6 +23,7 @@ export interface Binding {
 const on = (tab: Tab) => (ui: Ui) => ui.page === null && ui.tab === tab;
 /** The footer has room for two lines, so most hints show on one tab only. */
 const hintOn = (tab: Tab, word: string) => (ui: Ui) => on(tab)(ui) && word;
+const inOperation = (word: string) => (ui: Ui) => ui.page === 'operation' && word;
 const quit = ({ server }: Ui): void => void server.close();
 
 const QUICK_FAULTS: [key: string, FaultName, hint: string][] = [
@@ -51,29 +52,29 @@ const sideways = (key: string): number => (key === 'left' || key === 'shift-tab'
 export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog', Binding[]> = {
   faults: [
     ...QUICK_FAULTS.map(([key, fault, hint]): Binding => (
-      { keys: [key], label: key, hint: hintOn('Attempts', hint), help: `arm ${fault} once`, run: (ui) => armOnce(ui, fault) }
+      { keys: [key], label: key, hint: hintOn('Attempts', hint), run: (ui) => armOnce(ui, fault) }
     )),
-    ...QUICK_FAULTS.map(([key, fault], index): Binding => (
-      { keys: [key.toUpperCase()], label: 'ESCAD', help: index === 0 ? 'the same always, on or off' : undefined, run: (ui) => toggleAlways(ui, fault) }
+    ...QUICK_FAULTS.map(([key, fault]): Binding => (
+      { keys: [key.toUpperCase()], label: `${key} ${key.toUpperCase()}`, help: `${fault}: once, always`, run: (ui) => toggleAlways(ui, fault) }
     )),
     { keys: ['f'], label: 'f', hint: (ui) => hintOn('Attempts', 'more…')(ui) || hintOn('Faults', 'faults')(ui), help: 'every fault, with options', run: pickFault },
     { keys: ['l'], label: 'l', hint: hintOn('Faults', 'scenarios'), help: 'arm a scenario', run: pickScenario },
     { keys: ['h'], label: 'h', hint: hintOn('Faults', 'hold'), help: 'hold the next attempt', run: (ui) => armOnce(ui, 'hold') },
     { keys: [' '], label: 'Space', hint: hintOn('Faults', 'release'), help: 'release what is held', run: release },
-    { keys: ['x'], label: 'x', hint: 'disarm this', when: on('Faults'), run: disarmSelected },
-    { keys: ['x'], label: 'x', hint: hintOn('Attempts', 'disarm'), help: 'disarm all; in Faults, one', run: disarmAll },
-    { keys: ['X'], label: 'X', hint: hintOn('Faults', 'disarm all'), run: disarmAll },
+    { keys: ['x'], label: 'x', hint: 'disarm this', help: 'disarm all; in Faults, one', when: on('Faults'), run: disarmSelected },
+    { keys: ['x'], label: 'x', hint: hintOn('Attempts', 'disarm'), run: disarmAll },
+    { keys: ['X'], label: 'X', hint: hintOn('Faults', 'disarm all'), help: 'disarm all, in any tab', run: disarmAll },
   ],
   calls: [
     { keys: ['n'], label: 'n', hint: hintOn('Attempts', 'send'), help: 'send with both identifiers', run: (ui) => sendSample(ui, 'both') },
     { keys: ['N'], label: 'N', help: 'send with a key only', run: (ui) => sendSample(ui, 'key') },
-    { keys: ['r'], label: 'r', hint: hintOn('Attempts', 'retry'), help: 'retry with the same key', run: (ui) => retry(ui, 'same') },
+    { keys: ['r'], label: 'r', hint: (ui) => hintOn('Attempts', 'retry')(ui) || inOperation('retry')(ui), help: 'retry with the same key', run: (ui) => retry(ui, 'same') },
     { keys: ['R'], label: 'R', help: 'retry with a new key', run: (ui) => retry(ui, 'new') },
   ],
   looking: [
-    { keys: ['up', 'down', 'j', 'k'], label: '↑↓ j k', help: 'move; up pauses following', run: byRow },
+    { keys: ['up', 'down', 'j', 'k'], label: '↑↓ j k', hint: inOperation('attempt'), help: 'move; up pauses following', run: byRow },
     { keys: ['g', 'G', 'home', 'end'], label: 'g G', help: 'first; last, and follow', run: byRow },
-    { keys: ['pageup', 'pagedown'], label: 'PgUp/Dn', help: 'a page at a time', run: byPage },
+    { keys: ['pageup', 'pagedown'], label: 'PgUp/Dn', hint: inOperation('scroll'), help: 'a page at a time', run: byPage },
     { keys: ['1', '2', '3', '4'], label: '1-4', help: 'a tab; Tab for the next', run: (ui, key) => showTab(ui, TABS[Number(key) - 1] as Tab) },
     { keys: ['tab', 'shift-tab'], label: 'Tab', run: (ui, key) => turnTab(ui, sideways(key)) },
     { keys: ['left', 'right'], label: '←→', hint: 'keys, transactions, charges', help: "the Store's three lists", when: on('Store'), run: (ui, key) => turnShelf(ui, sideways(key)) },

@@ -2,17 +2,19 @@ import { elapsedMs } from '../time/real-time.ts';
 
 interface Pace {
   minGapMs: number;
-  /** The most of the thread's time that the work may take. The rest is for serving. */
+  /** The most of the thread's time that the work may take in the long run. The rest is for serving. */
   share: number;
 }
 
-/** One slow run, as when the machine was busy, must not leave the screen stale for long. */
-const MAX_GAP_MS = 3000;
+/** How far ahead of its share, or behind it, the work may get. A quiet spell so buys a few prompt runs. */
+const LEEWAY_MS = 3000;
 
 /** Runs some work when asked, and the dearer the work, the less often. */
 export class Pacer {
   #timer: NodeJS.Timeout | undefined;
-  #dueMs = 0;
+  #lastRunMs = -Infinity;
+  /** When the runs so far will have come down to their share. */
+  #paidOffMs = -Infinity;
   #isQueued = false;
   #isStopped = false;
 
@@ -23,16 +25,16 @@ export class Pacer {
 
   soon(): void {
     if (this.#isStopped) return;
-    this.#timer ??= setTimeout(() => this.#runIfDue(), Math.max(0, this.#dueMs - elapsedMs()));
+    this.#timer ??= setTimeout(() => this.#runIfDue(), Math.max(0, this.#waitMs()));
   }
 
-  /** Once for all the keys that arrived together. */
+  /** For the user's sake, so it counts against no share. It runs once for all the keys that arrived together. */
   now(): void {
     if (this.#isQueued) return;
     this.#isQueued = true;
     queueMicrotask(() => {
       this.#isQueued = false;
-      if (!this.#isStopped) this.#run();
+      if (!this.#isStopped) this.work();
     });
   }
 
@@ -41,18 +43,20 @@ export class Pacer {
     clearTimeout(this.#timer);
   }
 
-  #runIfDue(): void {
-    this.#timer = undefined;
-    if (elapsedMs() < this.#dueMs) this.soon();
-    else this.#run();
+  #waitMs(): number {
+    return Math.max(this.#lastRunMs + this.pace.minGapMs, this.#paidOffMs) - elapsedMs();
   }
 
-  #run(): void {
-    clearTimeout(this.#timer);
+  #runIfDue(): void {
     this.#timer = undefined;
+    if (this.#waitMs() > 0) {
+      this.soon();
+      return;
+    }
     const beganMs = elapsedMs();
+    this.#lastRunMs = beganMs;
     this.work();
-    const gapMs = (elapsedMs() - beganMs) / this.pace.share;
-    this.#dueMs = beganMs + Math.min(Math.max(gapMs, this.pace.minGapMs), MAX_GAP_MS);
+    const owedMs = (elapsedMs() - beganMs) / this.pace.share;
+    this.#paidOffMs = Math.min(Math.max(this.#paidOffMs, beganMs - LEEWAY_MS) + owedMs, beganMs + LEEWAY_MS);
   }
 }

@@ -1,12 +1,14 @@
 import type { ReadStream, WriteStream } from 'node:tty';
+import { isDeepStrictEqual } from 'node:util';
 import { render } from 'ink';
 import type { RunningServer } from '../http/start-server.ts';
 import { ownProblem } from '../simulator/own-problem.ts';
 import { App } from './app.tsx';
-import { drawFrame } from './draw-frame.ts';
+import { drawFrame, type Frame } from './draw-frame.ts';
 import { Pacer } from './pacer.ts';
 import { paste, press } from './press.ts';
 import { readKeys } from './read-keys.ts';
+import { review } from './review.ts';
 import { Screen } from './screen.ts';
 import { summary } from './summary.ts';
 import { createUi, isUnderWay } from './ui.ts';
@@ -19,10 +21,18 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   // In debug mode ink hands over each frame whole and at once, and leaves the cursor to us.
   const ink = render(null, { stdout: screen as unknown as WriteStream, debug: true, patchConsole: false });
 
+  let shown: Frame | undefined;
   const painter = new Pacer({ minGapMs: 100, share: 0.06 }, () => {
-    ink.rerender(<App {...drawFrame(ui)} />);
+    const frame = drawFrame(ui);
+    if (!isDeepStrictEqual(frame, shown)) ink.rerender(<App {...frame} />);
+    shown = frame;
     // An attempt moves from step to step with no event.
     if (isUnderWay(ui)) painter.soon();
+  });
+
+  const reviewer = new Pacer({ minGapMs: 100, share: 0.03 }, () => {
+    review(ui);
+    painter.soon();
   });
 
   const stopReading = readKeys(input, {
@@ -37,8 +47,12 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   }
 
   function onChange(): void {
-    if (simulation.isClosed) close();
-    else painter.soon();
+    if (simulation.isClosed) {
+      close();
+      return;
+    }
+    reviewer.soon();
+    painter.soon();
   }
 
   function onCrash(error: unknown): void {
@@ -48,6 +62,7 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
 
   function onResize(): void {
     screen.forget();
+    shown = undefined;
     painter.now();
   }
 
@@ -61,8 +76,9 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
     output.off('resize', onResize);
     process.off('exit', restoreTerminal);
     painter.stop();
-    ink.unmount();
+    reviewer.stop();
     restoreTerminal();
+    ink.unmount();
     output.write(`${summary(ui)}\n`);
   }
 
@@ -71,5 +87,6 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   // Node prints an uncaught error after this, so it lands on the ordinary screen.
   process.on('exit', restoreTerminal);
   screen.enter();
+  reviewer.now();
   painter.now();
 }

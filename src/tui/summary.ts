@@ -1,3 +1,4 @@
+import { groupBy } from '../judge/operations.ts';
 import { Controls } from '../simulator/controls.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { counted } from './text.ts';
@@ -6,7 +7,11 @@ import type { Ui } from './ui.ts';
 /** What is left on the terminal when the UI has gone. It covers every workspace. */
 export function summary({ server }: Ui): string {
   const controls = new Controls(server.simulation, ALL);
-  const { attempts, dropped } = controls.journal();
-  const bill = counted(controls.units(), 'unit');
-  return `noryo-sim served ${counted(attempts.length + dropped, 'attempt')} and billed ${bill}, with seed ${controls.seed()}.`;
+  const { attemptCount, units, findings } = controls.report({ live: true });
+  const attempts = counted(attemptCount + controls.journal().dropped, 'attempt');
+  const mistakes = [...groupBy(findings, ({ mistake, severity }) => `${severity}: ${mistake}`)];
+  return [
+    `noryo-sim served ${attempts} and billed ${counted(units, 'unit')}, with seed ${controls.seed()}.`,
+    ...mistakes.map(([name, { length }]) => `  ${name}${length > 1 ? ` ×${length.toLocaleString('en')}` : ''}`),
+  ].join('\n');
 }

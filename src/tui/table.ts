@@ -14,21 +14,27 @@ export interface Column<Row> {
   cutAt?: 'middle';
   /** Left out when room is short, the rightmost first. */
   isOptional?: boolean;
+  /** Left out of a table that is narrower than this. */
+  shownFrom?: number;
 }
 
 interface Measured<Row> {
   column: Column<Row>;
   cells: string[];
-  wanted: number;
+  /** The width at which no cell is cut. */
+  content: number;
   width: number;
 }
 
 const MARKER_WIDTH = 2;
+/** Wide gaps are not worth cutting a cell shorter than this. */
+const LEGIBLE_WIDTH = 12;
+const NARROWEST = 7;
 
 /** The headings, then a line for each row. */
 export function table<Row>(columns: Column<Row>[], rows: Row[], width: number, selected = -1): string[] {
   const { kept, gap } = layOut(
-    columns.map((column) => measure(column, rows)),
+    columns.filter(({ shownFrom = 0 }) => width >= shownFrom).map((column) => measure(column, rows)),
     width - MARKER_WIDTH,
   );
   const headings = kept.map(({ column: { heading, shortHeading = heading }, width }) =>
@@ -70,22 +76,35 @@ function measure<Row>(column: Column<Row>, rows: Row[]): Measured<Row> {
   const { heading, shortHeading = heading, reserve = 0, min = Infinity } = column;
   const cells = rows.map((row) => visibleEnds(column.text(row)));
   const content = Math.max(reserve, shortHeading.length, ...cells.map(widthOf));
-  return { column, cells, wanted: Math.max(content, heading.length), width: Math.min(content, min) };
+  return { column, cells, content, width: Math.min(content, min) };
 }
 
-/** Tightens the gaps, then leaves columns out, then cuts the widest. Room left over goes to those that want it. */
+/** Tightens the gaps, then leaves columns out, then cuts the widest. What is over goes to cells, then headings. */
 function layOut<Row>(all: Measured<Row>[], room: number): { kept: Measured<Row>[]; gap: string } {
   const kept = [...all];
   const spare = (gap: number): number => room - kept.reduce((sum, { width }) => sum + width + gap, -gap);
   for (const optional of all.filter(({ column }) => column.isOptional).reverse()) {
     if (spare(1) < 0) kept.splice(kept.indexOf(optional), 1);
   }
-  while (spare(1) < 0) kept.reduce((widest, next) => (next.width > widest.width ? next : widest)).width -= 1;
-  const gap = spare(2) >= 0 ? 2 : 1;
+  while (spare(1) < 0) {
+    const yielding = kept.filter(({ column, width }) => column.min !== undefined && width > NARROWEST);
+    (yielding.length > 0 ? yielding : kept).reduce((widest, next) =>
+      next.width > widest.width ? next : widest,
+    ).width -= 1;
+  }
+  const missing = kept.reduce(
+    (sum, { width, content }) => sum + Math.max(0, Math.min(content, LEGIBLE_WIDTH) - width),
+    0,
+  );
+  const gap = spare(2) >= missing ? 2 : 1;
   for (let left = spare(gap); left > 0; left -= 1) {
-    const wanting = kept.filter(({ width, wanted }) => width < wanted);
+    const wanting = kept.filter(({ width, content }) => width < content);
     if (wanting.length === 0) break;
     wanting.reduce((narrowest, next) => (next.width < narrowest.width ? next : narrowest)).width += 1;
+  }
+  for (const each of kept) {
+    const extra = each.column.heading.length - each.width;
+    if (extra > 0 && extra <= spare(gap)) each.width += extra;
   }
   return { kept, gap: ' '.repeat(gap) };
 }

@@ -29,11 +29,18 @@ export function widthOf(text: string): number {
 }
 
 /** An identifier is cut in the middle: a UUID differs at its start, and a counter at its end. */
-export function cut(text: string, width: number, position: 'end' | 'middle' = 'end'): string {
+export function cut(text: string, width: number, position: 'start' | 'middle' | 'end' = 'end'): string {
   if (widthOf(text) <= width) return text;
   if (width < 1) return '';
-  if (!NARROW.test(text)) return cliTruncate(text, width, { position });
-  const tailLength = position === 'middle' ? Math.floor((width - 1) / 2) : 0;
+  if (!NARROW.test(text)) {
+    // It keeps a wide character that straddles the cut, and so can come out too wide.
+    for (let asked = width; asked > 1; asked -= 1) {
+      const short = cliTruncate(text, asked, { position });
+      if (widthOf(short) <= width) return short;
+    }
+    return '…';
+  }
+  const tailLength = { start: width - 1, middle: Math.floor((width - 1) / 2), end: 0 }[position];
   return `${text.slice(0, width - 1 - tailLength)}…${text.slice(text.length - tailLength)}`;
 }
 
@@ -63,4 +70,11 @@ export function sideBySide(blocks: string[][], width: number): string[] {
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Breaks a line of JSON after a comma or a space where it can, and keeps its spaces. */
+export function chop(text: string, width: number): string[] {
+  const line = new RegExp(`.{1,${width}}$|.{${Math.floor(width / 2)},${width - 1}}[, ]|.{${width}}`, 'g');
+  if (NARROW.test(text)) return text.match(line) ?? [''];
+  return wrapAnsi(text, width, { hard: true, wordWrap: false, trim: false }).split('\n');
 }

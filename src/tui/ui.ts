@@ -1,5 +1,6 @@
 import type { RunningServer } from '../http/start-server.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
+import type { Finding } from '../judge/finding.ts';
 import { Controls } from '../simulator/controls.ts';
 import { unfinishedAttempts } from '../simulator/read-journals.ts';
 import { ALL } from '../simulator/workspaces.ts';
@@ -12,8 +13,12 @@ export interface Ui {
   controls: Controls;
   tab: Tab;
   /** Shown in place of the tab, and scrolled by `scroll` lines. */
-  page: 'help' | 'curl' | null;
+  page: 'help' | 'curl' | 'operation' | null;
   scroll: number;
+  /** The attempts on the operation's page, and the selected one. */
+  operation: { attempts: Attempt[]; selected: Attempt } | null;
+  /** As of the last review, since judging is too dear to do for each frame. */
+  findings: Finding[];
   dialog: Dialog | null;
   /** What the last key did. It stays until the next. */
   notice: { text: string; isError?: boolean } | null;
@@ -24,7 +29,8 @@ export interface Ui {
   cursor: Record<Exclude<Tab, 'Attempts'>, number>;
   /** Which of the store's lists is shown. */
   shelf: number;
-  samplesSent: number;
+  /** The number in the latest sample's key. */
+  sampleNumber: number;
 }
 
 export const TABS = ['Attempts', 'Faults', 'Findings', 'Store'] as const;
@@ -42,6 +48,8 @@ export interface View {
   draw(ui: Ui, size: Size): { lines: string[]; position?: string };
   /** By rows, which may be infinite. */
   move(ui: Ui, rows: number): void;
+  /** What PgUp and PgDn do, if it is not to move by a screenful. */
+  turnPage?(ui: Ui, pages: number): void;
 }
 
 /** A box that takes the keyboard until it is done with. */
@@ -66,13 +74,15 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
     tab: 'Attempts',
     page: null,
     scroll: 0,
+    operation: null,
+    findings: [],
     dialog: null,
     notice: null,
     filter: '',
     paused: null,
     cursor: { Faults: 0, Findings: 0, Store: Infinity },
     shelf: 0,
-    samplesSent: 0,
+    sampleNumber: 0,
   };
 }
 

@@ -1,4 +1,10 @@
-import { TABS, type Tab, type Ui } from '../ui.ts';
+import { CREATE_PATH } from '../../contract/call.ts';
+import { InputError } from '../../input/input-error.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { operationOf } from '../../judge/operations.ts';
+import { selectedEntry } from '../entries.ts';
+import { within } from '../table.ts';
+import { isAttempt, TABS, type Tab, type Ui } from '../ui.ts';
 import { currentView } from '../views/current-view.ts';
 
 /** About what the header, the footer and a list's headings take. */
@@ -6,13 +12,21 @@ const ROWS_AROUND_A_LIST = 9;
 
 export function move(ui: Ui, count: number, unit: 'row' | 'page'): void {
   const rows = unit === 'row' ? count : count * Math.max(1, ui.terminal.rows - ROWS_AROUND_A_LIST);
+  const view = currentView(ui);
   if (ui.dialog) ui.dialog.move(rows);
-  else currentView(ui).move(ui, rows);
+  else if (unit === 'page' && view.turnPage) view.turnPage(ui, count);
+  else view.move(ui, rows);
 }
 
 export function showTab(ui: Ui, tab: Tab): void {
   ui.tab = tab;
   ui.page = null;
+  ui.scroll = 0;
+}
+
+export function follow(ui: Ui): void {
+  showTab(ui, 'Attempts');
+  ui.paused = null;
 }
 
 export function turnTab(ui: Ui, step: number): void {
@@ -25,14 +39,28 @@ export function showPage(ui: Ui, page: Ui['page']): void {
   ui.scroll = 0;
 }
 
-export function open(_ui: Ui): void {}
+/** Shows the operation of the selected attempt, or of the last attempt in the selected finding. */
+export function open(ui: Ui): void {
+  const entry = ui.tab === 'Findings' ? lastAttemptOfFinding(ui) : selectedEntry(ui);
+  if (!entry) return;
+  if (!isAttempt(entry)) throw new InputError(`That was no attempt. Create is POST ${CREATE_PATH}`);
+  ui.operation = { attempts: operationOf(entry, ui.controls.journal().attempts), selected: entry };
+  showPage(ui, 'operation');
+}
+
+function lastAttemptOfFinding({ findings, cursor, controls }: Ui): Attempt | undefined {
+  const wanted = findings[within(cursor.Findings, findings.length)]?.requestIds.at(-1);
+  const attempt = controls.journal().attempts.find(({ requestId }) => requestId === wanted);
+  if (wanted && !attempt) throw new InputError('The journal has dropped those attempts');
+  return attempt;
+}
 
 /** Undoes one thing at a time, on the way to the live attempts. */
 export function back(ui: Ui): void {
   if (ui.dialog) {
     if (ui.dialog.kind === 'filter') ui.filter = '';
     ui.dialog = null;
-  } else if (ui.page) ui.page = null;
+  } else if (ui.page) showTab(ui, ui.tab);
   else if (ui.tab !== 'Attempts') ui.tab = 'Attempts';
   else if (ui.filter) ui.filter = '';
   else ui.paused = null;

@@ -6,6 +6,7 @@ import { type MerchantCall, merchantCall } from '../../library/merchant-call.ts'
 import { ALL } from '../../simulator/workspaces.ts';
 import { selectedEntry } from '../entries.ts';
 import { isAttempt, type Ui } from '../ui.ts';
+import { follow } from './navigate.ts';
 
 /** Longer than every default bound, and short enough to watch a client give up on `hang`. */
 const TIMEOUT_MS = 20_000;
@@ -30,6 +31,7 @@ export function sendSample(ui: Ui, identifiers: 'both' | 'key'): void {
   const id = identifiers === 'both' ? `tx-${number}` : undefined;
   const body = JSON.stringify({ descriptor, amount, currency, external_transaction_id: id });
   send(ui, { ...scope, path: CREATE_PATH, key: `k${number}`, body });
+  follow(ui);
   ui.notice = { text: `Sent ${descriptor} with ${id ? 'both identifiers' : 'a key only'}` };
 }
 
@@ -37,19 +39,20 @@ export function retry(ui: Ui, key: 'same' | 'new'): void {
   const attempt = selectedEntry(ui);
   if (!attempt || !isAttempt(attempt)) throw new InputError('No attempt is selected. n sends one');
   send(ui, { ...attempt, key: key === 'same' ? attempt.key : `k${unusedNumber(ui, attempt)}` });
+  // With its key it joins the same operation, so that page is the place to watch it from.
+  if (ui.page !== 'operation' || key === 'new') follow(ui);
   ui.notice = { text: key === 'same' ? 'Retried as it was' : 'Retried with a new key' };
 }
 
 /** The answer needs no handling: the journal has it. */
 function send(ui: Ui, call: MerchantCall): void {
   void merchantCall(ui.server.url, { ...call, timeoutMs: TIMEOUT_MS });
-  Object.assign(ui, { tab: 'Attempts', page: null, paused: null });
 }
 
 /** A `--db` file may hold the samples of an earlier run, which would replay. */
 function unusedNumber(ui: Ui, scope: Scope): number {
   const { store } = ui.server.simulation;
-  do ui.samplesSent += 1;
-  while (store.findKey(scope, `k${ui.samplesSent}`) ?? store.findTransaction(scope, `tx-${ui.samplesSent}`));
-  return ui.samplesSent;
+  do ui.sampleNumber += 1;
+  while (store.findKey(scope, `k${ui.sampleNumber}`) ?? store.findTransaction(scope, `tx-${ui.sampleNumber}`));
+  return ui.sampleNumber;
 }

@@ -1,9 +1,11 @@
+import { follow } from '../actions/navigate.ts';
 import { style } from '../style.ts';
 import type { Ui } from '../ui.ts';
 import { typedText } from './typed-text.ts';
 
 export function openFilter(ui: Ui): void {
-  Object.assign(ui, { tab: 'Attempts', page: null, paused: null, filter: '' });
+  follow(ui);
+  ui.filter = '';
   ui.dialog = {
     kind: 'filter',
     // The list follows each key.

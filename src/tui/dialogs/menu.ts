@@ -57,6 +57,7 @@ export function openMenu(ui: Ui, title: string, items: Item[], other?: Item): vo
     },
   };
   ui.dialog = menu;
+  if (ui.page === 'help') ui.page = null;
 }
 
 function narrow(items: Item[], typed: string, other: Item | undefined): Item[] {

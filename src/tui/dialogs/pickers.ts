@@ -5,6 +5,7 @@ import { Controls } from '../../simulator/controls.ts';
 import { workspaceSchema } from '../../simulator/operation.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration, parseDuration } from '../../time/duration.ts';
+import { review } from '../review.ts';
 import { counted } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { workspaceLabel } from '../views/header.ts';
@@ -56,6 +57,7 @@ export function pickWorkspace(ui: Ui): void {
     // This makes the workspace if it is new, which a limit may refuse.
     controls.rules();
     Object.assign(ui, { controls, paused: null, page: null });
+    review(ui);
     ui.notice = { text: `Rules now go to ${name === ALL ? 'all workspaces' : name}` };
   }
   const items = [ALL, ...ui.controls.workspaceNames()].map((name) => ({

@@ -1,4 +1,3 @@
-import cliTruncate from 'cli-truncate';
 import { style } from '../style.ts';
 import { cut, visible, wrap } from '../text.ts';
 
@@ -7,7 +6,7 @@ const CURSOR = '▏';
 /** Text that is being typed, with its end in sight. */
 export function typedText(text: string, width: number, placeholder: string): string {
   if (text === '') return style.key(CURSOR) + style.quiet(cut(placeholder, width - 1));
-  return cliTruncate(visible(text.slice(-2 * width)), width - 1, { position: 'start' }) + style.key(CURSOR);
+  return cut(visible(text.slice(-2 * width)), width - 1, 'start') + style.key(CURSOR);
 }
 
 export function errorLines(error: string | undefined, width: number): string[] {

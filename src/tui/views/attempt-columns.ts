@@ -1,21 +1,31 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid } from '../../journal/describe.ts';
+import { gotResult } from '../../judge/what-client-knew.ts';
 import { type Paint, style } from '../style.ts';
 import type { Column } from '../table.ts';
 
+/** The part of an attempt that a finding keeps too. */
+type Brief = Pick<Attempt, 'key' | 'transactionId' | 'units' | 'requestId'>;
+
 export const ATTEMPT_COLUMNS = {
-  key: { heading: 'key', text: ({ key }) => key ?? '-', min: 7, cutAt: 'middle' },
+  key: { heading: 'key', text: ({ key }: Brief) => key ?? '-', min: 7, cutAt: 'middle' },
   transaction: {
     heading: 'transaction',
     shortHeading: 'tx',
-    text: ({ transactionId }) => transactionId ?? '-',
+    text: ({ transactionId }: Brief) => transactionId ?? '-',
     min: 7,
     cutAt: 'middle',
   },
   clientSaw: { heading: 'client saw', text: describeClientSaw, paint: paintClientSaw, reserve: 18 },
   noryoDid: { heading: 'Noryo did', text: describeNoryoDid, paint: paintNoryoDid, reserve: 11 },
-  units: { heading: 'units', text: ({ units }) => `  ${units > 0 ? units : '·'}` },
+  units: { heading: 'units', text: ({ units }: Brief) => `  ${units > 0 ? units : '·'}` },
   fault: { heading: 'fault', text: ({ faults }) => faults.join(', '), paint: () => style.fault, reserve: 13, min: 13 },
+  requestId: {
+    heading: 'request id',
+    text: ({ requestId }: Brief) => requestId,
+    paint: () => style.quiet,
+    isOptional: true,
+  },
 } satisfies Record<string, Column<Attempt>>;
 
 export function paintClientSaw(attempt: Attempt): Paint {
@@ -28,8 +38,4 @@ export function paintNoryoDid(attempt: Attempt): Paint {
   if (attempt.noryoDid === null) return style.pending;
   if (attempt.noryoDid.outcome === 'crashed') return style.bad;
   return attempt.units > 0 && !gotResult(attempt) ? style.notable : style.plain;
-}
-
-function gotResult({ clientSaw }: Attempt): boolean {
-  return clientSaw?.outcome === 'answer' && clientSaw.status === 200;
 }

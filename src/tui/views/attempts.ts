@@ -10,6 +10,14 @@ import { isAttempt, type Size, type Ui, type View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { curlCommand, welcome } from './curl.ts';
 
+const WORKSPACE_COLUMN: Column<Attempt> = {
+  heading: 'workspace',
+  shortHeading: 'ws',
+  text: ({ workspace }) => workspace,
+  min: 7,
+  cutAt: 'middle',
+};
+
 export const attemptsView: View = {
   draw(ui, size) {
     const { entries, selected, dropped } = listEntries(ui);
@@ -18,11 +26,12 @@ export const attemptsView: View = {
     }
     const first = firstShown(selected, entries.length, size.height - 1);
     const shown = entries.slice(first, first + size.height - 1);
+    const attempts = shown.filter(isAttempt);
     const [headings = '', ...attemptLines] = table(
-      columnsFor(ui, size),
-      shown.filter(isAttempt),
+      columnsFor(ui),
+      attempts,
       size.width,
-      shown.filter(isAttempt).indexOf(entries[selected] as Attempt),
+      attempts.indexOf(entries[selected] as Attempt),
     );
     const lines = shown.map((entry) =>
       isAttempt(entry) ? (attemptLines.shift() as string) : marked(strayLine(entry), entry === entries[selected]),
@@ -43,29 +52,22 @@ export const attemptsView: View = {
   },
 };
 
-function columnsFor({ controls }: Ui, { width }: Size): Column<Attempt>[] {
-  const { key, transaction, clientSaw, noryoDid, units, fault } = ATTEMPT_COLUMNS;
+function columnsFor({ controls }: Ui): Column<Attempt>[] {
+  const { key, transaction, clientSaw, noryoDid, units, fault, requestId } = ATTEMPT_COLUMNS;
   const hasManyWorkspaces = controls.workspace === ALL && controls.workspaceNames().length > 1;
-  const columns: (Column<Attempt> | false)[] = [
+  return [
     { heading: 'time', text: ({ time }) => timeOfDay(time), isOptional: true },
-    hasManyWorkspaces && {
-      heading: 'workspace',
-      shortHeading: 'ws',
-      text: (row) => row.workspace,
-      min: 7,
-      cutAt: 'middle',
-    },
+    ...(hasManyWorkspaces ? [WORKSPACE_COLUMN] : []),
     key,
     transaction,
-    width >= 110 && { heading: 'descriptor', text: descriptorOf, reserve: 20, min: 20, isOptional: true },
+    { heading: 'descriptor', text: descriptorOf, reserve: 20, min: 20, isOptional: true, shownFrom: 110 },
     clientSaw,
     noryoDid,
     units,
     fault,
-    width >= 130 && { heading: 'took', text: took, reserve: 5, isOptional: true },
-    width >= 150 && { heading: 'request id', text: (row) => row.requestId, paint: () => style.quiet, isOptional: true },
+    { heading: 'took', text: took, reserve: 5, isOptional: true, shownFrom: 130 },
+    { ...requestId, shownFrom: 150 },
   ];
-  return columns.filter((column) => column !== false);
 }
 
 function descriptorOf({ route, descriptor }: Attempt): string {

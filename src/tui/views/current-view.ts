@@ -2,10 +2,12 @@ import type { Ui, View } from '../ui.ts';
 import { attemptsView } from './attempts.ts';
 import { curlView } from './curl.ts';
 import { faultsView } from './faults.ts';
+import { findingsView } from './findings.ts';
 import { helpView } from './help.ts';
+import { operationView } from './operation.ts';
 import { storeView } from './store.ts';
 
 export function currentView({ page, tab }: Ui): View {
-  const views = { Attempts: attemptsView, Faults: faultsView, Findings: faultsView, Store: storeView };
-  return page === null ? views[tab] : { help: helpView, curl: curlView }[page];
+  if (page !== null) return { help: helpView, curl: curlView, operation: operationView }[page];
+  return { Attempts: attemptsView, Faults: faultsView, Findings: findingsView, Store: storeView }[tab];
 }

@@ -47,8 +47,13 @@ export function isLive({ left }: RuleStatus): boolean {
   return left !== 0;
 }
 
-function stateOf({ parked, left, times }: RuleStatus): string {
+export function chanceOf({ probability }: RuleStatus): string {
+  return probability === undefined ? 'always' : `${Number((100 * probability).toPrecision(3))}%`;
+}
+
+function stateOf(rule: RuleStatus): string {
+  const { parked, left, times } = rule;
   if (parked > 0) return `holding ${parked}`;
-  if (left === null) return times === 'always' ? 'always' : `${times} per operation`;
+  if (left === null) return times === 'always' ? chanceOf(rule) : `${times} per operation`;
   return left === 0 ? 'spent' : `${left} left`;
 }

@@ -3,7 +3,7 @@ import { bindingsInForce } from '../keys.ts';
 import { style } from '../style.ts';
 import { cut, spread, visible, visibleEnds, widthOf } from '../text.ts';
 import type { Ui } from '../ui.ts';
-import { isLive } from './faults.ts';
+import { chanceOf, isLive } from './faults.ts';
 
 /** Below this, two lines are kept for the keys, so that the screen does not jump between views. */
 const WIDTH_FOR_ONE_LINE = 150;
@@ -34,9 +34,10 @@ export function armedLine(rules: RuleStatus[], width: number): string {
 }
 
 function nameOf(rule: RuleStatus): string {
-  const name = formatRule({ ...rule, times: rule.probability === undefined ? 1 : 'always' });
-  if (rule.times === 'always') return rule.probability === undefined ? `${name} always` : name;
-  return rule.left === null ? `${name} ×${rule.times}` : name;
+  const name = formatRule({ ...rule, times: 1, probability: undefined });
+  if (rule.times === 'always') return `${name} ${chanceOf(rule)}`;
+  const chancy = rule.probability === undefined ? name : `${name} ${chanceOf(rule)}`;
+  return rule.left === null ? `${chancy} ×${rule.times}` : chancy;
 }
 
 export function keyLines(ui: Ui, width: number): string[] {

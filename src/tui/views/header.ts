@@ -7,24 +7,30 @@ import { TABS, type Tab, type Ui } from '../ui.ts';
 
 export function header(ui: Ui, liveRules: RuleStatus[], width: number): string[] {
   const { server, controls } = ui;
-  const counts: Partial<Record<Tab, number>> = { Faults: liveRules.length };
+  const counts: Partial<Record<Tab, number>> = { Faults: liveRules.length, Findings: ui.findings.length };
   const tabs = TABS.map((tab, index) => {
-    const label = `${index + 1} ${tab}${counts[tab] ? ` (${counts[tab]})` : ''}`;
+    const label = `${index + 1} ${tab}${countLabel(counts[tab])}`;
     return tab === ui.tab ? style.current(label) : ` ${label} `;
   }).join('');
 
   const clock = `clock +${formatDuration(controls.clock().offsetMs)}`;
-  const title = `${style.strong('noryo-sim')}  ${style.key(server.url)}  seed ${controls.seed()}`;
+  const address = `${style.key(server.url)}  seed ${controls.seed()}`;
   const bill = style.notable(` billed ${counted(controls.units(), 'unit')} `);
   const nameRoom = width - widthOf(`${tabs} workspace `);
   const workspace = `workspace ${style.strong(cut(workspaceLabel(controls.workspace), nameRoom, 'middle'))}`;
   const isClockBelow = widthOf(`${tabs} ${clock}  ${workspace}`) <= width;
+  const facts = isClockBelow ? address : `${address}  ${clock}`;
+  const title = `${style.strong('noryo-sim')}  ${facts}`;
   return [
-    spread(isClockBelow ? title : `${title}  ${clock}`, bill, width),
+    spread(widthOf(title + bill) < width ? title : facts, bill, width),
     spread(tabs, isClockBelow ? `${clock}  ${workspace}` : workspace, width),
     ...(server.generatedToken ? [`control token ${style.strong(server.generatedToken)}`] : []),
     style.quiet('─'.repeat(width)),
   ];
+}
+
+function countLabel(count = 0): string {
+  return count === 0 ? '' : ` (${count > 99 ? '99+' : count})`;
 }
 
 export function workspaceLabel(workspace: string): string {

@@ -9,7 +9,12 @@ export function pageView(linesOf: (ui: Ui, size: Size) => string[]): View {
   };
 }
 
-export function scroll(ui: Ui, rows: number): void {
+/** By less than any page's height, so that no line is passed over. */
+export function turnPage(ui: Ui, pages: number): void {
+  scroll(ui, pages * Math.max(1, Math.floor(ui.terminal.rows / 2) - 5));
+}
+
+function scroll(ui: Ui, rows: number): void {
   ui.scroll = within(ui.scroll + rows, Number.MAX_SAFE_INTEGER);
 }
 

@@ -5,6 +5,7 @@ import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
 import { type Column, firstShown, moved, positionIn, table, within } from '../table.ts';
 import type { Ui, View } from '../ui.ts';
+import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 
 interface Shelf {
   name: string;
@@ -49,7 +50,7 @@ const SHELVES = [
       { heading: 'descriptor', text: ({ descriptor }) => descriptor, min: 12 },
       { heading: 'merchant', text: ({ merchant, status }) => merchant?.name ?? status, min: 10 },
       workspaceColumn,
-      { heading: 'revision', text: ({ revision }) => String(revision), isOptional: true },
+      { heading: 'revision', text: ({ revision }) => String(revision), shownFrom: 100 },
     ],
   ),
   shelf('charges', 'Each is a line of the bill.', (controls, page) => withRows(controls.ledger({}, page), 'charges'), [
@@ -60,7 +61,7 @@ const SHELVES = [
     { heading: 'units', text: ({ units }) => `  ${units}` },
     workspaceColumn,
     { heading: 'route', text: ({ route }) => route, isOptional: true },
-    { heading: 'request id', text: ({ requestId }) => requestId, paint: () => style.quiet, isOptional: true },
+    { ...ATTEMPT_COLUMNS.requestId, shownFrom: 120 },
   ]),
 ];
 

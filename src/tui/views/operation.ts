@@ -1,0 +1,72 @@
+import type { Attempt } from '../../journal/attempt.ts';
+import type { Finding } from '../../judge/finding.ts';
+import { formatDuration } from '../../time/duration.ts';
+import { style } from '../style.ts';
+import { type Column, firstShown, moved, table } from '../table.ts';
+import { counted, cut, pad, spread, visibleEnds, widthOf } from '../text.ts';
+import type { View } from '../ui.ts';
+import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
+import { exchange } from './exchange.ts';
+import { explanation, paintSeverity } from './findings.ts';
+import { scrolled, turnPage } from './page-view.ts';
+import { stepTimes, waterfall } from './waterfall.ts';
+
+const MIN_BAR_WIDTH = 16;
+const MAX_FINDINGS = 10;
+
+export const operationView: View = {
+  draw(ui, { width, height }) {
+    if (!ui.operation) return { lines: [] };
+    const { attempts, selected } = ui.operation;
+    const requestIds = new Set(attempts.map(({ requestId }) => requestId));
+    const findings = ui.findings.filter((finding) => finding.requestIds.some((id) => requestIds.has(id)));
+    const top = [
+      title(attempts, findings, width),
+      ...attemptLines(attempts, selected, width, Math.floor(height / 4)),
+      `  ${stepTimes(selected)}`,
+      '',
+    ];
+    const explained = findings.slice(0, MAX_FINDINGS).flatMap((finding) => ['', ...explanation(finding, width)]);
+    const { lines, position } = scrolled(ui, [...exchange(selected, width), ...explained], height - top.length);
+    return { lines: [...top, ...lines], position };
+  },
+
+  move({ operation }, rows) {
+    if (!operation) return;
+    const { attempts, selected } = operation;
+    operation.selected = attempts[moved(attempts.indexOf(selected), rows, attempts.length)] ?? selected;
+  },
+
+  turnPage,
+};
+
+function title(attempts: Attempt[], findings: Finding[], width: number): string {
+  const { transactionId, key, requestId } = attempts[0] as Attempt;
+  const name = cut(visibleEnds(transactionId ?? key ?? requestId), Math.floor(width / 4), 'middle');
+  const units = attempts.reduce((sum, attempt) => sum + attempt.units, 0);
+  const mistakes = new Set(findings.map((finding) => paintSeverity(finding)(finding.mistake)));
+  const tally = `${counted(attempts.length, 'attempt')}, ${counted(units, 'unit')}`;
+  return [style.strong(`Operation ${name}`), tally, ...mistakes].join('  ');
+}
+
+/** The attempts around the selected one, each with its bar. */
+function attemptLines(attempts: Attempt[], selected: Attempt, width: number, room: number): string[] {
+  const { key, clientSaw, noryoDid, units, fault } = ATTEMPT_COLUMNS;
+  const startMs = attempts[0]?.arrivedMs ?? 0;
+  const columns: Column<Attempt>[] = [
+    { heading: 'at', text: ({ arrivedMs }) => `+${formatDuration(arrivedMs - startMs)}` },
+    key,
+    clientSaw,
+    noryoDid,
+    units,
+    { ...fault, isOptional: true },
+  ];
+  const first = firstShown(attempts.indexOf(selected), attempts.length, room);
+  const shown = attempts.slice(first, first + room);
+  const tableRoom = width - Math.max(MIN_BAR_WIDTH, Math.floor(width / 4));
+  const lines = table(columns, shown, tableRoom, shown.indexOf(selected));
+  const tableWidth = 2 + Math.max(...lines.map(widthOf));
+  const { bars, spanMs } = waterfall(shown, width - tableWidth);
+  const axis = style.quiet(spread('├', `${formatDuration(spanMs)} ┤`, width - tableWidth));
+  return [axis, ...bars].map((bar, row) => pad(lines[row] ?? '', tableWidth) + bar);
+}

@@ -53,6 +53,7 @@ export class Delivery implements Wire {
   }
 
   onClosed(callback: () => void): void {
+    if (this.response.closed) callback();
     // The request's own close event also fires on a healthy connection.
     this.response.once('close', () => this.response.writableFinished || callback());
   }

@@ -3,7 +3,9 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { packageVersion } from '../package-root.ts';
 import { addAdvance } from './advance.ts';
+import { addCheck } from './check.ts';
 import { EXIT } from './exit-codes.ts';
+import { addFuzz } from './fuzz.ts';
 import { addInject } from './inject.ts';
 import { addList } from './list.ts';
 import { addReport } from './report.ts';
@@ -14,7 +16,18 @@ import { addServe } from './serve.ts';
 import { addWorkshop } from './workshop.ts';
 
 // A command imports what it needs when it runs, so that no command pays for another's libraries.
-const COMMANDS = [addServe, addList, addRun, addWorkshop, addInject, addAdvance, addReport, addReset];
+const COMMANDS = [
+  addServe,
+  addList,
+  addRun,
+  addCheck,
+  addFuzz,
+  addWorkshop,
+  addInject,
+  addAdvance,
+  addReport,
+  addReset,
+];
 
 export async function main(args: string[]): Promise<void> {
   const program = new Command('noryo-sim')

@@ -49,6 +49,11 @@ export class Evidence {
     return lastOf(this.byKey.get(keyOf(only) ?? '') ?? operation) === only;
   }
 
+  /** No later operation asks for its economic input. */
+  isLastToAsk(operation: Operation): boolean {
+    return lastOf(this.byInput.get(inputOf(operation[0]) ?? '') ?? [operation]) === operation;
+  }
+
   /**
    * How many independent callers may be behind an operation. An attempt that follows an answer is a reaction to it
    * only if there is one. Once two attempts were in flight together, as twins or hedges are, there is no telling.

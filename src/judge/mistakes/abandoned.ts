@@ -13,7 +13,8 @@ export const abandoned = defineMistake({
   find: (evidence) =>
     (evidence.isOver ? evidence.repeated : []).filter(endedUnconfirmed).map((attempts) => {
       const units = unitsOf(attempts);
-      const message = `${subjectOf(attempts[0])} was given up after ${attempts.length} attempts, the last ending in ${failureOf(lastOf(attempts))}. ${billedOrNot(units)}`;
+      const sequel = evidence.isLastToAsk(attempts) ? '' : ' The same input then came back under new identifiers.';
+      const message = `${subjectOf(attempts[0])} was given up after ${attempts.length} attempts, the last ending in ${failureOf(lastOf(attempts))}. ${billedOrNot(units)}${sequel}`;
       return { attempts, message, units };
     }),
 });

@@ -1,7 +1,5 @@
 import { contractRule } from '../contract-rules.ts';
-import type { Evidence } from '../evidence.ts';
 import { defineMistake } from '../mistake.ts';
-import { inputOf, lastOf, type Operation } from '../operations.ts';
 import { billedOrNot, failureOf, subjectOf } from '../phrases.ts';
 import { statusOf } from '../what-client-knew.ts';
 
@@ -17,7 +15,7 @@ export const neverRetried = defineMistake({
     const retries = new Set(evidence.successors.values());
     return evidence.operations
       .filter(
-        (operation) => evidence.wasDropped(operation) && !retries.has(operation) && isLastToAsk(operation, evidence),
+        (operation) => evidence.wasDropped(operation) && !retries.has(operation) && evidence.isLastToAsk(operation),
       )
       .map((attempts) => {
         const [only] = attempts;
@@ -27,7 +25,3 @@ export const neverRetried = defineMistake({
       });
   },
 });
-
-function isLastToAsk(operation: Operation, { byInput }: Evidence): boolean {
-  return lastOf(byInput.get(inputOf(operation[0]) ?? '') ?? [operation]) === operation;
-}

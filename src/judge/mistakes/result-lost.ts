@@ -10,8 +10,8 @@ export const resultLost = defineMistake({
   summary: 'Every result arrives, yet the command fails.',
   rule: contractRule('D21'),
   fix: "Take a replayed or deduplicated 200 like any other, and forget an earlier attempt's error once a retry succeeds. The command's output may say what it tripped on.",
-  find: ({ runs }: TrialEvidence) =>
-    runs.flatMap(({ attempts, exitCode }) => {
+  find: ({ runs, isHopeless }: TrialEvidence) =>
+    (isHopeless ? [] : runs).flatMap(({ attempts, exitCode }) => {
       const operations = operationsOf(attempts);
       if (!exitCode || operations.length === 0 || !operations.every((operation) => operation.some(gotResult)))
         return [];

@@ -1,0 +1,37 @@
+import type { Attempt } from '../journal/attempt.ts';
+import { groupBy, inputOf, operationNamer, twinsIn } from '../judge/operations.ts';
+
+/** Counts one run's attempts as they arrive, to notice a loop that has no end. */
+export class RunawayWatch {
+  readonly #nameOf = operationNamer();
+  readonly #tallies = new Map<string, number[]>();
+  readonly #usual: Map<string, Attempt[]>;
+  readonly #maxAttempts: number;
+  readonly #twins: number;
+
+  constructor(maxAttempts: number, baseline: readonly Attempt[]) {
+    this.#maxAttempts = maxAttempts;
+    this.#usual = groupBy(baseline, inputOf);
+    this.#twins = twinsIn(baseline);
+  }
+
+  /** Once this attempt is one too many, returns the sequence numbers of it and those that it repeats. */
+  note(attempt: Attempt): number[] | undefined {
+    const input = inputOf(attempt);
+    const hasIdentifier = attempt.key !== null || attempt.transactionId !== null;
+    // Rows that wrongly share a key are no retries of each other.
+    const operation = `${hasIdentifier ? this.#nameOf(attempt) : ''} ${input}`;
+    // A loop that also changes its identifiers shows only in how often its input comes.
+    const usual = this.#usual.get(input ?? '');
+    return (
+      this.#count(`operation ${operation}`, attempt, this.#twins) ??
+      (usual && this.#count(`input ${input}`, attempt, usual.length))
+    );
+  }
+
+  #count(name: string, { sequence }: Attempt, callers: number): number[] | undefined {
+    const tally = this.#tallies.get(name) ?? [];
+    this.#tallies.set(name, tally);
+    return tally.push(sequence) > this.#maxAttempts * callers ? tally : undefined;
+  }
+}

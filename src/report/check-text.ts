@@ -1,0 +1,101 @@
+import chalk from 'chalk';
+import cliTruncate from 'cli-truncate';
+import { printable } from '../input/printable.ts';
+import type { Finding } from '../judge/finding.ts';
+import { groupBy } from '../judge/operations.ts';
+import { counted } from '../judge/phrases.ts';
+import type { CheckResult } from '../rehearsal/check.ts';
+import type { FuzzResult } from '../rehearsal/fuzz.ts';
+import type { TrialResult } from '../rehearsal/run-trial.ts';
+import { scriptText } from './check-progress.ts';
+import { findingText, labelled, labelledWidth, PAINT, underLabel, verdictLine, wrapped } from './finding-text.ts';
+
+const OUTPUT_LINES = 6;
+
+/** The command line that runs a trial again. Null if there is none. */
+export type Rerun = (result: TrialResult) => string | null;
+
+interface Showing {
+  result: TrialResult;
+  finding: Finding;
+}
+
+/** What follows the table: each distinct mistake once, then each doubt, then the verdict. */
+export function checkText({ verdict, results, skipped }: CheckResult, rerun: Rerun): string {
+  const passed = results.filter((result) => result.verdict === 'pass').length;
+  const summary =
+    skipped.length > 0
+      ? `happy-path must pass first, so ${counted(skipped.length, 'trial')} did not run.`
+      : `${passed} of ${counted(results.length, 'trial')} passed.${mistakeCounts(results)}`;
+  return page([...explanations(results, rerun), verdictLine(verdict, summary)]);
+}
+
+export function fuzzText(outcome: FuzzResult, rerun: Rerun): string {
+  const { verdict, results, runs, budget, script } = outcome;
+  const last = results.at(-1) as TrialResult;
+  let summary = `No script broke the client in ${counted(runs, 'run')}.`;
+  if (budget === null) summary = `${last.trial.name} must pass first, so no script was run.`;
+  else if (script)
+    summary = `The client breaks at ${counted(script.length, 'fault')}: ${scriptText(script)}. Saved as ${printable(last.trial.source)}.`;
+  else if (verdict === 'inconclusive')
+    summary += ` But ${last.trial.name} proved nothing: ${scriptText(last.trial.faults)}.`;
+  return page([...explanations(results, rerun), verdictLine(verdict, summary)]);
+}
+
+function page(blocks: string[][]): string {
+  return blocks.map((lines) => `\n${lines.join('\n')}`).join('\n');
+}
+
+function explanations(results: TrialResult[], rerun: Rerun): string[][] {
+  const doubtful = groupBy(results, ({ doubts }) => doubts.join(' ').replace(/\d/g, '') || null);
+  return [
+    ...mistakesIn(results).map((showings) => {
+      const { result, finding } = showings.reduce((best, next) =>
+        isClearer(next.finding, best.finding) ? next : best,
+      );
+      const trials = [...new Set([result, ...showings.map((showing) => showing.result)])];
+      const names = trials.length === results.length && trials.length > 2 ? `all ${trials.length}` : namesOf(trials);
+      const aftermath = result.verdict === 'fail' || result !== results[0] ? outputAndRerun(result, rerun) : [];
+      return [...findingText(finding), ...labelled('trials', names), ...aftermath];
+    }),
+    ...[...doubtful.values()].map((alike) => {
+      const [{ verdict, doubts }] = alike;
+      const heading = `${PAINT[verdict].bold(`${verdict === 'fail' ? '✗' : '?'} ${namesOf(alike)}`)}  ${chalk.dim(verdict)}`;
+      return [
+        ...wrapped(heading),
+        ...doubts.flatMap((doubt) => wrapped(doubt, '  ')),
+        '',
+        ...outputAndRerun(alike[0], rerun),
+      ];
+    }),
+  ];
+}
+
+/** The showings of each mistake, errors first. */
+function mistakesIn(results: TrialResult[]): [Showing, ...Showing[]][] {
+  const showings = results.flatMap((result) => result.findings.map((finding) => ({ result, finding })));
+  const errorsFirst = showings.toSorted((one, other) => one.finding.severity.localeCompare(other.finding.severity));
+  return [...groupBy(errorsFirst, ({ finding }) => finding.mistake).values()];
+}
+
+/** The example to show is the first that costs something. */
+function isClearer(finding: Finding, than: Finding): boolean {
+  return finding.severity === than.severity && finding.units > 0 && than.units === 0;
+}
+
+function mistakeCounts(results: TrialResult[]): string {
+  const bySeverity = groupBy(mistakesIn(results), ([{ finding }]) => finding.severity);
+  const counts = [...bySeverity].map(([severity, { length }]) => counted(length, severity));
+  return counts.length > 0 ? ` Found ${counts.join(' and ')}.` : '';
+}
+
+function namesOf(results: TrialResult[]): string {
+  return results.map(({ trial }) => printable(trial.name)).join(', ');
+}
+
+/** The command is never wrapped, so that it can be copied. */
+function outputAndRerun(result: TrialResult, rerun: Rerun): string[] {
+  const tail = result.output.slice(-OUTPUT_LINES).map((line) => chalk.dim(cliTruncate(line, labelledWidth())));
+  const command = rerun(result);
+  return [...underLabel('output', tail), ...underLabel('rerun', command ? [chalk.cyan(command)] : [])];
+}

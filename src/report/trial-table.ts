@@ -1,0 +1,43 @@
+import chalk from 'chalk';
+import cliTruncate from 'cli-truncate';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { printable } from '../input/printable.ts';
+import { timeline } from '../journal/timeline.ts';
+import type { TrialResult } from '../rehearsal/run-trial.ts';
+import { formatDuration } from '../time/duration.ts';
+import { PAINT, pageWidth } from './finding-text.ts';
+
+const MARKS = { pass: '✓', fail: '✗', inconclusive: '?' };
+const NAME_WIDTH = 14;
+const MIN_FINDINGS_WIDTH = 20;
+
+export function trialHeadings(): string {
+  return chalk.dim(`${cells(' ', 'trial', 'verdict', ['attempts', 'units', 'time'])}findings`);
+}
+
+/** A trial's row. Warnings that the baseline had too would fill every row, so only the baseline's row names them. */
+export function trialRow(result: TrialResult, baseline: TrialResult): string[] {
+  const { trial, verdict, attempts, units, durationMs, findings } = result;
+  const usual = new Set(result === baseline ? [] : baseline.findings.map(({ mistake }) => mistake));
+  const news = findings.filter(({ mistake, severity }) => severity === 'error' || !usual.has(mistake));
+  const names = new Set(news.map(({ mistake, severity }) => PAINT[severity](mistake)));
+  const figures = [String(attempts.length), String(units), formatDuration(durationMs)];
+  const start = cells(PAINT[verdict](MARKS[verdict]), printable(trial.name), PAINT[verdict](verdict), figures);
+  const indent = stringWidth(start);
+  const lines = wrapAnsi([...names].join(', '), Math.max(MIN_FINDINGS_WIDTH, pageWidth() - indent)).split('\n');
+  return lines.map((line, index) => ((index === 0 ? start : ' '.repeat(indent)) + line).trimEnd());
+}
+
+/** For `--verbose`: the trial's attempts, and what the command printed. */
+export function trialDetails({ attempts, output }: TrialResult): string[] {
+  const lines = [...timeline(attempts), ...output.map((line) => `│ ${line}`)];
+  return [...lines.map((line) => chalk.dim(`      ${line}`)), ''];
+}
+
+function cells(mark: string, name: string, verdict: string, [attempts = '', units = '', time = '']: string[]): string {
+  const shortName = cliTruncate(name, NAME_WIDTH, { position: 'middle' });
+  // The longest verdict borrows the room that a count of attempts leaves empty.
+  const count = attempts.padStart(17 - stringWidth(verdict));
+  return `  ${mark} ${shortName}${' '.repeat(NAME_WIDTH - stringWidth(shortName))} ${verdict}${count} ${units.padStart(6)} ${time.padStart(6)}  `;
+}

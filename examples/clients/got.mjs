@@ -1,0 +1,34 @@
+// got, set up for Noryo.
+//   noryo-sim check -- node examples/clients/got.mjs
+import { randomUUID } from 'node:crypto';
+import got from 'got';
+
+const noryo = got.extend({
+  prefixUrl: `${process.env.NORYO_BASE_URL}/merchant/v1`,
+  headers: { Authorization: `Bearer ${process.env.NORYO_API_KEY}` },
+  // For each attempt, body included. Short, to keep the trials quick: size yours by the latencies that you measure.
+  timeout: { request: 2000 },
+  retry: {
+    limit: 3,
+    methods: ['POST'],
+    statusCodes: [500, 502, 503, 504],
+    // Otherwise got gives up when Retry-After is longer than the timeout.
+    maxRetryAfter: 60_000,
+  },
+  hooks: {
+    afterResponse: [
+      (response) => {
+        console.error(`${response.statusCode}, request ${response.headers['noryo-request-id'] ?? 'unknown'}`);
+        return response;
+      },
+    ],
+  },
+});
+
+function enrich({ id, ...fields }) {
+  const headers = { 'Idempotency-Key': randomUUID() };
+  return noryo.post('enrichments', { headers, json: { ...fields, external_transaction_id: id } }).json();
+}
+
+const result = await enrich({ id: 'tx-1', descriptor: 'SQ *BLUE BOTTLE 0421', amount: '4.50', currency: 'USD' });
+console.log(result.merchant?.name ?? result.status);

@@ -1,0 +1,26 @@
+// ky, set up for Noryo.
+//   noryo-sim check -- node examples/clients/ky.mjs
+import { randomUUID } from 'node:crypto';
+import ky from 'ky';
+
+const noryo = ky.create({
+  prefixUrl: `${process.env.NORYO_BASE_URL}/merchant/v1`,
+  headers: { Authorization: `Bearer ${process.env.NORYO_API_KEY}` },
+  // Short, to keep the trials quick. In production, size it by the latencies that you measure.
+  timeout: 2000,
+  retry: { limit: 4, methods: ['post'], statusCodes: [500, 502, 503, 504], retryOnTimeout: true, jitter: true },
+  // ky's timeout and retries end when fetch resolves. Reading the body here brings it under both.
+  async fetch(request, init) {
+    const response = await fetch(request, init);
+    console.error(`${response.status}, request ${response.headers.get('Noryo-Request-Id') ?? 'unknown'}`);
+    return new Response(await response.arrayBuffer(), response);
+  },
+});
+
+function enrich({ id, ...fields }) {
+  const headers = { 'Idempotency-Key': randomUUID() };
+  return noryo.post('enrichments', { headers, json: { ...fields, external_transaction_id: id } }).json();
+}
+
+const result = await enrich({ id: 'tx-1', descriptor: 'SQ *BLUE BOTTLE 0421', amount: '4.50', currency: 'USD' });
+console.log(result.merchant?.name ?? result.status);

@@ -1,0 +1,155 @@
+import { expect, test } from 'vitest';
+import { judge } from '../../src/judge/judge.ts';
+import { operationOf } from '../../src/judge/operations.ts';
+
+// Journals are written out here, since real clients cannot keep time to the millisecond.
+const ANSWERS = {
+  ok: { outcome: 'answer', status: 200 },
+  error: { outcome: 'answer', status: 503, code: 'engine_error' },
+  busy: { outcome: 'answer', status: 503, code: 'busy', retryAfterMs: 3000 },
+  reset: { outcome: 'reset', status: null },
+  timeout: { outcome: 'gave-up', status: null },
+};
+
+/** Each row is when an attempt arrived, what the client saw, how long that took, and anything else. */
+function journal(...rows) {
+  return rows.map(([arrivedMs, answer, afterMs = 1, rest = {}], sequence) => ({
+    sequence,
+    requestId: `req_${sequence}`,
+    workspace: 'default',
+    environment: 'test',
+    route: 'create',
+    path: '/',
+    key: 'k1',
+    transactionId: 'tx-1',
+    descriptor: 'A',
+    requestHash: 'r',
+    inputHash: 'i',
+    arrivedMs,
+    clockMs: arrivedMs,
+    state: 'finished',
+    faults: [],
+    units: 0,
+    clientSaw: { retryAfterMs: null, ...ANSWERS[answer], afterMs },
+    noryoDid: { outcome: 'failed', code: null, afterMs },
+    ...rest,
+  }));
+}
+
+const mistakesIn = (attempts, options?) =>
+  judge({ attempts, dropped: 0, strays: [], rules: [], units: 0 }, options).findings.map(({ mistake }) => mistake);
+const every = (gapMs, count, answer) => Array.from({ length: count }, (_, index) => [index * gapMs, answer]);
+
+test.each([
+  [
+    '51 ms early',
+    [
+      [0, 'busy'],
+      [2950, 'ok'],
+    ],
+    ['retry-after-ignored'],
+  ],
+  [
+    '50 ms early',
+    [
+      [0, 'busy'],
+      [2951, 'ok'],
+    ],
+    [],
+  ],
+  [
+    'early, counted from a late answer',
+    [
+      [0, 'busy', 2000],
+      [3500, 'ok'],
+    ],
+    ['retry-after-ignored'],
+  ],
+  [
+    'early, and later for another reason',
+    [
+      [0, 'busy'],
+      [5, 'error'],
+      [4000, 'ok'],
+    ],
+    ['retry-after-ignored'],
+  ],
+  [
+    'a hedge that arrived before the answer',
+    [
+      [0, 'busy', 500],
+      [200, 'ok', 400],
+    ],
+    [],
+  ],
+  [
+    'a twin just behind, and then the true retry',
+    [
+      [0, 'busy'],
+      [2, 'ok'],
+      [3005, 'ok'],
+    ],
+    [],
+  ],
+  [
+    'twins that are both told to wait',
+    [
+      [0, 'busy'],
+      [2, 'busy'],
+      [3005, 'busy'],
+      [3007, 'busy'],
+    ],
+    ['abandoned'],
+  ],
+  ['five retries 19 ms after a failure', [...every(20, 5, 'error'), [100, 'ok']], ['retry-storm']],
+  ['five retries 20 ms after a failure', [...every(21, 5, 'error'), [105, 'ok']], []],
+  ['five instant retries of dead connections', [...every(2, 5, 'reset'), [10, 'ok']], ['retry-storm']],
+  ['instant retries of timeouts', [...every(2, 9, 'timeout'), [18, 'ok']], []],
+  [
+    'a new key just before we see the client leave',
+    [
+      [0, 'timeout', 2010],
+      [2000, 'ok', 1, { key: 'k2' }],
+    ],
+    ['key-changed'],
+  ],
+  [
+    'a hedge under its own key',
+    [
+      [0, 'timeout', 2000],
+      [200, 'ok', 1, { key: 'k2' }],
+    ],
+    [],
+  ],
+])('%s', (_title, rows, expected) => {
+  expect(mistakesIn(journal(...rows))).toEqual(expected);
+});
+
+test('a live report leaves out what a retry may yet put right', () => {
+  const waiting = journal([0, 'error'], [1, 'error', 1, { key: 'k2', transactionId: 'tx-2' }]);
+  expect(mistakesIn(waiting)).toEqual(['key-changed']);
+  expect(mistakesIn(waiting, { live: true })).toEqual([]);
+  expect(mistakesIn(journal([0, 'error']), { live: true })).toEqual([]);
+  expect(mistakesIn(journal([0, 'error'], [99, 'error']), { live: true })).toEqual([]);
+  expect(mistakesIn(journal([0, 'busy'], [99, 'ok']), { live: true })).toEqual(['retry-after-ignored']);
+});
+
+test("an attempt with no id joins its key's operation, and a refresh keeps apart", () => {
+  const attempts = journal([0, 'error'], [1, 'ok', 1, { route: 'refresh' }], [2, 'ok', 1, { transactionId: null }]);
+  expect(operationOf(attempts[2], attempts).map(({ sequence }) => sequence)).toEqual([0, 2]);
+});
+
+test.each([
+  ['one operation', () => ({})],
+  ['one input', (index) => ({ key: `k${index}`, transactionId: null, units: 1 })],
+  ['one key', (index) => ({ transactionId: `tx-${index}` })],
+])('the work on %s grows no faster than the journal', (_title, fields) => {
+  const readsFor = (count) => {
+    let reads = 0;
+    const counting = { get: (attempt, field) => ++reads && attempt[field] };
+    const rows = Array.from({ length: count }, (_, index) => [index * 2, 'busy', 1, fields(index)]);
+    mistakesIn(journal(...rows).map((attempt) => new Proxy(attempt, counting)));
+    return reads;
+  };
+  expect(readsFor(2000) / readsFor(200)).toBeLessThan(11);
+});

@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { judgeTrial } from '../../src/judge/judge-trial.ts';
+import { simulator } from '../support/simulator.ts';
+
+async function attemptsOf(faults, ...calls) {
+  const sim = await simulator({ faults });
+  for (const call of calls) await sim.create(call);
+  return sim.attempts();
+}
+
+function judged(attempts, baseline, run) {
+  const runs = [{ attempts, exitCode: 0, stoppedBy: null, hung: [], runaway: [], durationMs: 30_000, ...run }];
+  const hearing = {
+    attempts,
+    baseline,
+    runs,
+    rules: [],
+    strays: [],
+    dropped: 0,
+    isReimport: false,
+    hasOwnTimeLimit: false,
+  };
+  return judgeTrial(hearing, { allow: ['one-identifier'] });
+}
+
+const row = (key, descriptor) => ({ key, fields: { descriptor } });
+
+test('a wait at the default time limit is inconclusive, since a 60 s timeout is no mistake', async () => {
+  const attempts = await attemptsOf(['drop-response'], row('a', 'A'));
+  const judgement = judged(attempts, attempts, { stoppedBy: 'time-limit', exitCode: null, hung: attempts });
+  expect(judgement).toEqual({
+    verdict: 'inconclusive',
+    findings: [],
+    doubts: [expect.stringContaining('longer timeout')],
+  });
+});
+
+test('a row billed twice is seen though the whole bill is under the baseline', async () => {
+  const baseline = await attemptsOf([], row('a', 'A'), row('b', 'B'), row('c', 'C'));
+  const { findings } = judged(await attemptsOf([], row('a', 'A'), row('z', 'A')), baseline);
+  expect(findings).toMatchObject([{ mistake: 'billed-twice', units: 1 }]);
+});
+
+test('inputs that differ from run to run are held to the whole bill alone', async () => {
+  const baseline = await attemptsOf([], row('a', 'A'), row('b', 'B'));
+  expect(judged(await attemptsOf([], row('a', 'X'), row('b', 'X')), baseline).verdict).toBe('pass');
+  expect(judged(await attemptsOf([], row('a', 'X'), row('b', 'Y'), row('c', 'Z')), baseline).verdict).toBe('fail');
+});
+
+test('a command that fails over a refusal which no rule gave does not pass', async () => {
+  const attempts = await attemptsOf([], { id: 'tx-1' }, { id: 'tx-1', fields: { date: 'today' } });
+  const judgement = judged(attempts, attempts.slice(0, 1), { attempts: attempts.slice(1), exitCode: 1 });
+  expect(judgement).toMatchObject({
+    verdict: 'inconclusive',
+    doubts: [expect.stringContaining('409 transaction_id_conflict')],
+  });
+});
+
+test('a baseline with no 200 fails, and gives the reason for the refusal', async () => {
+  const judgement = judged(await attemptsOf([], row('a', '')), null);
+  expect(judgement).toMatchObject({ verdict: 'fail', doubts: [expect.stringContaining('descriptor is required')] });
+});

@@ -35,6 +35,7 @@ export interface Ui {
 
 export const TABS = ['Attempts', 'Faults', 'Findings', 'Store'] as const;
 export type Tab = (typeof TABS)[number];
+export type Place = Tab | NonNullable<Ui['page']> | Dialog['kind'];
 export type Entry = Attempt | Stray;
 
 export interface Size {
@@ -90,6 +91,11 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
 export function isUnderWay({ server, controls }: Ui): boolean {
   const unfinished = unfinishedAttempts(server.simulation.workspaces.select(controls.workspace));
   return unfinished.some(({ state }) => state === 'running' || state === 'waiting');
+}
+
+/** What has the keyboard. */
+export function placeOf({ dialog, page, tab }: Ui): Place {
+  return dialog?.kind ?? page ?? tab;
 }
 
 export function isAttempt(entry: Entry): entry is Attempt {

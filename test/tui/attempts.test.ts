@@ -52,6 +52,17 @@ test('r retries the selected attempt, and says so if there is none', async () =>
   await screen.shows(/› .*k1 +tx-1 +200 replayed/);
 });
 
+test.each([
+  ['a key that is not ASCII', { key: 'cl\xe9\t1' }, /(400 invalid_idem.*\n.*){2}/],
+  ['no identifier', {}, /(400 identifier_required.*\n.*){2}/],
+  ['a body that is not JSON', { key: 'k', body: Buffer.from([0xff, 0]) }, /(400 invalid_request.*\n.*){2}/],
+])('r retries an attempt with %s, and meets the same refusal', async (_, call, twice) => {
+  const { screen, create } = await openTestUi({ columns: 100 });
+  await create(call);
+  await screen.press('r');
+  await screen.shows(twice);
+});
+
 test('a sample does not replay one from an earlier run on the same database', async () => {
   const db = `${scratchFolder()}/sim.db`;
   const first = await openTestUi({ db });
@@ -64,7 +75,7 @@ test('a sample does not replay one from an earlier run on the same database', as
 });
 
 test('an attempt shows from its arrival, and Space releases it', async () => {
-  const { screen } = await openTestUi();
+  const { screen } = await openTestUi({ settings: { keyWaitBound: '1h' } });
   await screen.press('hn');
   await screen.shows(/waiting… +held at engine/);
   expect(screen.text).toContain('1 held: Space releases');

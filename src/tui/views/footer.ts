@@ -1,8 +1,8 @@
 import { formatRule, type RuleStatus } from '../../faults/rule.ts';
-import { bindingsInForce } from '../keys.ts';
+import { bindingsInForce, labelOf } from '../keys.ts';
 import { style } from '../style.ts';
 import { cut, spread, visible, visibleEnds, widthOf } from '../text.ts';
-import type { Ui } from '../ui.ts';
+import { placeOf, type Ui } from '../ui.ts';
 import { chanceOf, isLive } from './faults.ts';
 
 /** Below this, two lines are kept for the keys, so that the screen does not jump between views. */
@@ -41,9 +41,9 @@ function nameOf(rule: RuleStatus): string {
 }
 
 export function keyLines(ui: Ui, width: number): string[] {
-  const hints = bindingsInForce(ui).flatMap(({ label, hint }) => {
-    const word = typeof hint === 'function' ? hint(ui) : hint;
-    return word ? `${style.key(label)} ${word}` : [];
+  const hints = bindingsInForce(ui).flatMap((binding) => {
+    const word = typeof binding.hint === 'object' ? binding.hint[placeOf(ui)] : binding.hint;
+    return word ? `${style.key(labelOf(binding))} ${word}` : [];
   });
   const lines = [''];
   for (const hint of hints) {

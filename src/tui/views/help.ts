@@ -1,4 +1,4 @@
-import { type Binding, KEYS } from '../keys.ts';
+import { type Binding, KEYS, labelOf } from '../keys.ts';
 import { style } from '../style.ts';
 import { pad, sideBySide } from '../text.ts';
 import { pageView } from './page-view.ts';
@@ -14,6 +14,6 @@ export const helpView = pageView((_, { width }) => {
 });
 
 function group(title: string, bindings: Binding[]): string[] {
-  const lines = bindings.flatMap(({ label, help }) => (help ? pad(style.key(label), LABEL_WIDTH) + help : []));
+  const lines = bindings.flatMap((key) => (key.help ? pad(style.key(labelOf(key)), LABEL_WIDTH) + key.help : []));
   return [style.strong(title), ...lines];
 }

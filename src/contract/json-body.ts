@@ -1,5 +1,4 @@
 import { isLosslessNumber, type LosslessNumber, parse } from 'lossless-json';
-import { detached } from '../input/detached.ts';
 import { messageOf } from '../input/input-error.ts';
 import { type Problem, problem } from './problem.ts';
 
@@ -35,7 +34,7 @@ export function parseJsonBody(text: string): JsonBody {
   } catch (error) {
     // By name, since a test runner's sandbox has its own RangeError. It means that the parser ran out of stack.
     if ((error as Error).name === 'RangeError') return { text, problem: TOO_DEEP };
-    return refuse(`the body is not valid JSON: ${detached(messageOf(error).slice(0, 200))}`);
+    return refuse(`the body is not valid JSON: ${messageOf(error).slice(0, 200)}`);
   }
 }
 

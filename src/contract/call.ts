@@ -1,7 +1,7 @@
 import type { Route, Scope } from './backend.ts';
 import { canonicalForm, canonicalJson, fingerprint } from './canonical-form.ts';
 import { INVALID_CREDENTIAL } from './credential.ts';
-import { type JsonBody, type JsonObject, parseJsonBody, readJsonBody, TOO_LARGE } from './json-body.ts';
+import { type JsonBody, parseJsonBody, readJsonBody, TOO_LARGE } from './json-body.ts';
 import { type Problem, problem } from './problem.ts';
 
 export const CREATE_PATH = '/merchant/v1/enrichments';
@@ -32,8 +32,10 @@ export interface Call {
   scope: Scope;
   key: string | null;
   text: string;
-  /** Empty if the body could not be read. */
-  body: JsonObject;
+  /** The parsed body is not kept: it can take twenty times its text, for as long as the attempt hangs. */
+  hasMembers: boolean;
+  /** Whether the body gives a transaction id, valid or not. */
+  hasId: boolean;
   transactionId: string | null;
   descriptor: string | null;
   /** Equal for calls with the same path and JSON value. */
@@ -63,7 +65,8 @@ export function readCall(raw: RawCall, economicFields: readonly string[]): Call 
     scope,
     key,
     text: json.text,
-    body: body ?? {},
+    hasMembers: body !== null && Object.keys(body).length > 0,
+    hasId: (body?.external_transaction_id ?? null) !== null,
     transactionId: route === 'create' ? textOrNull(body?.external_transaction_id) : null,
     descriptor: textOrNull(body?.descriptor),
     requestHash: fingerprint(`${path} ${body ? canonicalJson(body) : `unreadable ${json.text}`}`),

@@ -10,7 +10,7 @@ export type CreateCall = Call & { descriptor: string; inputHash: string };
 export function checkCreate(call: Call): CreateCall | Problem {
   if (call.refusal) return call.refusal;
 
-  const hasId = (call.body.external_transaction_id ?? null) !== null;
+  const { hasId } = call;
   if (call.key === null && !hasId) {
     return problem('identifier_required', 'provide an Idempotency-Key or an external_transaction_id');
   }

@@ -8,7 +8,7 @@ import { billResult, hasExpired } from './result.ts';
 export async function refreshEnrichment(call: Call, backend: Backend): Promise<Outcome> {
   if (call.refusal) return call.refusal;
   if (call.key === null) return problem('idempotency_key_required', 'a refresh needs an Idempotency-Key');
-  if (Object.keys(call.body).length > 0) return problem('invalid_request', 'the body of a refresh must be empty or {}');
+  if (call.hasMembers) return problem('invalid_request', 'the body of a refresh must be empty or {}');
 
   return withKey(call, backend, async () => {
     const enrichment = findRefreshable(call, backend);

@@ -4,11 +4,15 @@ import { expected, fields, text, wholeNumber } from '../input/schema.ts';
 import { seedSchema, settingsSchema } from './settings-schema.ts';
 import { checkSteps, stepSchema } from './step-schema.ts';
 
+const MAX_LIST_LENGTH = 10_000;
+
 /** `faults:` with every line under it commented out is an empty list. */
 function listOf<Item extends z.ZodType>(item: Item, what: string) {
   return z.preprocess(
     (value) => value ?? [],
-    z.array(item, expected(`a list of ${what}, each on a line that starts with -`)),
+    z
+      .array(item, expected(`a list of ${what}, each on a line that starts with -`))
+      .max(MAX_LIST_LENGTH, `is too long. The limit is ${MAX_LIST_LENGTH} ${what}.`),
   );
 }
 

@@ -6,7 +6,7 @@ export function ownProblem(error: unknown): Problem {
   if (error instanceof InputError) return titled(error.status, error.code, error.message);
   const isStorageFailure = /^SQLITE_(FULL|IOERR)/.test(String((error as { code?: unknown } | null)?.code));
   const detail = isStorageFailure
-    ? `noryo-sim could not write to its database (${messageOf(error)}), and stored nothing of this request. Free some disk space.`
+    ? `noryo-sim could not write to its database (${messageOf(error)}), and stored nothing of this request. Free some disk space or, if it is in memory and has reached 1 GiB, reset it.`
     : `noryo-sim itself failed, and this is no injected fault: ${messageOf(error)}`;
   return titled(500, 'simulator_error', detail);
 }

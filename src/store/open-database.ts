@@ -10,12 +10,17 @@ const NOT_OURS = 'it is not a noryo-sim database. Pick a new file name.';
 const DAMAGED = 'it is damaged. Restore a copy, or pick a new file name.';
 const HEADER = { bytes: 100, magic: 'SQLite format 3\0', userVersionAt: 60, applicationIdAt: 68 };
 
+// A commit that splits a page searches the whole page cache, so a small cache is quicker than a large one.
+const CACHE_PAGES = 500;
+// Each checkpoint waits for the disk, and writes a page once however often it has changed.
+const CHECKPOINT_PAGES = 10_000;
+
 // Closing any handle on a file drops this process's lock on it, so a file that we have open is never read again.
 const openFiles = new Map<string, Database.Database>();
 
 /** Opens our database, in memory if there is no file. A file that we cannot use is left as it was. */
 export function openDatabase(file?: string): Database.Database {
-  if (file === undefined || file === ':memory:') return migrate(new Database(':memory:'));
+  if (file === undefined || file === ':memory:') return migrate(inMemory());
   let database: Database.Database | undefined;
   // The driver trims the name, and the file that it opens must be the one that was checked.
   const path = resolve(file).trim();
@@ -29,12 +34,22 @@ export function openDatabase(file?: string): Database.Database {
     database.pragma('journal_mode = WAL');
     // A commit then outlives the process, however it dies. Only a power cut can lose the last ones.
     database.pragma('synchronous = NORMAL');
+    database.pragma(`cache_size = ${CACHE_PAGES}`);
+    database.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     openFiles.set(realpathSync(path), database);
     return database;
   } catch (error) {
     database?.close();
     throw new InputError(`cannot use the database ${printable(file)}: ${causeOf(error)}`);
   }
+}
+
+/** A `:memory:` database lives in its page cache, and so slows down as it grows. One in a buffer does not. */
+function inMemory(): Database.Database {
+  const database = new Database(Buffer.alloc(0));
+  database.pragma('locking_mode = EXCLUSIVE');
+  database.pragma(`cache_size = ${CACHE_PAGES}`);
+  return database;
 }
 
 /** Reads the header itself: even opening someone else's database could checkpoint it. */

@@ -15,8 +15,12 @@ export function wallMs(): number {
   return RealDate.now();
 }
 
+let formatted = { ms: Number.NaN, text: '' };
+
 export function isoTime(ms: number): string {
-  return new RealDate(ms).toISOString();
+  // Formatting is slow, and a busy simulator asks for the same millisecond many times.
+  if (formatted.ms !== ms) formatted = { ms, text: new RealDate(ms).toISOString() };
+  return formatted.text;
 }
 
 export function httpDate(ms: number): string {

@@ -1,5 +1,5 @@
 import type { Attempt } from '../journal/attempt.ts';
-import { groupBy, inputOf, lastOf, type Operation, operationsOf, pairsOf, scoped } from './operations.ts';
+import { findPair, groupBy, inputOf, lastOf, type Operation, operationsOf, pairsOf, scoped } from './operations.ts';
 import { endedMs, isSameDay, isUnconfirmed } from './what-client-knew.ts';
 
 /** A retry may reach us a little before we notice that the client has left the attempt before it. */
@@ -18,6 +18,8 @@ export interface Circumstances {
 export class Evidence {
   readonly isOver: boolean;
   readonly operations: Operation[];
+  /** Those with more than one attempt, which alone can show how the client retries. */
+  readonly repeated: Operation[];
   /** The attempts under each key. */
   readonly byKey: Map<string, [Attempt, ...Attempt[]]>;
   /** The operations that ask for each economic input. */
@@ -33,6 +35,7 @@ export class Evidence {
     this.isOver = isOver;
     this.#twins = twins;
     this.operations = operationsOf(attempts);
+    this.repeated = this.operations.filter((operation) => operation.length > 1);
     this.byKey = groupBy(attempts, keyOf);
     this.byInput = groupBy(this.operations, ([first]) => inputOf(first));
     for (const operations of isOver ? this.byInput.values() : []) {
@@ -56,18 +59,16 @@ export class Evidence {
 
   /**
    * How many independent callers may be behind an operation. An attempt that follows an answer is a reaction to it
-   * only if there is one. Once two attempts were in flight together, as twins or hedges are, there is no telling.
+   * only if there is one. Two attempts in flight together, as twins or hedges are, show that there may be any number.
    */
   callersOf(operation: Operation): number {
-    const overlaps = ([earlier, later]: [Attempt, Attempt]): boolean =>
-      later.arrivedMs < endedMs(earlier) - (earlier.clientSaw?.outcome === 'gave-up' ? LEAVING_MS : ROUNDING_MS);
-    return pairsOf(operation).some(overlaps) ? Number.POSITIVE_INFINITY : this.#twins;
+    if (this.#twins > 1) return this.#twins;
+    return findPair(operation, overlap) ? Number.POSITIVE_INFINITY : 1;
   }
+}
 
-  /** Only these can show how the client retries. */
-  get repeated(): Operation[] {
-    return this.operations.filter((operation) => operation.length > 1);
-  }
+function overlap(earlier: Attempt, later: Attempt): boolean {
+  return later.arrivedMs < endedMs(earlier) - (earlier.clientSaw?.outcome === 'gave-up' ? LEAVING_MS : ROUNDING_MS);
 }
 
 function keyOf(attempt: Attempt): string | null {

@@ -1,11 +1,12 @@
 import type { Attempt } from '../journal/attempt.ts';
-import { pairsOf } from './operations.ts';
+import { findPair } from './operations.ts';
 import { isSameDay, isUnconfirmed } from './what-client-knew.ts';
 
 /** Among the attempts under one key, the first retry that is not the request that it retries. */
 export function changedRetry(underKey: readonly Attempt[]): [Attempt, Attempt] | undefined {
-  return pairsOf(underKey).find(
-    ([failed, retry]) =>
+  return findPair(
+    underKey,
+    (failed, retry) =>
       failed.requestHash !== retry.requestHash &&
       isUnconfirmed(failed) &&
       isSameDay(failed, retry) &&

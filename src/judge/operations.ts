@@ -4,6 +4,8 @@ import { gotResult, isUnconfirmed } from './what-client-knew.ts';
 /** The attempts at one piece of work, in order of arrival. */
 export type Operation = [Attempt, ...Attempt[]];
 
+type PairTest = (earlier: Attempt, later: Attempt) => boolean;
+
 /** Groups attempts by transaction id, else by key. Operations come in the order of their first attempts. */
 export function operationsOf(attempts: readonly Attempt[]): Operation[] {
   return [...groupBy(attempts, operationNamer()).values()];
@@ -79,16 +81,18 @@ export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
   return items.slice(1).map((item, index) => [items[index] as Item, item]);
 }
 
+/** The first two neighbours of which `holds` is true. */
+export function findPair(attempts: readonly Attempt[], holds: PairTest): [Attempt, Attempt] | undefined {
+  const index = attempts.findIndex((later, at) => at > 0 && holds(attempts[at - 1] as Attempt, later));
+  return index < 0 ? undefined : [attempts[index - 1] as Attempt, attempts[index] as Attempt];
+}
+
 /** The attempt that begins the first run of `count` consecutive pairs of which `holds` is true. */
-export function inARow(
-  operation: Operation,
-  count: number,
-  holds: (earlier: Attempt, later: Attempt) => boolean,
-): Attempt | undefined {
+export function inARow(operation: Operation, count: number, holds: PairTest): Attempt | undefined {
   let run = 0;
-  for (const [index, [earlier, later]] of pairsOf(operation).entries()) {
-    run = holds(earlier, later) ? run + 1 : 0;
-    if (run >= count) return operation[index + 1 - run];
+  for (let index = 1; index < operation.length; index += 1) {
+    run = holds(operation[index - 1] as Attempt, operation[index] as Attempt) ? run + 1 : 0;
+    if (run >= count) return operation[index - run];
   }
   return undefined;
 }

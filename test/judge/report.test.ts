@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { MISTAKES } from '../../src/judge/list.ts';
 import { connectSimulator } from '../../src/library/index.ts';
 import '../../src/library/vitest.ts';
-import { cli } from '../support/cli.ts';
+import { cli, ROOT } from '../support/cli.ts';
 import { simulator } from '../support/simulator.ts';
 
 const BOTH = { key: 'k1', id: 'tx-1' };
@@ -164,4 +167,9 @@ test('no script of faults makes an error of a sound client', async () => {
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('the manual explains every mistake', () => {
+  const manual = readFileSync(join(ROOT, 'docs/check.md'), 'utf8');
+  expect(MISTAKES.filter(({ name, severity }) => !manual.includes(`| \`${name}\` | ${severity}`))).toEqual([]);
 });

@@ -1,5 +1,4 @@
-import { canonicalJson } from '../../contract/canonical-form.ts';
-import { type JsonObject, parseJsonBody } from '../../contract/json-body.ts';
+import { isDeepStrictEqual } from 'node:util';
 import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { contractRule } from '../contract-rules.ts';
@@ -26,15 +25,20 @@ export const bodyChanged = defineMistake({
 });
 
 function difference(failed: Attempt, retry: Attempt): string {
-  const [before, after] = [parseJsonBody(failed.body), parseJsonBody(retry.body)];
-  if (!('value' in after)) return retry.body.trim() === '' ? 'no body' : 'a body that cannot be read';
-  if (!('value' in before)) return 'another body';
-  const names = new Set([...Object.keys(before.value), ...Object.keys(after.value)]);
-  const changed = [...names].filter((name) => memberOf(before.value, name) !== memberOf(after.value, name));
+  const [before, after] = [membersOf(failed), membersOf(retry)];
+  if (!after) return retry.body.trim() === '' ? 'no body' : 'another body';
+  const names = before ? Object.keys({ ...before, ...after }) : [];
+  const changed = names.filter((name) => !isDeepStrictEqual(before?.[name], after[name]));
+  if (changed.length === 0) return 'another body';
   const more = changed.length > MAX_FIELDS_NAMED ? ` and ${changed.length - MAX_FIELDS_NAMED} more` : '';
   return `a change in ${changed.slice(0, MAX_FIELDS_NAMED).map(quoted).join(', ')}${more}`;
 }
 
-function memberOf(body: JsonObject, name: string): string | undefined {
-  return Object.hasOwn(body, name) ? canonicalJson(body[name] ?? null) : undefined;
+/** Only to name the field, so the quick parser will do. Null if the body is not a create's that Noryo could read. */
+function membersOf({ body, inputHash }: Attempt): Record<string, unknown> | null {
+  try {
+    return inputHash === null ? null : JSON.parse(body);
+  } catch {
+    return null;
+  }
 }

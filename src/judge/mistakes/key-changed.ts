@@ -1,7 +1,7 @@
 import { contractRule } from '../contract-rules.ts';
 import type { Evidence } from '../evidence.ts';
 import { defineMistake, type Sighting } from '../mistake.ts';
-import { groupBy, lastOf, type Operation, pairsOf } from '../operations.ts';
+import { findPair, groupBy, lastOf, type Operation } from '../operations.ts';
 import { failureOf, subjectOf } from '../phrases.ts';
 import { gotResult, isSameDay, isUnconfirmed, unitsOf } from '../what-client-knew.ts';
 
@@ -19,9 +19,10 @@ export const keyChanged = defineMistake({
 
 /** A key that comes back later was not given up: the other key is a twin's. */
 function underOneId(operation: Operation, evidence: Evidence): Sighting[] {
+  if (operation.every(({ key }) => key === operation[0].key)) return [];
   const byKey = groupBy(operation, ({ key }) => key ?? '');
   if (byKey.size <= evidence.callersOf(operation)) return [];
-  const change = pairsOf(operation).find(([failed, retry]) => {
+  const change = findPair(operation, (failed, retry) => {
     const underOldKey = byKey.get(failed.key ?? '') as Operation;
     const isHandover = lastOf(underOldKey) === failed && byKey.get(retry.key ?? '')?.[0] === retry;
     if (!isHandover || failed.key === null) return false;

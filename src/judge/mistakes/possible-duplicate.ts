@@ -12,6 +12,7 @@ export const possibleDuplicate = defineMistake({
   fix: 'If these are one transaction, keep its key through outer retries and restarts, and send its lasting id as external_transaction_id. If they are two real purchases, nothing is wrong.',
   find: ({ byInput, successors }) =>
     [...byInput.values()].flatMap((operations) => {
+      if (operations.length === 1) return [];
       const billed = operations.filter((operation) => unitsOf(operation) > 0);
       // One that has a successor is known for a changed key, and one that is still awaited may yet get its result.
       const suspects = pairsOf(billed).filter(

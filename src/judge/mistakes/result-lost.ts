@@ -2,7 +2,7 @@ import { contractRule } from '../contract-rules.ts';
 import { defineMistake } from '../mistake.ts';
 import { operationsOf } from '../operations.ts';
 import type { TrialEvidence } from '../trial-evidence.ts';
-import { gotResult, unitsOf } from '../what-client-knew.ts';
+import { gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
 
 export const resultLost = defineMistake({
   name: 'result-lost',
@@ -12,9 +12,10 @@ export const resultLost = defineMistake({
   fix: "Take a replayed or deduplicated 200 like any other, and forget an earlier attempt's error once a retry succeeds. The command's output may say what it tripped on.",
   find: ({ runs, isHopeless }: TrialEvidence) =>
     (isHopeless ? [] : runs).flatMap(({ attempts, exitCode }) => {
+      // Rows that wrongly share a key are one operation, which has its result though most of them were refused.
+      if (!exitCode || attempts.length === 0 || attempts.some(wasRefused)) return [];
       const operations = operationsOf(attempts);
-      if (!exitCode || operations.length === 0 || !operations.every((operation) => operation.some(gotResult)))
-        return [];
+      if (!operations.every((operation) => operation.some(gotResult))) return [];
       const troubled = operations.filter((operation) => operation.some(({ faults }) => faults.length > 0)).flat();
       const shown = troubled.length > 0 ? troubled : attempts;
       const message = `Every operation got a whole 200, yet the command exited ${exitCode}.`;

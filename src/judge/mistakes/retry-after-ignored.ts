@@ -19,6 +19,7 @@ export const retryAfterIgnored = defineMistake({
 
 /** An attempt is early if every caller that may have sent it had been told to wait. */
 function earlyReturn(operation: Operation, callers: number): Sighting[] {
+  if (!operation.some(askedMs)) return [];
   const toldToWait: Attempt[] = [];
   for (const [index, attempt] of operation.entries()) {
     const busy = toldToWait[toldToWait.length - callers];

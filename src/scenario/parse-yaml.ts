@@ -7,10 +7,23 @@ const MAX_TOKENS = 150_000;
 // The library's checks for repeated names are quadratic, in a mapping and under the tag !!omap.
 const OPTIONS = { schema: 'core', resolveKnownTags: false, uniqueKeys: false, merge: false } as const;
 
+/** What comes along when a file is copied from a page or an editor. YAML's own errors would not name it. */
+const PASTED: [RegExp, string][] = [
+  [/^[ -]*(\w+:)?\u00a0/m, 'this line has a no-break space, as text from a web page may. Type a plain space instead.'],
+  [/^```/m, 'this line is a Markdown fence. Remove it.'],
+  [/^[ \t]*\/[/*]/m, 'comments start with #, in a JSON file too.'],
+];
+
 /** Parses one document, and gives up as soon as it is too long or too deep. */
-export function parseYaml(text: string, lineCounter: LineCounter, refuse: Refuse): Document {
+export function parseYaml(written: string, lineCounter: LineCounter, refuse: Refuse): Document {
+  // YAML counts a lone carriage return as a line break, and the library does not.
+  const text = written.replace(/\r\n?/g, '\n');
   const [first, second] = new Composer(OPTIONS).compose(boundedTokens(text, lineCounter, refuse), true, text.length);
   const document = first as Document;
+  for (const [pattern, hint] of PASTED) {
+    const offset = text.search(pattern);
+    if (offset >= 0) refuse(hint, offset);
+  }
   const flaw = document.errors[0] ?? document.warnings[0];
   if (flaw?.code === 'TAB_AS_INDENT') refuse('YAML is indented with spaces. Replace the tabs.', flaw.pos[0]);
   if (flaw) {

@@ -22,13 +22,16 @@ export const scenarioSchema = fields({
   faults: rulesSchema.optional().describe('The rules to arm, in order.'),
   steps: listOf(stepSchema, 'steps').superRefine(checkSteps).optional().describe('What `noryo-sim run` plays.'),
   name: text().optional().describe("Default: the file's name."),
-  description: text().optional(),
+  description: z.preprocess((value) => value ?? '', text()).optional(),
   seed: seedSchema.optional(),
   settings: z.preprocess((value) => value ?? {}, settingsSchema).optional(),
   lesson: fields({ number: wholeNumber(1), title: text() })
     .optional()
     .describe('Its place in the workshop.'),
   $schema: text().optional(),
-}).refine((scenario) => scenario.faults ?? scenario.steps, 'a scenario needs "faults" or "steps".');
+}).refine(
+  (scenario) => scenario.faults ?? scenario.steps,
+  'there is nothing to do: a scenario needs "faults" or "steps".',
+);
 
 export type Scenario = z.output<typeof scenarioSchema>;

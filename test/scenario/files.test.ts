@@ -25,6 +25,7 @@ function read(content, name = 'mine.yaml') {
 test.each([
   ['a BOM', `\ufeff${CLEAN}`],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['CR alone', CLEAN.replaceAll('\n', '\r')],
   ['comments and blank lines', `---\n# mine\n\n${CLEAN.replaceAll('\n', '  # note\n\n')}`],
   ['Settled_500', CLEAN.replace('settled-500', 'Settled_500')],
   [
@@ -60,6 +61,10 @@ test.each([
   ['Billed, then 500.', 'STARBUCKS #1234', ':1: YAML takes #1234 for a comment'],
   ['  - fault', '\t- fault', ':5: YAML is indented with spaces'],
   ['  - fault', '  fault', ':4: faults: expected a list of rules'],
+  ['seed: 7', 'seed:\u00a07', ':2: this line has a no-break space'],
+  ['    expect', '\u00a0\u00a0\u00a0\u00a0expect', ':8: this line has a no-break space'],
+  ['description', '```yaml\ndescription', ':1: this line is a Markdown fence'],
+  ['seed: 7', '// seed: 7', ':2: comments start with #'],
   [CLEAN, '', 'a scenario needs "faults" or "steps"'],
 ])('with %j written as %j, the error has the file, line and cause', (from, to, cause) => {
   expect(() => read(CLEAN.replace(from, to))).toThrow(/mine\.yaml/);

@@ -1,5 +1,6 @@
 import type { Attempt } from '../journal/attempt.ts';
 import { findPair, groupBy, inputOf, lastOf, type Operation, operationsOf, pairsOf, scoped } from './operations.ts';
+import type { Twins } from './twins.ts';
 import { endedMs, isSameDay, isUnconfirmed } from './what-client-knew.ts';
 
 /** A retry may reach us a little before we notice that the client has left the attempt before it. */
@@ -10,8 +11,8 @@ const ROUNDING_MS = 0.02;
 export interface Circumstances {
   /** No more attempts will come, so a retry that has not come never will. */
   isOver: boolean;
-  /** How many times the client is known to send one operation when nothing fails. Default 1. */
-  twins?: number;
+  /** Known only from a baseline. */
+  twins?: Twins;
 }
 
 /** A journal, indexed once for all the mistakes. */
@@ -26,11 +27,11 @@ export class Evidence {
   readonly byInput: Map<string, [Operation, ...Operation[]]>;
   /** For an operation that was dropped after one unconfirmed attempt, the next to ask the same under new identifiers. */
   readonly successors = new Map<Operation, Operation>();
-  readonly #twins: number;
+  readonly #twins: Twins;
 
   constructor(
     readonly attempts: readonly Attempt[],
-    { isOver, twins = 1 }: Circumstances,
+    { isOver, twins = () => 1 }: Circumstances,
   ) {
     this.isOver = isOver;
     this.#twins = twins;
@@ -62,7 +63,8 @@ export class Evidence {
    * only if there is one. Two attempts in flight together, as twins or hedges are, show that there may be any number.
    */
   callersOf(operation: Operation): number {
-    if (this.#twins > 1) return this.#twins;
+    const twins = this.#twins(operation[0]);
+    if (twins > 1) return twins;
     return findPair(operation, overlap) ? Number.POSITIVE_INFINITY : 1;
   }
 }

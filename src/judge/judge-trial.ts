@@ -4,9 +4,9 @@ import { Evidence } from './evidence.ts';
 import { type Finding, findingsOf } from './finding.ts';
 import { JOURNAL_MISTAKES, type MistakeName, TRIAL_MISTAKES } from './list.ts';
 import type { Mistake, Sighting } from './mistake.ts';
-import { twinsIn } from './operations.ts';
 import { shortfallOfBaseline, trialDoubts } from './trial-doubts.ts';
 import type { TrialEvidence } from './trial-evidence.ts';
+import { twinsIn } from './twins.ts';
 import { type Leniency, type Verdict, verdictOn } from './verdict.ts';
 import { gotResult } from './what-client-knew.ts';
 

@@ -36,11 +36,6 @@ export function mostAtOneOperation(attempts: readonly Attempt[]): number {
   return operationsOf(attempts).reduce((most, { length }) => Math.max(most, length), 1);
 }
 
-/** How many times a client sends one operation when no fault is armed. A timeout can happen even then, and is no twin. */
-export function twinsIn(baseline: readonly Attempt[]): number {
-  return mostAtOneOperation(baseline.filter((attempt) => !isUnconfirmed(attempt)));
-}
-
 export function endedUnconfirmed(operation: Operation): boolean {
   return isUnconfirmed(lastOf(operation)) && !operation.some(gotResult);
 }

@@ -3,7 +3,8 @@ import type { Rule } from '../faults/rule.ts';
 import { MAX_PATTERN_LENGTH, ruleSchema } from '../faults/rule-schema.ts';
 import { validate } from '../input/schema.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { groupBy, inputOf, mostAtOneOperation, twinsIn } from '../judge/operations.ts';
+import { groupBy, inputOf, operationsOf } from '../judge/operations.ts';
+import { twinsIn } from '../judge/twins.ts';
 
 /** Quick ones only. `check` has the hangs, and a Retry-After long enough to tell from a backoff. */
 const FAULTS = [
@@ -36,8 +37,9 @@ export function terrainOf(baseline: Attempt[], outage: Attempt[]): Terrain {
   const byInput = [...groupBy(failed, inputOf)].map(
     ([input, { length }]) => length / (usual.get(input)?.length ?? Number.POSITIVE_INFINITY),
   );
-  const byOperation = mostAtOneOperation(failed) / twinsIn(baseline);
-  const budget = Math.floor(byInput.reduce((most, count) => Math.max(most, count), Math.max(1, byOperation)));
+  const twins = twinsIn(baseline);
+  const byOperation = operationsOf(failed).map((operation) => operation.length / twins(operation[0]));
+  const budget = Math.floor([...byInput, ...byOperation].reduce((most, count) => Math.max(most, count), 1));
 
   const descriptors = new Set(
     baseline.flatMap(({ descriptor }) => (descriptor && descriptor.length <= MAX_PATTERN_LENGTH ? descriptor : [])),

@@ -1,5 +1,6 @@
 import type { Attempt } from '../journal/attempt.ts';
-import { groupBy, inputOf, operationNamer, twinsIn } from '../judge/operations.ts';
+import { groupBy, inputOf, operationNamer } from '../judge/operations.ts';
+import { type Twins, twinsIn } from '../judge/twins.ts';
 
 /** Counts one run's attempts as they arrive, to notice a loop that has no end. */
 export class RunawayWatch {
@@ -7,7 +8,7 @@ export class RunawayWatch {
   readonly #tallies = new Map<string, number[]>();
   readonly #usual: Map<string, Attempt[]>;
   readonly #maxAttempts: number;
-  readonly #twins: number;
+  readonly #twins: Twins;
 
   constructor(maxAttempts: number, baseline: readonly Attempt[]) {
     this.#maxAttempts = maxAttempts;
@@ -24,7 +25,7 @@ export class RunawayWatch {
     // A loop that also changes its identifiers shows only in how often its input comes.
     const usual = this.#usual.get(input ?? '');
     return (
-      this.#count(`operation ${operation}`, attempt, this.#twins) ??
+      this.#count(`operation ${operation}`, attempt, this.#twins(attempt)) ??
       (usual && this.#count(`input ${input}`, attempt, usual.length))
     );
   }

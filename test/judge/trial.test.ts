@@ -60,3 +60,17 @@ test('a baseline with no 200 fails, and gives the reason for the refusal', async
   const judgement = judged(await attemptsOf([], row('a', '')), null);
   expect(judgement).toMatchObject({ verdict: 'fail', doubts: [expect.stringContaining('descriptor is required')] });
 });
+
+test('a row that the baseline sends twice excuses its own twin, and no other row', async () => {
+  const baseline = await attemptsOf([], row('a', 'A'), row('a', 'A'), row('b', 'B'));
+  const attempts = await attemptsOf(
+    ['refusal:times=always'],
+    row('a', 'A'),
+    row('a', 'A'),
+    row('b', 'B'),
+    row('b', 'B'),
+  );
+  expect(judged(attempts, baseline).findings).toMatchObject([
+    { mistake: 'retried-refusal', attempts: [{ key: 'b' }, { key: 'b' }] },
+  ]);
+});

@@ -3,7 +3,7 @@ import type { Call } from '../contract/call.ts';
 import type { WireFault } from '../faults/fault.ts';
 import type { Attempt, ClientSaw, NoryoDid, Step } from '../journal/attempt.ts';
 import { elapsedMs, isoTime, wallMs } from '../time/real-time.ts';
-import type { Sent } from './wire.ts';
+import type { Sent, Wire } from './wire.ts';
 
 const NOTHING_SENT: Sent = { status: null, body: '', retryAfterMs: null };
 const CLOSINGS = { reset: 'reset', clean: 'closed' } as const;
@@ -77,11 +77,14 @@ export class AttemptRecorder {
     this.attempt.noryoDid ??= { outcome, code, detail, response: null, afterMs: this.#ageMs() };
   }
 
-  delivered(outcome: Outcome, fault: WireFault | undefined, sent: Sent): void {
-    this.#sent = sent;
+  deliver(wire: Wire, outcome: Outcome, fault?: WireFault): void {
+    if (this.attempt.clientSaw !== null) return;
+    // Timed before the write, which wakes the client and may keep us off the processor while its Retry-After runs.
+    const afterMs = this.#ageMs();
+    this.#sent = wire.deliver(outcome, fault);
     if (fault?.close === 'never') this.setState('hung');
-    else if (fault?.close) this.closed(fault.close);
-    else this.#saw('answer', fault ? null : outcome);
+    else if (fault?.close) this.#saw(CLOSINGS[fault.close], null, afterMs);
+    else this.#saw('answer', fault ? null : outcome, afterMs);
   }
 
   closed(how: 'reset' | 'clean'): void {
@@ -100,7 +103,7 @@ export class AttemptRecorder {
     this.setState(isDone ? 'finished' : state);
   }
 
-  #saw(outcome: ClientSaw['outcome'], answer: Outcome | null): void {
+  #saw(outcome: ClientSaw['outcome'], answer: Outcome | null, afterMs = this.#ageMs()): void {
     this.attempt.clientSaw ??= {
       outcome,
       status: this.#sent.status,
@@ -109,7 +112,7 @@ export class AttemptRecorder {
       deduplicated: answer?.kind === 'deduplicated',
       retryAfterMs: answer ? this.#sent.retryAfterMs : null,
       body: this.#sent.body,
-      afterMs: this.#ageMs(),
+      afterMs,
     };
   }
 

@@ -4,7 +4,7 @@ import { createEnrichment } from '../contract/create-enrichment.ts';
 import { busy, INTERNAL_ERROR, type Problem } from '../contract/problem.ts';
 import { refreshEnrichment } from '../contract/refresh-enrichment.ts';
 import { NOT_FOUND, partialOf, resolveDescriptor } from '../engine/resolve-descriptor.ts';
-import type { Point, WireFault } from '../faults/fault.ts';
+import type { Point } from '../faults/fault.ts';
 import type { FaultPlan } from '../faults/fault-plan.ts';
 import type { SqliteStore } from '../store/sqlite-store.ts';
 import { parseDuration } from '../time/duration.ts';
@@ -67,7 +67,7 @@ export class Passage implements Backend {
     const process = this.call.route === 'create' ? createEnrichment : refreshEnrichment;
     const outcome = await process(this.call, this);
     this.recorder.processed(outcome);
-    this.#deliver(outcome, (await this.#meet('delivery')).failure?.wire);
+    this.recorder.deliver(this.wire, outcome, (await this.#meet('delivery')).failure?.wire);
   }
 
   nowMs(): number {
@@ -144,11 +144,6 @@ export class Passage implements Backend {
     return wasCalled;
   }
 
-  #deliver(outcome: Outcome, fault?: WireFault): void {
-    if (this.recorder.attempt.clientSaw === null)
-      this.recorder.delivered(outcome, fault, this.wire.deliver(outcome, fault));
-  }
-
   #close(how: 'reset' | 'clean'): void {
     this.recorder.closed(how);
     this.wire.close(how);
@@ -164,7 +159,7 @@ export class Passage implements Backend {
   #crash(error: unknown): void {
     const problem = ownProblem(error);
     this.recorder.ended('crashed', problem.code, problem.detail);
-    this.#deliver(problem);
+    this.recorder.deliver(this.wire, problem);
     this.surroundings.onCrash(error);
   }
 

@@ -56,9 +56,6 @@ function askedMs({ clientSaw }: Attempt): number {
   return clientSaw?.retryAfterMs ?? 0;
 }
 
-/** The answer's time is noted after it is written, which on a busy machine can be well after. Processing ends before. */
 function dueMs(busy: Attempt): number {
-  const wasKeptBack = busy.faults.includes('slow-response') || busy.faults.includes('hold');
-  const writtenMs = wasKeptBack ? endedMs(busy) : busy.arrivedMs + (busy.noryoDid?.afterMs ?? 0);
-  return writtenMs + askedMs(busy) - GRACE_MS;
+  return endedMs(busy) + askedMs(busy) - GRACE_MS;
 }

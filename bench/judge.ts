@@ -1,5 +1,3 @@
-// How long a report and a whole check take. Run after a build: npx tsx bench/judge.ts
-import { cpus } from 'node:os';
 import { execa } from 'execa';
 import { CREATE_PATH } from '../src/contract/call.ts';
 import { DEFAULT_SCOPE } from '../src/contract/credential.ts';
@@ -62,7 +60,7 @@ async function journalOf({ rules, call }: Shape, size: number): Promise<Simulati
   return simulation;
 }
 
-async function timeReports(): Promise<void> {
+export async function timeReports(): Promise<void> {
   const table = [];
   for (const [shape, definition] of Object.entries(SHAPES)) {
     for (const attempts of SIZES) {
@@ -82,7 +80,7 @@ async function timeReports(): Promise<void> {
   console.table(table);
 }
 
-async function timeChecks(): Promise<void> {
+export async function timeChecks(): Promise<void> {
   const client = [process.execPath, packagePath('examples/clients/fetch.mjs')];
   for (const jobs of ['1', '4']) {
     const { durationMs } = await execa(process.execPath, [
@@ -93,10 +91,6 @@ async function timeChecks(): Promise<void> {
       '--',
       ...client,
     ]);
-    console.log(`sixteen trials of the model client, --jobs ${jobs}: ${(durationMs / 1000).toFixed(1)} s`);
+    console.log(`  sixteen trials of the model client, --jobs ${jobs}: ${(durationMs / 1000).toFixed(1)} s`);
   }
 }
-
-console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0]?.model}`);
-await timeReports();
-await timeChecks();

@@ -3,9 +3,20 @@ import { requireName } from '../src/input/names.ts';
 import { launchTime, throughput } from './against-peers.ts';
 import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';
+import { timeChecks, timeReports } from './judge.ts';
 import { scale } from './scale.ts';
+import { uiCost } from './ui.ts';
 
-const BENCHMARKS = { throughput, launch: launchTime, embedded, delay, scale };
+const BENCHMARKS = {
+  throughput,
+  launch: launchTime,
+  embedded,
+  delay,
+  scale,
+  report: timeReports,
+  check: timeChecks,
+  ui: uiCost,
+};
 const NAMES = Object.keys(BENCHMARKS) as (keyof typeof BENCHMARKS)[];
 
 const asked = process.argv.slice(2).map((name) => requireName('benchmark', name, NAMES));

@@ -1,13 +1,12 @@
-// What the UI costs: npx tsx bench/ui.ts [rounds] [seconds] [columns]x[rows], after `npm run build`.
-// It needs util-linux's `script`, which gives the simulator a terminal.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { load, median } from './load.ts';
 
-const [rounds = 5, seconds = 5] = process.argv.slice(2, 4).map(Number);
-const [columns = 160, rows = 48] = process.argv[4]?.split('x').map(Number) ?? [];
+const ROUNDS = 5;
+const ROUND_SECONDS = 5;
+const [COLUMNS, ROWS] = [160, 48];
 const BIN = fileURLToPath(new URL('../bin/noryo-sim.js', import.meta.url));
 /** Enough to fill the journal, which is when the UI has most to read. */
 const WARM_UP_CALLS = 12_000;
@@ -15,7 +14,7 @@ const KEY_PRESSES = 60;
 const IDLE_SECONDS = 5;
 
 async function start(flags: '--quiet' | '') {
-  const command = `stty cols ${columns} rows ${rows}; exec "$NODE" "$BIN" --port 0 ${flags}`;
+  const command = `stty cols ${COLUMNS} rows ${ROWS}; exec "$NODE" "$BIN" --port 0 ${flags}`;
   const env = {
     ...process.env,
     NODE: process.execPath,
@@ -57,14 +56,14 @@ async function start(flags: '--quiet' | '') {
 
 async function throughput(flags: '--quiet' | ''): Promise<number> {
   const { url, stop } = await start(flags);
-  const { perSecond } = await load({ url, seconds });
+  const { perSecond } = await load({ url, seconds: ROUND_SECONDS });
   await stop();
   return perSecond;
 }
 
 async function compareThroughput(): Promise<void> {
   const ratios: number[] = [];
-  for (let round = 1; round <= rounds; round += 1) {
+  for (let round = 1; round <= ROUNDS; round += 1) {
     // Each goes first in turn, so that a drift in the machine's speed favours neither.
     const order = round % 2 === 1 ? (['--quiet', ''] as const) : (['', '--quiet'] as const);
     const rates = { '--quiet': 0, '': 0 };
@@ -115,7 +114,9 @@ function percent(ratio: number): string {
   return `${(100 * ratio).toFixed(0)}%`;
 }
 
-console.log(`${columns}x${rows} in colour, ${rounds} rounds of ${seconds} s, Node ${process.version}`);
-await compareThroughput();
-await measureKeys();
-await measureIdle();
+/** What the UI costs. It needs util-linux's `script`, which gives the simulator a terminal. */
+export async function uiCost(): Promise<void> {
+  await compareThroughput();
+  await measureKeys();
+  await measureIdle();
+}

@@ -1,4 +1,4 @@
-import { chalkStderr } from 'chalk';
+import chalk, { chalkStderr } from 'chalk';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { packageVersion } from '../package-root.ts';
@@ -30,6 +30,8 @@ const COMMANDS = [
 ];
 
 export async function main(args: string[]): Promise<void> {
+  // chalk does not read this one.
+  if (process.env.NO_COLOR) chalk.level = chalkStderr.level = 0;
   const program = new Command('noryo-sim')
     .description("An unofficial simulator of Noryo's Merchant API that fails as told.")
     .version(packageVersion())

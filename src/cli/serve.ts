@@ -50,6 +50,8 @@ async function serve(flags: ServeFlags): Promise<void> {
   const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).loadScenario(flags.scenario) : {};
   const settings = await readSettingsFlag(flags.settings);
   const faults = await readRules(flags.fault);
+  // The log is loaded first, so that it misses no attempt.
+  const { logServer } = await import('../report/server-log.ts');
   const { startServer } = await import('../http/start-server.ts');
   const server = await startServer(
     overScenario(scenario, { port, host, db, seed, controlToken, cors, settings, faults }),
@@ -58,7 +60,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   // Not `once`: ink kills the process on a signal for which it finds no other listener.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());
   if (wantsUi(flags)) await (await import('../tui/open-ui.ts')).openUi(server);
-  else (await import('../report/server-log.ts')).logServer(server, flags);
+  else logServer(server, flags);
 }
 
 function wantsUi({ ui, json, quiet }: ServeFlags): boolean {

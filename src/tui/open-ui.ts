@@ -1,9 +1,7 @@
-import chalk from 'chalk';
 import type { RunningServer } from '../http/start-server.ts';
 
 /** Loads ink and shows the UI on this process's terminal, until the server closes. */
 export async function openUi(server: RunningServer): Promise<void> {
-  if (process.env.NO_COLOR) chalk.level = 0;
   // React picks its build as it loads, and the development build is slow and keeps every render in memory.
   const { NODE_ENV } = process.env;
   process.env.NODE_ENV = 'production';

@@ -48,6 +48,11 @@ test('list has a line for each fault and scenario, and --json the same', async (
   for (const { name } of [...faults, ...scenarios]) expect(text.stdout).toContain(`\n  ${name} `);
 });
 
+test('NO_COLOR turns colour off', async () => {
+  const list = async (NO_COLOR) => (await cli(['workshop'], { env: { FORCE_COLOR: '1', NO_COLOR } })).stdout;
+  expect([(await list('')).includes('\u001b['), (await list('1')).includes('\u001b[')]).toEqual([true, false]);
+});
+
 test('--help and --version exit 0', async () => {
   expect(await cli(['--help'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('workshop') });
   expect(await cli(['--version'])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+$/) });

@@ -6,7 +6,7 @@ import { launch, noryoSim } from './servers.ts';
 
 const DELAY_MS = 200;
 const AT_ONCE = 200;
-const WARM_UP_ROUNDS = 10;
+const WARM_UP_ROUNDS = 25;
 const ROUNDS = 21;
 
 /** How late an injected delay is, by the client's own watch, so the time to serve the whole burst counts too. */

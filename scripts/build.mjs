@@ -1,12 +1,25 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'tsdown';
 
 const shared = { config: false, clean: false, platform: 'node', target: 'node20.19', logLevel: 'error' };
+// Finding and reading express's sixty packages took a third of the launch, so the command carries its own copy.
+const deps = { alwaysBundle: ['express', 'raw-body', 'commander'], onlyBundle: false };
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
-  build({ ...shared, entry: { cli: 'src/cli/main.ts' }, dts: false }),
+const [[command]] = await Promise.all([
+  build({ ...shared, entry: { cli: 'src/cli/main.ts' }, dts: false, deps }),
   build({ ...shared, entry: { index: 'src/library/index.ts', vitest: 'src/library/vitest.ts' }, dts: true }),
   // Jest's default mode cannot require an ES module.
   build({ ...shared, entry: { index: 'src/library/index.ts' }, format: 'cjs', dts: true }),
 ]);
+writeFileSync('dist/bundled-licences.txt', licencesOf(command.chunks.flatMap(({ moduleIds = [] }) => moduleIds)));
+
+function licencesOf(modules) {
+  const folders = new Set(modules.flatMap((id) => /.*node_modules[\\/][^\\/]+/.exec(id)?.[0] ?? []));
+  const notices = [...folders].map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const file = readdirSync(folder).find((candidate) => /^licen[cs]e/i.test(candidate));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}\n`;
+  });
+  return notices.sort().join('\n');
+}

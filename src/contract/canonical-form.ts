@@ -28,8 +28,8 @@ export function canonicalDescriptor(descriptor: string): string {
 
 /** One text for each JSON value: member order, spacing, escapes and the spelling of numbers do not count. */
 export function canonicalJson(value: Json): string {
+  if (typeof value === 'number' || isLosslessNumber(value)) return canonicalDecimal(String(value)) ?? String(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (isLosslessNumber(value)) return canonicalDecimal(value.value) ?? value.value;
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   const members = Object.keys(value).sort();
   return `{${members.map((name) => `${JSON.stringify(name)}:${canonicalJson(value[name] as Json)}`).join(',')}}`;

@@ -7,8 +7,11 @@ export const MAX_DEPTH = 64;
 export const TOO_LARGE = problem('payload_too_large', 'the body is over 1 MiB');
 const TOO_DEEP = problem('invalid_request', `the body is nested deeper than ${MAX_DEPTH} levels`);
 
-/** Numbers keep their digits: as doubles, two long amounts could pass for one. */
-export type Json = string | boolean | null | LosslessNumber | Json[] | JsonObject;
+/** A number that has over 15 digits, or an exponent, may not survive as a double. */
+const FRAGILE_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*e)/i;
+
+/** Fragile numbers keep their digits: as doubles, two long amounts could pass for one. */
+export type Json = string | number | boolean | null | LosslessNumber | Json[] | JsonObject;
 export type JsonObject = { [member: string]: Json };
 
 export type JsonBody = { text: string } & ({ value: JsonObject } | { problem: Problem });
@@ -28,7 +31,7 @@ export function parseJsonBody(text: string): JsonBody {
   const refuse = (detail: string): JsonBody => ({ text, problem: problem('invalid_request', detail) });
   if (text.trim() === '') return refuse('the body is empty; send a JSON object');
   try {
-    const value = parse(text, null, { onDuplicateKey: ({ newValue }) => newValue }) as Json;
+    const value = parseJson(text);
     if (!isJsonObject(value)) return refuse('the body must be a JSON object');
     return isDeeperThan(MAX_DEPTH, value) ? { text, problem: TOO_DEEP } : { text, value };
   } catch (error) {
@@ -36,6 +39,12 @@ export function parseJsonBody(text: string): JsonBody {
     if ((error as Error).name === 'RangeError') return { text, problem: TOO_DEEP };
     return refuse(`the body is not valid JSON: ${messageOf(error).slice(0, 200)}`);
   }
+}
+
+/** The engine's own parser is several times quicker, and serves nearly every body. */
+function parseJson(text: string): Json {
+  if (!FRAGILE_NUMBER.test(text)) return JSON.parse(text);
+  return parse(text, null, { onDuplicateKey: ({ newValue }) => newValue }) as Json;
 }
 
 export function isJsonObject(value: Json | undefined): value is JsonObject {

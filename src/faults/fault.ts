@@ -83,5 +83,5 @@ type Taken<Defaults> = {
 
 export function drawDelayMs(delay: string, { draw }: Circumstances): number {
   const { minMs, maxMs } = parseDelay(delay);
-  return minMs + Math.round((maxMs - minMs) * draw('delay'));
+  return minMs === maxMs ? minMs : minMs + Math.round((maxMs - minMs) * draw('delay'));
 }

@@ -1,14 +1,14 @@
 import type { IncomingMessage } from 'node:http';
 import getRawBody from 'raw-body';
 import { MAX_BODY_BYTES } from '../contract/json-body.ts';
-import { onNextTurn } from './next-turn.ts';
+import { batched } from '../time/batched.ts';
 
 export type Body = Buffer | 'too-large' | 'never-arrived';
 
 /** The raw bytes: `express.json` would take an empty body for `{}`, and accept text that is not UTF-8. */
 export function readBody(request: IncomingMessage, done: (body: Body) => void): void {
   getRawBody(request, { limit: MAX_BODY_BYTES, length: request.headers['content-length'] }, (error, bytes) => {
-    if (!error) return onNextTurn(() => done(bytes));
+    if (!error) return batched(() => done(bytes));
     // The rest is thrown away as it comes, so that a client which is still sending gets to read the refusal.
     request.resume();
     done(error.type === 'entity.too.large' ? 'too-large' : 'never-arrived');

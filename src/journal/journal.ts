@@ -12,7 +12,6 @@ export class Journal {
   bytes = 0;
   /** The latest requests that were no attempts. */
   readonly strays: Stray[] = [];
-  readonly unfinished = new Set<Attempt>();
   /** Dropping from the front of a long array moves all of it, so the front is blanked and trimmed in batches. */
   #slots: (Attempt | undefined)[] = [];
   #first = 0;
@@ -30,7 +29,6 @@ export class Journal {
     // The path is a slice of the URL, whose query string is not counted.
     attempt.path = attempt.route === 'create' ? CREATE_PATH : detached(attempt.path);
     this.#slots.push(attempt);
-    this.unfinished.add(attempt);
     this.bytes += bytesOf(attempt);
   }
 

@@ -6,6 +6,7 @@ import { refreshEnrichment } from '../contract/refresh-enrichment.ts';
 import { NOT_FOUND, partialOf, resolveDescriptor } from '../engine/resolve-descriptor.ts';
 import type { Point } from '../faults/fault.ts';
 import type { FaultPlan } from '../faults/fault-plan.ts';
+import type { Attempt } from '../journal/attempt.ts';
 import type { SqliteStore } from '../store/sqlite-store.ts';
 import { parseDuration } from '../time/duration.ts';
 import type { AttemptRecorder } from './attempt-recorder.ts';
@@ -29,6 +30,7 @@ export interface Surroundings {
 /** One attempt on its way from arrival to delivery: the contract's backend, with the faults built in. */
 export class Passage implements Backend {
   readonly store: SqliteStore;
+  readonly attempt: Attempt;
   readonly #pauser = new Pauser();
   readonly #plan: FaultPlan | null;
   #isCut = false;
@@ -42,11 +44,12 @@ export class Passage implements Backend {
     private readonly surroundings: Surroundings,
   ) {
     this.store = surroundings.store;
+    this.attempt = recorder.attempt;
     this.#plan = workspace.scheduler.plan(recorder.attempt, workspace.seed);
   }
 
   async run(): Promise<void> {
-    this.workspace.inFlight.add(this);
+    this.workspace.inFlight.push(this);
     this.wire.onClosed(() => this.#onClosed());
     try {
       await this.#travel();
@@ -103,8 +106,10 @@ export class Passage implements Backend {
   async settle(write: () => Outcome): Promise<Outcome> {
     const { failure } = await this.#meet('settlement');
     if (failure && !failure.settles) return failure.problem ?? INTERNAL_ERROR;
-    this.#stopIfCut();
-    const outcome = this.store.atomically(write);
+    const outcome = await this.store.settlements.write(() => {
+      this.#stopIfCut();
+      return write();
+    });
     this.recorder.processed(outcome);
     return failure?.problem ?? outcome;
   }
@@ -124,7 +129,7 @@ export class Passage implements Backend {
     const due = this.#plan?.reach(point);
     if (!due?.length) return UNHARMED;
 
-    const { attempt } = this.recorder;
+    const { attempt } = this;
     // Keeping back an answer means nothing once the client has left.
     const isWorthWaiting = (): boolean => point !== 'delivery' || attempt.clientSaw === null;
     return meetFaults(due, {
@@ -152,7 +157,7 @@ export class Passage implements Backend {
   /** A disconnect cancels nothing but the wait to deliver. */
   #onClosed(): void {
     this.recorder.clientLeft();
-    if (this.#isRunning && this.recorder.attempt.step === 'delivery') this.#pauser.interrupt();
+    if (this.#isRunning && this.attempt.step === 'delivery') this.#pauser.interrupt();
     else this.#finishIfDone();
   }
 
@@ -165,7 +170,8 @@ export class Passage implements Backend {
 
   #finishIfDone(): void {
     this.recorder.finishIfDone();
-    if (this.recorder.attempt.state === 'finished') this.workspace.inFlight.delete(this);
+    const place = this.attempt.state === 'finished' ? this.workspace.inFlight.lastIndexOf(this) : -1;
+    if (place >= 0) this.workspace.inFlight.splice(place, 1);
   }
 
   #stopIfCut(): void {

@@ -1,3 +1,4 @@
+import { batched } from '../time/batched.ts';
 import { after } from '../time/real-time.ts';
 
 interface Pause {
@@ -24,7 +25,7 @@ export class Pauser {
         resolve(wasCalled);
       };
       const resume = (): void => end(true);
-      const cancelTimer = ms === undefined ? null : after(ms, () => end(false));
+      const cancelTimer = ms === undefined ? null : after(ms, () => batched(() => this.#end === end && end(false)));
       queue?.add(resume);
       this.#end = end;
     });

@@ -31,7 +31,8 @@ export function countAtRest(workspaces: Workspace[], match?: Match): number {
 }
 
 export function unfinishedAttempts(workspaces: Workspace[], match?: Match): Attempt[] {
-  return workspaces.flatMap(({ journal }) => [...journal.unfinished]).filter(matcherFor(match));
+  const attempts = workspaces.flatMap(({ inFlight }) => inFlight.map(({ attempt }) => attempt));
+  return attempts.filter(({ state }) => state !== 'finished').filter(matcherFor(match));
 }
 
 function inArrivalOrder<Entry extends { sequence: number }>(lists: Entry[][]): Entry[] {

@@ -51,10 +51,7 @@ export class Simulation implements Surroundings {
     const workspace = this.workspaces.obtain(raw.scope.workspace);
     const call = this.#withSubject(readCall(raw, workspace.settings.economicFields));
     const recorder = new AttemptRecorder(call, ++this.#sequence, this.clocks.nowMs(workspace.name), (attempt) => {
-      if (attempt.state === 'finished') {
-        workspace.journal.unfinished.delete(attempt);
-        this.events.emit('finished', attempt);
-      }
+      if (attempt.state === 'finished') this.events.emit('finished', attempt);
       this.events.emit('change');
     });
     this.workspaces.record(workspace, recorder.attempt);

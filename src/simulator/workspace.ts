@@ -2,6 +2,7 @@ import { KeysInProgress } from '../contract/keys-in-progress.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { RuleEntry } from '../faults/armed-rule.ts';
 import { Scheduler } from '../faults/scheduler.ts';
+import type { Attempt } from '../journal/attempt.ts';
 import { Journal } from '../journal/journal.ts';
 
 export interface Conditions {
@@ -16,7 +17,8 @@ export class Workspace implements Conditions {
   readonly scheduler: Scheduler;
   readonly journal = new Journal();
   readonly keys = new KeysInProgress();
-  readonly inFlight = new Set<{ cut(): void }>();
+  /** Not a Set, whose outgrown tables would keep each finished request alive until a full garbage collection. */
+  readonly inFlight: { attempt: Attempt; cut(): void }[] = [];
 
   constructor(
     readonly name: string,
@@ -29,6 +31,6 @@ export class Workspace implements Conditions {
   }
 
   cutAttempts(): void {
-    for (const passage of [...this.inFlight]) passage.cut();
+    for (const passage of this.inFlight.toReversed()) passage.cut();
   }
 }

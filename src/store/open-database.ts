@@ -11,7 +11,7 @@ const DAMAGED = 'it is damaged. Restore a copy, or pick a new file name.';
 const HEADER = { bytes: 100, magic: 'SQLite format 3\0', userVersionAt: 60, applicationIdAt: 68 };
 
 // A commit that splits a page searches the whole page cache, so a small cache is quicker than a large one.
-const CACHE_PAGES = 500;
+const CACHE_PAGES = 300;
 // Each checkpoint waits for the disk, and writes a page once however often it has changed.
 const CHECKPOINT_PAGES = 10_000;
 
@@ -47,6 +47,8 @@ export function openDatabase(file?: string): Database.Database {
 /** A `:memory:` database lives in its page cache, and so slows down as it grows. One in a buffer does not. */
 function inMemory(): Database.Database {
   const database = new Database(Buffer.alloc(0));
+  // Every page that a settlement touches is copied twice.
+  database.pragma('page_size = 2048');
   database.pragma('locking_mode = EXCLUSIVE');
   database.pragma(`cache_size = ${CACHE_PAGES}`);
   return database;

@@ -1,5 +1,6 @@
 import type Database from 'better-sqlite3';
 import type { Enrichment, MemorisedKey, NewCharge, Scope, Store } from '../contract/backend.ts';
+import { GroupCommit } from './group-commit.ts';
 import { Listings } from './listings.ts';
 import { openDatabase } from './open-database.ts';
 
@@ -26,6 +27,7 @@ type EnrichmentRow = Omit<Enrichment, 'merchant'> & { merchant: string };
 /** Everything that outlives an attempt: keys, transactions, charges and clocks. */
 export class SqliteStore implements Store {
   readonly listings: Listings;
+  readonly settlements = new GroupCommit((work) => this.#atomically(work));
   readonly #database: Database.Database;
   readonly #statements: Partial<Record<keyof typeof QUERIES, Database.Statement>> = {};
   readonly #transaction: (work: () => unknown) => unknown;
@@ -38,7 +40,7 @@ export class SqliteStore implements Store {
     this.listings = new Listings(this.#database);
   }
 
-  atomically<Result>(work: () => Result): Result {
+  #atomically<Result>(work: () => Result): Result {
     try {
       return this.#transaction(work) as Result;
     } catch (error) {
@@ -98,7 +100,7 @@ export class SqliteStore implements Store {
   /** Deletes what one workspace stored or, given null, everything. */
   clear(workspace: string | null): void {
     const [where, values] = workspace === null ? ['', []] : ['WHERE workspace = ?', [workspace]];
-    this.atomically(() => {
+    this.#atomically(() => {
       for (const table of TABLES) this.#database.prepare(`DELETE FROM ${table} ${where}`).run(...values);
     });
     if (workspace === null) this.#units = undefined;

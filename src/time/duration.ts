@@ -40,9 +40,10 @@ export function parseDuration(written: string): number {
 
 /** Reads a duration, or a range of them such as `100ms..2s`. */
 export function parseDelay(written: string): { minMs: number; maxMs: number } {
-  const [from = '', to = from, extra] = written.split('..', 3);
+  const [from = '', to, extra] = written.split('..', 3);
   if (extra !== undefined) throw new InputError(`${quoted(written)} is not a range. Write one like 100ms..2s.`);
-  const range = { minMs: parseDuration(from), maxMs: parseDuration(to) };
+  const minMs = parseDuration(from);
+  const range = { minMs, maxMs: to === undefined ? minMs : parseDuration(to) };
   if (range.minMs > range.maxMs) throw new InputError(`${quoted(written)} runs backwards. Put the shorter end first.`);
   return range;
 }

@@ -1,9 +1,9 @@
 // An embedded simulator shares its globals with the user's fake timers, so nothing here reads a global.
 import { performance } from 'node:perf_hooks';
-import { setTimeout } from 'node:timers/promises';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { runInNewContext } from 'node:vm';
 
-const realTimeout = setTimeout;
+const [startTimer, stopTimer] = [setTimeout, clearTimeout];
 const RealDate: DateConstructor = runInNewContext('Date');
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -27,21 +27,20 @@ export function httpDate(ms: number): string {
   return new RealDate(ms).toUTCString();
 }
 
-/** Waits for at least `ms`, and rejects if the signal aborts. */
-export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+/** Calls back after at least `ms`. Returns the function that cancels it. */
+export function after(ms: number, callback: () => void): () => void {
   const deadlineMs = elapsedMs() + ms;
   // A timer may fire a little early, and one that is too long fires at once.
-  for (let leftMs = ms; leftMs > 0; leftMs = deadlineMs - elapsedMs()) {
-    await realTimeout(Math.min(Math.ceil(leftMs), LONGEST_TIMER_MS), undefined, { signal });
+  const timerFor = (leftMs: number): NodeJS.Timeout => startTimer(check, Math.min(Math.ceil(leftMs), LONGEST_TIMER_MS));
+  let timer = timerFor(ms);
+  function check(): void {
+    const leftMs = deadlineMs - elapsedMs();
+    if (leftMs > 0) timer = timerFor(leftMs);
+    else callback();
   }
+  return () => stopTimer(timer);
 }
 
-/** Calls back after `ms`. Returns the function that cancels it. */
-export function after(ms: number, callback: () => void): () => void {
-  const timer = new AbortController();
-  sleep(ms, timer.signal).then(
-    () => timer.signal.aborted || callback(),
-    () => {},
-  );
-  return () => timer.abort();
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => after(ms, resolve));
 }

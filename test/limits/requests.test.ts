@@ -30,8 +30,11 @@ test('a body may have 1 MiB, whatever fills it, and no more', async () => {
 test('a body may be nested 64 deep', async () => {
   const { create } = await capped();
   expect((await create({ key: 'k', body: nested(64) })).status).toBe(200);
-  for (const body of [nested(65), nested(500_000), filled('', '['), filled('', '{"a":')]) {
+  for (const body of [nested(65), nested(500_000), `{"amount":1e3,${nested(500_000).slice(1)}`]) {
     expect((await create({ key: 'k', body })).json).toMatchObject(refusal(400, 'deeper than 64'));
+  }
+  for (const body of [filled('', '['), filled('', '{"a":')]) {
+    expect((await create({ key: 'k', body })).json).toMatchObject(refusal(400, 'not valid JSON'));
   }
 });
 

@@ -1,5 +1,6 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CREATE_PATH } from '../src/contract/call.ts';
@@ -8,6 +9,8 @@ import { packagePath } from '../src/package-root.ts';
 import { createBody, freshIdentifier } from './load.ts';
 
 const LAUNCH_LIMIT_MS = 60_000;
+// Node's own variables are left out: NODE_EXTRA_CA_CERTS, for one, adds to every launch.
+const PLAIN_ENV = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
 
 /** The arguments for Node that start a server on this port. The spare is for one that needs two. */
 export type Recipe = (port: number, sparePort: number) => string[];
@@ -16,6 +19,7 @@ export interface Server {
   url: string;
   /** From spawning the process to its first 200. */
   launchMs: number;
+  /** Its own memory, without the mapped files that the system may take back at any time. Linux only. */
   residentMiB(): number;
   stop(): Promise<void>;
 }
@@ -29,7 +33,7 @@ export async function launch(recipe: Recipe): Promise<Server> {
   const url = `http://127.0.0.1:${port}`;
   const args = recipe(port, sparePort);
   const startMs = performance.now();
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn(process.execPath, args, { env: PLAIN_ENV, stdio: ['ignore', 'ignore', 'inherit'] });
   const exited = once(child, 'exit');
   const kill = (): boolean => child.kill('SIGKILL');
   process.once('exit', kill);
@@ -43,7 +47,7 @@ export async function launch(recipe: Recipe): Promise<Server> {
   return {
     url,
     launchMs: performance.now() - startMs,
-    residentMiB: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024,
+    residentMiB: () => Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
     async stop() {
       process.off('exit', kill);
       kill();

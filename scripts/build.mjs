@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'tsdown';
 
 const shared = { config: false, clean: false, platform: 'node', target: 'node20.19', logLevel: 'error' };
-// Finding and reading express's sixty packages took a third of the launch, so the command carries its own copy.
+// Finding and reading express's sixty packages slows every launch, so the command carries its own copy.
 const deps = { alwaysBundle: ['express', 'raw-body', 'commander'], onlyBundle: false };
 
 rmSync('dist', { recursive: true, force: true });

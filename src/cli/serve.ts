@@ -16,6 +16,7 @@ import {
   seedFlag,
   settingsFlag,
 } from './flags.ts';
+import { hasTerminal } from './terminal.ts';
 
 interface ServeFlags extends Pick<ServerOptions, 'port' | 'host' | 'db' | 'seed' | 'controlToken' | 'cors'> {
   scenario?: string;
@@ -59,15 +60,9 @@ async function serve(flags: ServeFlags): Promise<void> {
 
   // Not `once`: ink kills the process on a signal for which it finds no other listener.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());
-  if (wantsUi(flags)) await (await import('../tui/open-ui.ts')).openUi(server);
+  const wantsUi = hasTerminal() && flags.ui && !flags.json && !flags.quiet;
+  if (wantsUi) await (await import('../tui/open-ui.ts')).openUi(server);
   else logServer(server, flags);
-}
-
-function wantsUi({ ui, json, quiet }: ServeFlags): boolean {
-  const { stdin, stdout, env } = process;
-  const isTerminal = stdin.isTTY && stdout.isTTY && env.TERM !== 'dumb';
-  const isCi = !/^(|0|false)$/i.test(env.CI ?? '');
-  return isTerminal && !isCi && ui && !json && !quiet;
 }
 
 async function readRules(written: string[] = []): Promise<Rule[]> {

@@ -4,6 +4,7 @@ import { InputError } from '../input/input-error.ts';
 import { findName } from '../input/names.ts';
 import { printable, quoted } from '../input/printable.ts';
 import { EXIT } from './exit-codes.ts';
+import { hasTerminal } from './terminal.ts';
 
 export function addWorkshop(program: Command): void {
   program
@@ -38,7 +39,7 @@ async function teach(typed: string | undefined): Promise<void> {
   const lesson = findLesson(typed, all);
   const { playSteps } = await import('../rehearsal/play-steps.ts');
   const { keyboardLearner, LeftLesson } = await import('./keyboard-learner.ts');
-  const learner = process.stdin.isTTY && process.stdout.isTTY && !process.env.CI ? keyboardLearner() : null;
+  const learner = hasTerminal() ? keyboardLearner() : null;
   const printer = new LessonPrinter(lesson, learner);
   try {
     process.exitCode = (await playSteps(lesson, printer)) ? EXIT.pass : EXIT.fail;

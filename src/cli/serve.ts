@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Rule } from '../faults/rule.ts';
 import type { ServerOptions } from '../http/start-server.ts';
 import { quoted } from '../input/printable.ts';
+import { hasTerminal } from '../report/terminal.ts';
 import { overScenario } from '../simulator/over-scenario.ts';
 import {
   blaming,
@@ -16,7 +17,6 @@ import {
   seedFlag,
   settingsFlag,
 } from './flags.ts';
-import { hasTerminal } from './terminal.ts';
 
 interface ServeFlags extends Pick<ServerOptions, 'port' | 'host' | 'db' | 'seed' | 'controlToken' | 'cors'> {
   scenario?: string;

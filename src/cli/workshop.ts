@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { findName } from '../input/names.ts';
 import { printable, quoted } from '../input/printable.ts';
+import { hasTerminal } from '../report/terminal.ts';
 import { EXIT } from './exit-codes.ts';
-import { hasTerminal } from './terminal.ts';
 
 export function addWorkshop(program: Command): void {
   program

@@ -4,6 +4,7 @@ import { printable } from '../input/printable.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
 import { pageWidth } from './finding-text.ts';
+import { hasScreen } from './terminal.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
@@ -17,8 +18,7 @@ export class StatusLine {
   readonly #timer: NodeJS.Timeout | undefined;
 
   constructor() {
-    const isLive = process.stdout.isTTY && !process.env.CI && process.env.TERM !== 'dumb';
-    this.#timer = isLive ? setInterval(() => this.#draw(), FRAME_MS).unref() : undefined;
+    this.#timer = hasScreen() ? setInterval(() => this.#draw(), FRAME_MS).unref() : undefined;
   }
 
   /** Returns the function that takes it off the line. */

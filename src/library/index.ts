@@ -6,7 +6,7 @@ export type { Attempt } from '../journal/attempt.ts';
 export type { Finding } from '../judge/finding.ts';
 export type { Report } from '../judge/judge.ts';
 export type { MistakeName } from '../judge/list.ts';
-export type { Ledger } from '../simulator/controls.ts';
+export type { Ledger } from '../simulator/views.ts';
 export type { Charge } from '../store/records.ts';
 export { type ConnectOptions, connectSimulator } from './connect-simulator.ts';
 export type { ReportOptions, RuleHandle, ScenarioInput, Simulator } from './simulator.ts';

@@ -5,8 +5,7 @@ import type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { Report } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
-import type { Clock, Ledger } from '../simulator/controls.ts';
-import type { JournalView } from '../simulator/read-journals.ts';
+import type { Clock, JournalView, Ledger } from '../simulator/views.ts';
 import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
 
 /** One workspace of a simulator, whether it runs in this process or in another. */

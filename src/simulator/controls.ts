@@ -5,30 +5,16 @@ import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { Report } from '../judge/judge.ts';
-import type { Charge, Page, StoredKey, StoredTransaction } from '../store/records.ts';
+import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
 import { formatDuration } from '../time/duration.ts';
 import { elapsedMs, isoTime } from '../time/real-time.ts';
-import { countAtRest, type JournalView, readJournals, unfinishedAttempts } from './read-journals.ts';
+import { countAtRest, readJournals, unfinishedAttempts } from './read-journals.ts';
 import { type ReportOptions, reportOn } from './report-on.ts';
 import { ruleStatuses } from './rule-statuses.ts';
 import type { Simulation, SimulationOptions } from './simulation.ts';
+import type { Clock, JournalView, Ledger } from './views.ts';
 import type { Conditions, Workspace } from './workspace.ts';
 import { ALL } from './workspaces.ts';
-
-export interface Ledger {
-  /** The bill: the sum of every matching charge, listed or not. */
-  units: number;
-  charges: Charge[];
-  /** How many charges match. */
-  total: number;
-}
-
-export interface Clock {
-  /** In ISO 8601. */
-  now: string;
-  /** How far it has been advanced. */
-  offsetMs: number;
-}
 
 /** Everything that a front end can do to one workspace, or to all (`*`). Its arguments are already validated. */
 export class Controls {

@@ -1,15 +1,7 @@
 import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
-import type { Attempt, Stray } from '../journal/attempt.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import type { JournalView } from './views.ts';
 import type { Workspace } from './workspace.ts';
-
-export interface JournalView {
-  /** In order of arrival. */
-  attempts: Attempt[];
-  /** How many of the oldest attempts the journal no longer has, whether or not they would have matched. */
-  dropped: number;
-  /** The latest requests that were no attempts. */
-  strays: Stray[];
-}
 
 /** The workspaces' journals as one. The attempts are the live entries, not copies. */
 export function readJournals(workspaces: Workspace[], match?: Match): JournalView {

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { ROOT } from '../support/cli.ts';
@@ -53,4 +55,13 @@ test('a wrong fault name or option is a compile error', async () => {
     reject: false,
   });
   expect({ stdout, exitCode }).toEqual({ stdout: '', exitCode: 0 });
+});
+
+test('the published types need no package but vitest, so they compile without skipLibCheck', () => {
+  const dist = join(ROOT, 'dist');
+  const types = readdirSync(dist).filter((file) => /\.d\.[cm]ts$/.test(file));
+  const imports = types.flatMap(
+    (file) => readFileSync(join(dist, file), 'utf8').match(/(?<=^import (?:.* from )?")[^."][^"]*/gm) ?? [],
+  );
+  expect(imports).toEqual(['vitest']);
 });

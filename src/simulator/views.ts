@@ -1,0 +1,27 @@
+// What the controls return to users. These stand apart so that the published types do not reach the store's.
+import type { Attempt, Stray } from '../journal/attempt.ts';
+import type { Charge } from '../store/records.ts';
+
+export interface JournalView {
+  /** In order of arrival. */
+  attempts: Attempt[];
+  /** How many of the oldest attempts the journal no longer has, whether or not they would have matched. */
+  dropped: number;
+  /** The latest requests that were no attempts. */
+  strays: Stray[];
+}
+
+export interface Ledger {
+  /** The bill: the sum of every matching charge, listed or not. */
+  units: number;
+  charges: Charge[];
+  /** How many charges match. */
+  total: number;
+}
+
+export interface Clock {
+  /** In ISO 8601. */
+  now: string;
+  /** How far it has been advanced. */
+  offsetMs: number;
+}

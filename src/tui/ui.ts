@@ -1,6 +1,7 @@
 import type { RunningServer } from '../http/start-server.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import type { Finding } from '../judge/finding.ts';
+import type { MerchantCall } from '../library/merchant-call.ts';
 import { Controls } from '../simulator/controls.ts';
 import { unfinishedAttempts } from '../simulator/read-journals.ts';
 import { ALL } from '../simulator/workspaces.ts';
@@ -31,6 +32,8 @@ export interface Ui {
   shelf: number;
   /** The number in the latest sample's key. */
   sampleNumber: number;
+  /** The latest call that the UI sent, until it arrives and can be selected. */
+  inTransit: MerchantCall | null;
 }
 
 export const TABS = ['Attempts', 'Faults', 'Findings', 'Store'] as const;
@@ -84,6 +87,7 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
     cursor: { Faults: 0, Findings: 0, Store: Infinity },
     shelf: 0,
     sampleNumber: 0,
+    inTransit: null,
   };
 }
 

@@ -31,6 +31,14 @@ test.skipIf(!hasCurl).each(['mine', 'w'.repeat(64)])(
   },
 );
 
+test('a retry typed before its sample has arrived retries that sample', async () => {
+  const { screen } = await openTestUi();
+  await screen.press('n');
+  await screen.shows(/k1 +tx-1 +200 OK/);
+  await screen.press('nR');
+  await screen.shows(/k3 +tx-2 +200/);
+});
+
 test('n sends both identifiers, r replays, and R is deduplicated', async () => {
   const { screen } = await openTestUi();
   await screen.press('n');

@@ -2,6 +2,7 @@ import type { Scope } from '../../contract/backend.ts';
 import { CREATE_PATH } from '../../contract/call.ts';
 import { DEFAULT_SCOPE } from '../../contract/credential.ts';
 import { InputError } from '../../input/input-error.ts';
+import type { Attempt } from '../../journal/attempt.ts';
 import { type MerchantCall, merchantCall } from '../../library/merchant-call.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { selectedEntry } from '../entries.ts';
@@ -36,8 +37,9 @@ export function sendSample(ui: Ui, identifiers: 'both' | 'key'): void {
 }
 
 export function retry(ui: Ui, key: 'same' | 'new'): void {
-  const attempt = selectedEntry(ui);
-  if (!attempt || !isAttempt(attempt)) throw new InputError('No attempt is selected. n sends one');
+  const selected = selectedEntry(ui);
+  const attempt = ui.inTransit ?? (selected && isAttempt(selected) ? selected : null);
+  if (!attempt) throw new InputError('No attempt is selected. n sends one');
   send(ui, { ...attempt, key: key === 'same' ? attempt.key : `k${unusedNumber(ui, attempt)}` });
   // With its key it joins the same operation, so that page is the place to watch it from.
   if (ui.page !== 'operation' || key === 'new') follow(ui);
@@ -46,7 +48,17 @@ export function retry(ui: Ui, key: 'same' | 'new'): void {
 
 /** The answer needs no handling: the journal has it. */
 function send(ui: Ui, call: MerchantCall): void {
-  void merchantCall(ui.server.url, { ...call, timeoutMs: TIMEOUT_MS });
+  const { events } = ui.server.simulation;
+  const landed = (): void => {
+    events.off('arrived', onArrived);
+    if (ui.inTransit === call) ui.inTransit = null;
+  };
+  const onArrived = ({ key }: Attempt): void => {
+    if (key === call.key) landed();
+  };
+  ui.inTransit = call;
+  events.on('arrived', onArrived);
+  void merchantCall(ui.server.url, { ...call, timeoutMs: TIMEOUT_MS }).finally(landed);
 }
 
 /** A `--db` file may hold the samples of an earlier run, which would replay. */

@@ -1,18 +1,22 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'tsdown';
 
-const shared = { config: false, clean: false, platform: 'node', target: 'node20.19', logLevel: 'error' };
+// The old build stays usable until the new one is whole.
+const outDir = 'dist.next';
+const shared = { config: false, clean: false, outDir, platform: 'node', target: 'node20.19', logLevel: 'error' };
 // Finding and reading express's sixty packages slows every launch, so the command carries its own copy.
 const deps = { alwaysBundle: ['express', 'raw-body', 'commander'], onlyBundle: false };
 
-rmSync('dist', { recursive: true, force: true });
+rmSync(outDir, { recursive: true, force: true });
 const [[command]] = await Promise.all([
   build({ ...shared, entry: { cli: 'src/cli/main.ts' }, dts: false, deps }),
   build({ ...shared, entry: { index: 'src/library/index.ts', vitest: 'src/library/vitest.ts' }, dts: true }),
   // Jest's default mode cannot require an ES module.
   build({ ...shared, entry: { index: 'src/library/index.ts' }, format: 'cjs', dts: true }),
 ]);
-writeFileSync('dist/bundled-licences.txt', licencesOf(command.chunks.flatMap(({ moduleIds = [] }) => moduleIds)));
+writeFileSync(`${outDir}/bundled-licences.txt`, licencesOf(command.chunks.flatMap(({ moduleIds = [] }) => moduleIds)));
+rmSync('dist', { recursive: true, force: true });
+renameSync(outDir, 'dist');
 
 function licencesOf(modules) {
   const folders = new Set(modules.flatMap((id) => /.*node_modules[\\/][^\\/]+/.exec(id)?.[0] ?? []));

@@ -35,7 +35,9 @@ export async function fuzz(options: FuzzOptions, onlooker: FuzzOnlooker): Promis
   const [baseline, outage] = opening.results;
   if (opening.verdict !== 'pass' || !baseline || !outage) return { ...opening, runs: 0, budget: null, script: null };
 
-  const terrain = terrainOf(baseline.attempts, outage.attempts);
+  // Run only to count attempts. A mistake in it must not stop the search, which would find a shorter way to show it.
+  const blackout = await watchTrial(standardTrial('blackout'), { seed, baseline }, options, onlooker);
+  const terrain = terrainOf(baseline.attempts, outage.attempts, blackout.attempts);
   const run = (name: string, faults: Rule[], signal = options.signal): Promise<TrialResult> => {
     const trial = { name, source: out, faults, isStandard: false };
     return watchTrial(trial, { seed, baseline, mayLeaveUnfired: true }, { ...options, signal }, onlooker);

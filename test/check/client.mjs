@@ -4,8 +4,7 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const is = Object.fromEntries(process.argv.slice(2).map((word) => [...word.split('='), true].slice(0, 2)));
-const maxAttempts = Number(is.attempts ?? 4);
-const timeout = () => (is['no-timeout'] ? undefined : AbortSignal.timeout(2000));
+const timeout = () => (is['no-timeout'] ? undefined : AbortSignal.timeout(Number(is.timeout ?? 2000)));
 
 function keyFor(key, attempt) {
   if (is['constant-key']) return 'the-key';
@@ -23,26 +22,36 @@ function pauseMs(attempt, response) {
 
 async function enrich({ id, ...fields }, key = randomUUID()) {
   const payload = { ...fields, external_transaction_id: is['key-only'] ? undefined : id };
+  const result = await post('', payload, (attempt) => keyFor(key, attempt), is.attempts);
+  if (!result?.id || !is.refresh || (is.refresh === 'if-fresh' && result.isReplay)) return result;
+  const refreshKey = randomUUID();
+  const refreshKeyFor = () => (is['new-refresh-key'] ? randomUUID() : refreshKey);
+  return post(`/${result.id}/refresh`, {}, refreshKeyFor, is['refresh-attempts']);
+}
+
+async function post(path, payload, keyAt, maxAttempts = 4) {
   const stream = new Blob([JSON.stringify(payload)]).stream();
   const firstSignal = timeout();
   for (let attempt = 1; attempt <= maxAttempts; attempt += 1) {
     let response;
     try {
       const text = JSON.stringify(is.timestamp ? { ...payload, sent_at: performance.now() } : payload);
-      response = await fetch(`${process.env.NORYO_BASE_URL}/merchant/v1/enrichments`, {
+      response = await fetch(`${process.env.NORYO_BASE_URL}/merchant/v1/enrichments${path}`, {
         method: 'POST',
-        headers: { 'Idempotency-Key': keyFor(key, attempt) },
+        headers: { 'Idempotency-Key': keyAt(attempt) },
         // A spent stream is sent as nothing by some libraries, and makes fetch throw.
         body: is.stream ? stream : is.drained && attempt > 1 ? '' : text,
         duplex: 'half',
         signal: is['one-signal'] ? firstSignal : timeout(),
       });
-      await response.text();
-      if (is['fears-replay'] && response.headers.has('Noryo-Idempotency-Replayed')) return false;
-      if (response.ok) return true;
+      const answer = await response.text();
+      const isReplay = response.headers.has('Noryo-Idempotency-Replayed');
+      if (is['fears-replay'] && isReplay) return false;
+      if (response.ok) return { ...JSON.parse(answer), isReplay };
       if (response.status < 500 && !is['retry-4xx']) return Boolean(is['skip-refused']);
     } catch (error) {
       console.error(`attempt ${attempt}: ${error.message}`);
+      if (attempt >= is['wire-attempts']) return false;
     }
     if (attempt < maxAttempts) await sleep(pauseMs(attempt, response));
   }

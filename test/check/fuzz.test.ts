@@ -27,6 +27,12 @@ test.concurrent('the model client is cleared, and nothing is saved', async (cont
   expect(existsSync(out)).toBe(false);
 });
 
+test.concurrent('a client that allows fewer broken connections than 5xx answers is cleared', async (context) => {
+  const flags = ['--seed', '1', '--runs', '10', '--jobs', '2', '--out', join(folderFor(context), 'found.yaml')];
+  const report = await judged('fuzz', flags, clientWith('attempts=6 wire-attempts=2'));
+  expect(report).toMatchObject({ verdict: 'pass', runs: 10, budget: 6 });
+});
+
 test.concurrent('a client that fails outage fails fuzz, with no search', async () => {
   const report = await judged('fuzz', [], clientWith('attempts=Infinity'));
   expect(report).toMatchObject({ exitCode: 1, runs: 0, found: { outage: ['unbounded-retries'] } });
@@ -34,7 +40,9 @@ test.concurrent('a client that fails outage fails fuzz, with no search', async (
 
 test('scripts follow from the seed, and are shorter than the budget but never empty', () => {
   const scripts = (seed, budget) =>
-    Array.from({ length: 200 }, (_, run) => randomScript(seed, run, { budget, length: 3, descriptors: [] }));
+    Array.from({ length: 200 }, (_, run) =>
+      randomScript(seed, run, { budget, wireBudget: budget, length: 3, descriptors: [] }),
+    );
   const lengths = (budget) => [...new Set(scripts(1, budget).map(({ length }) => length))].sort();
   expect([lengths(1), lengths(2), lengths(4)]).toEqual([[1], [1], [1, 2, 3]]);
   expect(scripts(1, 4)).toEqual(scripts(1, 4));

@@ -14,6 +14,7 @@ export function remoteCommand(program: Command, usage: string, description: stri
   return program
     .command(usage)
     .description(description)
+    .showHelpAfterError('--help lists the options. --url says where the simulator listens.')
     .addOption(flag('--url <url>', 'where the simulator listens', notEmpty).default(`http://127.0.0.1:${DEFAULT_PORT}`))
     .addOption(flag('--workspace <name>', "a workspace, or '*' for all", notEmpty).default(DEFAULT_WORKSPACE))
     .addOption(controlTokenFlag());

@@ -1,6 +1,7 @@
 import type { Command, Option } from 'commander';
 import { requireName } from '../input/names.ts';
 import type { Leniency } from '../judge/verdict.ts';
+import type { Simulator } from '../library/simulator.ts';
 import { parseDuration } from '../time/duration.ts';
 import { EXIT } from './exit-codes.ts';
 import { blaming, flag, printJson, repeatable } from './flags.ts';
@@ -24,11 +25,19 @@ export function addReport(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (flags: ReportFlags) => {
       const leniency = await readLeniency(flags);
-      const report = await (await connect(flags)).report({ ...leniency, wait: flags.wait });
+      const simulator = await connect(flags);
+      const report = await simulator.report({ ...leniency, wait: flags.wait });
+      if (report.attemptCount === 0) await pointElsewhere(simulator);
       if (flags.json) printJson(report);
       else console.log((await import('../report/report-text.ts')).reportText(report));
       process.exitCode = EXIT[report.verdict];
     });
+}
+
+/** The credential picks the workspace, which is easy to forget. */
+async function pointElsewhere(simulator: Simulator): Promise<void> {
+  const [attempt] = (await simulator.workspace('*').journal({ limit: 1 })).attempts;
+  if (attempt) console.error(`note: another workspace has attempts. Try --workspace ${attempt.workspace}`);
 }
 
 export const allowFlag = (): Option => flag('--allow <mistake>', 'waive a mistake (repeatable)', repeatable);

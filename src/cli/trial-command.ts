@@ -27,6 +27,9 @@ export function withTrialFlags(command: Command): Command {
     .usage('[options] -- <command...>')
     .argument('<command...>', 'your client, run without a shell')
     .passThroughOptions()
+    .showHelpAfterError(
+      `Put your client last, as in: noryo-sim ${command.name()} -- python sync.py. --help lists the options.`,
+    )
     .addOption(
       flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 30s)', timeLimit),
     )

@@ -7,7 +7,8 @@ const MAX_IDENTIFIER_LENGTH = 12;
 const GAP = '  ';
 
 /** An attempt in brief. */
-export interface AttemptSummary extends Pick<Attempt, 'requestId' | 'key' | 'transactionId' | 'units' | 'faults'> {
+export interface AttemptSummary
+  extends Pick<Attempt, 'requestId' | 'route' | 'key' | 'transactionId' | 'units' | 'faults'> {
   /** When it arrived, in milliseconds after the first attempt of its list. */
   atMs: number;
   /** Such as `500 internal_error`. */
@@ -18,6 +19,7 @@ export interface AttemptSummary extends Pick<Attempt, 'requestId' | 'key' | 'tra
 
 const COLUMNS: Record<string, (attempt: AttemptSummary) => string> = {
   at: ({ atMs }) => `+${formatDuration(atMs)}`,
+  call: ({ route }) => route,
   key: ({ key }) => shortIdentifier(key),
   transaction: ({ transactionId }) => shortIdentifier(transactionId),
   'client saw': ({ clientSaw }) => clientSaw,
@@ -38,6 +40,7 @@ export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
   return attempts.map((attempt) => ({
     requestId: attempt.requestId,
     atMs: Math.round(attempt.arrivedMs - startMs),
+    route: attempt.route,
     key: attempt.key,
     transactionId: attempt.transactionId,
     clientSaw: describeClientSaw(attempt),
@@ -58,6 +61,7 @@ export function summaryTable(
   const columns = new Map(
     Object.entries(COLUMNS).map(([heading, cell]) => [heading, padded([heading, ...shown.map(cell)])]),
   );
+  if (shown.every(({ route }) => route === 'create')) columns.delete('call');
   const lineAt = (row: number): string => [...columns.values()].map((cells) => cells[row]).join(GAP);
   for (const spare of SPARE_COLUMNS) if (lineAt(0).length > maxWidth) columns.delete(spare);
   const lines = Array.from({ length: 1 + shown.length }, (_, row) => lineAt(row).trimEnd());

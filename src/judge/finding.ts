@@ -22,7 +22,8 @@ export interface Finding {
 
 export function findingsOf<Given>(mistakes: readonly Mistake<MistakeName, Given>[], given: Given): Finding[] {
   return mistakes.flatMap((mistake) =>
-    mistake.find(given).map(({ attempts, message, units = 0, severity = mistake.severity, rule = mistake.rule }) => {
+    mistake.find(given).map((sighting) => {
+      const { attempts, message, units = 0, severity, rule, fix } = { ...mistake, ...sighting };
       const inOrder = attempts.toSorted((one, other) => one.sequence - other.sequence);
       return {
         mistake: mistake.name,
@@ -32,7 +33,7 @@ export function findingsOf<Given>(mistakes: readonly Mistake<MistakeName, Given>
         attempts: summarise(inOrder),
         units,
         rule,
-        fix: mistake.fix,
+        fix,
       };
     }),
   );

@@ -45,6 +45,7 @@ export function judgeTrial(hearing: TrialHearing, leniency: Leniency): Judgement
 
 /** Judged by what the rule did, since a delay is a failure only for a client that will not wait so long. */
 function isHopeless({ rules, attempts }: TrialHearing): boolean {
+  if (attempts.some(({ state }) => state === 'held')) return true;
   return rules.some(
     ({ fault, times, probability = 1 }) =>
       times === 'always' &&

@@ -30,6 +30,7 @@ export interface Sighting {
   /** Where they differ from the mistake's own. */
   severity?: Severity;
   rule?: ContractRule;
+  fix?: string;
 }
 
 export function defineMistake<const Name extends string, Given = Evidence>(

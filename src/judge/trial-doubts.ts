@@ -13,11 +13,14 @@ import type { ClientRun, TrialEvidence } from './trial-evidence.ts';
 import { gotResult, wasRefused } from './what-client-knew.ts';
 
 const KEEPS_STATE = 'If the client remembers what it has done, clear that with --before.';
+const NEVER_RELEASED =
+  'A hold was never released, since check arms only the faults of a scenario and plays no steps. Use slow-engine for a wait that ends by itself.';
 
 /** Why a trial proves nothing, and what to try. `found` includes what is waived, which explains as much. */
 export function trialDoubts(trial: TrialHearing & TrialEvidence, found: Finding[]): string[] {
   const { attempts, runs, baseline } = trial;
   if (attempts.length === 0) return [whyNoAttempt(trial)];
+  if (attempts.some(({ state }) => state === 'held')) return [NEVER_RELEASED];
   const has = (...names: MistakeName[]): boolean => found.some(({ mistake }) => names.includes(mistake));
   const crash = attempts.find(({ noryoDid }) => noryoDid?.outcome === 'crashed')?.noryoDid?.detail;
   const doubts = [
@@ -49,8 +52,12 @@ function whyNoAttempt({ strays, baseline, runs }: TrialHearing): string {
   if (strays.length > 0) {
     return `The command made no attempt. ${strayNotes(strays).join(' ')} NORYO_BASE_URL is an origin: POST to ${CREATE_PATH} below it.`;
   }
-  const ending = runs[0]?.exitCode === null ? 'reached the time limit' : `exited ${runs[0]?.exitCode}`;
-  return `The command ${ending} and never called the simulator. Have it read its base URL from NORYO_BASE_URL, or give --port if its URL is fixed.`;
+  const exitCode = runs[0]?.exitCode ?? null;
+  const remedy = 'read its base URL from NORYO_BASE_URL, or give --port if its URL is fixed.';
+  if (exitCode) {
+    return `The command failed, with exit code ${exitCode}, and never called the simulator. Its output may say why. If it called another address, have it ${remedy}`;
+  }
+  return `The command ${exitCode === 0 ? 'exited 0' : 'reached the time limit'} and never called the simulator. Have it ${remedy}`;
 }
 
 function whyTimeRanOut(run: ClientRun): string {

@@ -57,9 +57,9 @@ export async function runCommand(command: string[], { env, output, signal, shell
 }
 
 function cannotStart(program: string, code: string | undefined): InputError {
-  const hint = /\s/.test(program)
-    ? "It runs without a shell, so give each word apart, or use: sh -c '…'"
-    : 'Check its name and PATH.';
+  let hint = 'Check its name and PATH.';
+  if (/\s/.test(program)) hint = "It runs without a shell, so give each word apart, or use: sh -c '…'";
+  else if (/^\w+=/.test(program)) hint = 'It runs without a shell, so put env before a variable: -- env NAME=value …';
   const causes: Record<string, string> = {
     ENOENT: `no such program. ${hint}`,
     EACCES: 'permission denied. Make it executable, or name its interpreter first.',

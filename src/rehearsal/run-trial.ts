@@ -1,5 +1,6 @@
 import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
 import type { Settings } from '../contract/settings.ts';
+import type { Rule } from '../faults/rule.ts';
 import { startServer } from '../http/start-server.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
@@ -10,6 +11,7 @@ import type { Leniency } from '../judge/verdict.ts';
 import { Controls } from '../simulator/controls.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { DAY_MS, SECOND_MS } from '../time/duration.ts';
+import { aimedMidRun } from './mid-run.ts';
 import { OutputTail } from './output-tail.ts';
 import { runClient } from './run-client.ts';
 import { type CommandOptions, runCommand } from './run-command.ts';
@@ -57,9 +59,7 @@ export interface Setting {
 export async function runTrial(trial: Trial, setting: Setting, options: TrialOptions): Promise<TrialResult> {
   const { seed, baseline, mayLeaveUnfired } = setting;
   const { command, before, maxAttempts, host, port, signal } = options;
-  // Striking mid-run catches a client that starts its whole batch again.
-  const skip = Math.floor((baseline?.units ?? 0) / 2);
-  const faults = trial.isStandard ? trial.faults.map((rule) => ({ ...rule, skip })) : trial.faults;
+  const faults = trial.isStandard ? aimedMidRun(trial.faults, baseline?.attempts ?? []) : trial.faults;
   const settings = { journalLimit: JOURNAL_LIMIT, ...trial.settings, ...options.settings };
   const { simulation, url, close } = await startServer({ host, port, seed, faults, settings });
   try {
@@ -68,7 +68,8 @@ export async function runTrial(trial: Trial, setting: Setting, options: TrialOpt
     if (before !== undefined) await runBefore(before, { env, signal });
 
     const output = new OutputTail();
-    const timeLimitMs = options.timeLimitMs ?? (baseline ? baseline.durationMs + SPARE_TIME_MS : undefined);
+    const spareMs = SPARE_TIME_MS * (trial.isStandard ? Math.max(1, faults.length) : 1);
+    const timeLimitMs = options.timeLimitMs ?? (baseline ? baseline.durationMs + spareMs : undefined);
     const limits = { timeLimitMs, maxAttempts, baseline: baseline?.attempts ?? [] };
     const run = (): Promise<ClientRun> => runClient(simulation, command, { ...limits, env, output, signal });
     const runs = [await run()];
@@ -79,7 +80,10 @@ export async function runTrial(trial: Trial, setting: Setting, options: TrialOpt
     }
 
     const journal = controls.journal();
-    const rules = controls.rules().filter(({ left }) => !(mayLeaveUnfired && left));
+    // A client may refresh only what came back a certain way, and so not in every trial.
+    const isOptional = ({ match }: Rule): boolean =>
+      mayLeaveUnfired || (trial.isStandard && match?.route === 'refresh');
+    const rules = controls.rules().filter((rule) => !(rule.left && isOptional(rule)));
     const hasOwnTimeLimit = options.timeLimitMs !== undefined;
     const hearing = { ...journal, rules, runs, isReimport, hasOwnTimeLimit, baseline: baseline?.attempts ?? null };
     return {

@@ -11,6 +11,9 @@ import { scriptText } from './check-progress.ts';
 import { findingText, labelled, labelledWidth, PAINT, underLabel, verdictLine, wrapped } from './finding-text.ts';
 
 const OUTPUT_LINES = 6;
+/** With no attempt to show, the output is all there is, and Node prints its error above the stack. */
+const CRASH_LINES = 20;
+const OUTCOMES = { pass: 'passed', fail: 'failed', inconclusive: 'proved nothing' };
 
 /** The command line that runs a trial again. Null if there is none. */
 export type Rerun = (result: TrialResult) => string | null;
@@ -22,11 +25,11 @@ interface Showing {
 
 /** What follows the table: each distinct mistake once, then each doubt, then the verdict. */
 export function checkText({ verdict, results, skipped }: CheckResult, rerun: Rerun): string {
-  const passed = results.filter((result) => result.verdict === 'pass').length;
+  const count = results.filter((result) => result.verdict === verdict).length;
   const summary =
     skipped.length > 0
       ? `happy-path must pass first, so ${counted(skipped.length, 'trial')} did not run.`
-      : `${passed} of ${counted(results.length, 'trial')} passed.${mistakeCounts(results)}`;
+      : `${count} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${mistakeCounts(results)}`;
   return page([...explanations(results, rerun), verdictLine(verdict, summary)]);
 }
 
@@ -36,7 +39,7 @@ export function fuzzText(outcome: FuzzResult, rerun: Rerun): string {
   let summary = `No script broke the client in ${counted(runs, 'run')}.`;
   if (budget === null) summary = `${last.trial.name} must pass first, so no script was run.`;
   else if (script)
-    summary = `The client breaks at ${counted(script.length, 'fault')}: ${scriptText(script)}. Saved as ${printable(last.trial.source)}.`;
+    summary = `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. Saved as ${printable(last.trial.source)}.`;
   else if (verdict === 'inconclusive')
     summary += ` But ${last.trial.name} proved nothing: ${scriptText(last.trial.faults)}.`;
   return page([...explanations(results, rerun), verdictLine(verdict, summary)]);
@@ -95,7 +98,8 @@ function namesOf(results: TrialResult[]): string {
 
 /** The command is never wrapped, so that it can be copied. */
 function outputAndRerun(result: TrialResult, rerun: Rerun): string[] {
-  const tail = result.output.slice(-OUTPUT_LINES).map((line) => chalk.dim(cliTruncate(line, labelledWidth())));
+  const lineCount = result.attempts.length === 0 ? CRASH_LINES : OUTPUT_LINES;
+  const tail = result.output.slice(-lineCount).map((line) => chalk.dim(cliTruncate(line, labelledWidth())));
   const command = rerun(result);
   return [...underLabel('output', tail), ...underLabel('rerun', command ? [chalk.cyan(command)] : [])];
 }

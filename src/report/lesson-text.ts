@@ -40,7 +40,7 @@ export class LessonPrinter implements Audience {
 
   async after(played: PlayedStep): Promise<void> {
     const { step, sent } = played;
-    if (sent?.call.body && step.await === undefined) console.log(chalk.dim(paragraph(sent.call.body, '    ')));
+    if (sent?.call.body && step.await === undefined) console.log(chalk.dim(bodyText(sent.call.body)));
     if (sent) console.log(stepHeadings());
     // A tick would read as the learner's mark, so only a miss keeps its expectation.
     const shown = played.misses.length > 0 ? played : { ...played, step: { ...step, expect: undefined } };
@@ -67,6 +67,12 @@ export class LessonPrinter implements Audience {
           : chalk.yellow(paragraph(`Not this time. The answer is ${text}`)),
       );
   }
+}
+
+/** A body too long for one line gets a line for each field, since wrapping would break it inside a string. */
+function bodyText(body: string): string {
+  const wrapped = paragraph(body, '    ');
+  return wrapped.includes('\n') ? paragraph(body.replaceAll(/,(?="\w+":)/g, ',\n'), '    ') : wrapped;
 }
 
 export function lessonList(lessons: Lesson[]): string {

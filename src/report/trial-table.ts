@@ -9,7 +9,7 @@ import { formatDuration } from '../time/duration.ts';
 import { PAINT, pageWidth } from './finding-text.ts';
 
 const MARKS = { pass: '✓', fail: '✗', inconclusive: '?' };
-const NAME_WIDTH = 14;
+const NAME_WIDTH = 16;
 const MIN_FINDINGS_WIDTH = 20;
 
 export function trialHeadings(): string {

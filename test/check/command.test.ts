@@ -12,6 +12,7 @@ vi.setConfig({ maxConcurrency: 3 });
 test.concurrent.each([
   [['--', 'no-such-program'], 'cannot start "no-such-program": no such program'],
   [['--', 'node client.js'], 'without a shell'],
+  [['--', 'DEBUG=1', 'node'], 'put env before'],
   [['--', ''], 'the command is empty'],
   [[], "missing required argument 'command'"],
   [['--scenario', 'hnag', '--', 'node'], 'Did you mean "hang"?'],
@@ -42,6 +43,11 @@ test.concurrent.each([
     exitCode: 3,
     trials: [{ doubts: [expect.stringContaining(hint)] }],
   });
+});
+
+test.concurrent('a command that fails before any call has its error shown', async () => {
+  const { stdout } = await cli(['check', '--', process.execPath, 'no-such-file.mjs']);
+  expect(stdout).toMatch(/The command failed, with exit code 1[\s\S]*Cannot find module/);
 });
 
 test.concurrent('a client that remembers its work is told of --before', async (context) => {
@@ -83,7 +89,7 @@ test.concurrent('each mistake is explained once, within 80 columns, and its reru
     reject: false,
     env: { FORCE_COLOR: '0' },
   });
-  expect(again.stdout).toMatch(/✗ drop-response[\s\S]*1 of 2 trials passed/);
+  expect(again.stdout).toMatch(/✗ drop-response[\s\S]*1 of 2 trials failed/);
 });
 
 test.concurrent('output is kept to a tail, and stays text in the terminal and in XML', async (context) => {

@@ -26,6 +26,8 @@ test.concurrent.each([
   ['a sound key-only loop in an outer retry', 'key-only outer', 'blackout', ['billed-twice']],
   ['exit 0 with no result', 'attempts=1 exit-0', 'settled-500', ['never-retried', 'false-success']],
   ['a replay taken for an error', 'fears-replay', 'drop-response', ['result-lost']],
+  ['a create with no retry, beside a sound refresh', 'refresh attempts=1', 'settled-500', ['never-retried']],
+  ['a refresh with no retry, in a batch', 'rows=2 refresh refresh-attempts=1', 'settled-500', ['never-retried']],
 ])('%s fails', async (_title, traits, trial, mistakes) => {
   const report = await judged('check', only(trial), clientWith(traits));
   expect(report.found).toEqual({ [trial]: mistakes });
@@ -36,6 +38,8 @@ test.concurrent.each([
   ['a batch with ids that restarts', 'rows=4 restart', only('blackout'), {}],
   ['as many attempts as are allowed', 'attempts=15', only('outage'), {}],
   ['more attempts, once they are allowed', 'attempts=16', [...only('outage'), '--max-attempts', '16'], {}],
+  ['a refresh that is billed again three weeks later', 'refresh', only('reimport'), {}],
+  ['a refresh that a replayed create makes needless', 'refresh=if-fresh', only('settled-500'), {}],
   ['a batch that skips a refused row', 'rows=2 skip-refused', only('refusal'), {}],
   ['exit 0 when no retry could help', 'exit-0', only('outage'), { outage: ['false-success'] }],
   ['a waived mistake', 'timestamp', [...only('settled-500'), '--allow', 'Body_Changed'], {}],
@@ -90,4 +94,26 @@ test.concurrent('a client that has timed out before is not said to lack a timeou
   writeFileSync(file, JSON.stringify({ faults: ['hang:times=always'] }));
   const { found, warned } = await judged('check', ['--time-limit', '7s', ...only(file)], clientWith('attempts=9'));
   expect({ found, warned }).toEqual({ found: {}, warned: { own: ['still-retrying'] } });
+});
+
+test.concurrent('a refresh billed twice is shown alone, with a fix that applies to it', async () => {
+  const { last } = await judged('check', only('settled-500'), clientWith('refresh new-refresh-key'));
+  expect(last.findings.find(({ mistake }) => mistake === 'billed-twice')).toMatchObject({
+    attempts: [{ route: 'refresh' }, { route: 'refresh' }],
+    units: 1,
+    fix: expect.stringContaining('only its key'),
+  });
+});
+
+test.concurrent('a client whose attempts all time out is told of its timeout', async () => {
+  const { last } = await judged('check', only('slow-engine'), clientWith('timeout=900 attempts=2'));
+  expect(last.findings).toMatchObject([{ mistake: 'abandoned', fix: expect.stringContaining('longer timeout') }]);
+});
+
+test.concurrent('a hold that nothing releases is no fault of the client', async () => {
+  expect((await judged('check', only('concurrent-twins'), clientWith('attempts=2'))).last).toMatchObject({
+    verdict: 'inconclusive',
+    findings: [],
+    doubts: [expect.stringContaining('never released')],
+  });
 });

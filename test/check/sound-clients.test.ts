@@ -21,6 +21,7 @@ test.concurrent.each([
   ['two identical coffees', clientWith('rows=2 identical')],
   ['an instant first retry after a dead connection', clientWith('instant')],
   ['a batch of 50 rows, 8 at a time', clientWith('rows=50 lanes=8')],
+  ['a batch that refreshes each row', clientWith('rows=2 refresh')],
   ['twins, which send each row twice at once', clientWith('rows=2 twins')],
 ])('%s: all sixteen trials pass, with no warning', async (_title, command) => {
   await passesAll(['--jobs', '3', '--strict'], command);

@@ -32,6 +32,15 @@ test('inject arms nothing if one of its rules is bad', async () => {
   expect(await sim.faults()).toEqual([]);
 });
 
+test('a report on an empty workspace names one that has attempts', async () => {
+  const sim = await simulator();
+  await sim.create({ key: 'k', credential: sim.workspace('mine').apiKey });
+  expect(await cli(['report', '--url', sim.url])).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('--workspace mine'),
+  });
+});
+
 test('a verb with no simulator to reach exits 2 and says where it looked', async () => {
   const sim = await simulator();
   await sim.close();

@@ -4,6 +4,9 @@ import { endedUnconfirmed, lastOf } from '../operations.ts';
 import { billedOrNot, failureOf, subjectOf } from '../phrases.ts';
 import { unitsOf } from '../what-client-knew.ts';
 
+const AFTER_TIMEOUTS =
+  'Every attempt timed out. Allow a longer timeout or more attempts, so that together they outlast a slow answer. When they do run out, keep the key and the body, and try again later.';
+
 export const abandoned = defineMistake({
   name: 'abandoned',
   severity: 'warning',
@@ -15,6 +18,7 @@ export const abandoned = defineMistake({
       const units = unitsOf(attempts);
       const sequel = evidence.isLastToAsk(attempts) ? '' : ' The same input then came back under new identifiers.';
       const message = `${subjectOf(attempts[0])} was given up after ${attempts.length} attempts, the last ending in ${failureOf(lastOf(attempts))}. ${billedOrNot(units)}${sequel}`;
-      return { attempts, message, units };
+      const neverWaited = attempts.every(({ clientSaw }) => clientSaw?.outcome === 'gave-up');
+      return { attempts, message, units, ...(neverWaited && { fix: AFTER_TIMEOUTS }) };
     }),
 });

@@ -6,14 +6,22 @@ import { groupBy } from '../operations.ts';
 import type { TrialEvidence } from '../trial-evidence.ts';
 import { unitsOf } from '../what-client-knew.ts';
 
+const FOR_REFRESHES = {
+  rule: contractRule('D22'),
+  fix: 'A refresh has only its key to protect it. Make the key once, and keep it through every retry, outer loop and restart.',
+};
+
 export const billedTwice = defineMistake({
   name: 'billed-twice',
   severity: 'error',
   summary: 'The bill is higher than when nothing fails.',
   rule: contractRule('D8'),
   fix: "Send each transaction's lasting id as external_transaction_id, and keep its key through every retry, outer loop and restart.",
-  find({ attempts, baseline, isReimport }: TrialEvidence): Sighting[] {
-    if (baseline === null) return [];
+  find({ isReimport, ...trial }: TrialEvidence): Sighting[] {
+    if (trial.baseline === null) return [];
+    // A refresh three weeks later is new work, and is meant to be billed.
+    const counts = (attempt: Attempt): boolean => !(isReimport && isRefresh(attempt));
+    const [attempts, baseline] = [trial.attempts.filter(counts), trial.baseline.filter(counts)];
     const usual = groupBy(baseline, ({ inputHash }) => inputHash);
     const overbilled = [...groupBy(attempts, ({ inputHash }) => inputHash)]
       .map(([input, same]) => ({ same, billed: unitsOf(same), due: unitsOf(usual.get(input) ?? []) }))
@@ -33,6 +41,12 @@ export const billedTwice = defineMistake({
       inAll === units
         ? `The bill came to ${describeUnits(unitsOf(attempts))}, against ${unitsOf(baseline)} when nothing fails.`
         : `The same input was billed ${describeUnits(units)} more than when nothing fails.`;
-    return [{ attempts: shown, units, message }];
+    const refreshes = attempts.filter(isRefresh);
+    const isAllRefreshes = byInput === 0 && unitsOf(refreshes) - unitsOf(baseline.filter(isRefresh)) >= units;
+    return [{ attempts: shown, units, message, ...(isAllRefreshes && { attempts: refreshes, ...FOR_REFRESHES }) }];
   },
 });
+
+function isRefresh({ route }: Attempt): boolean {
+  return route === 'refresh';
+}

@@ -1,9 +1,9 @@
 import { execa } from 'execa';
 import { CREATE_PATH } from '../src/contract/call.ts';
 import { DEFAULT_SCOPE } from '../src/contract/credential.ts';
+import { Controls } from '../src/control/controls.ts';
 import { parseRule } from '../src/faults/parse-rule.ts';
 import { packagePath } from '../src/package-root.ts';
-import { Controls } from '../src/simulator/controls.ts';
 import { Simulation } from '../src/simulator/simulation.ts';
 import type { Wire } from '../src/simulator/wire.ts';
 

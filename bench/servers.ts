@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CREATE_PATH } from '../src/contract/call.ts';
-import { httpCall } from '../src/library/http-call.ts';
+import { httpCall } from '../src/http/http-call.ts';
 import { packagePath } from '../src/package-root.ts';
 import { createBody, freshIdentifier } from './load.ts';
 

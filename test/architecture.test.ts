@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { ROOT } from './support/cli.ts';
 
 // As in docs/architecture.md.
-const FOLDERS = `input time chance contract engine store faults journal judge scenario simulator http library rehearsal
-  report tui cli`.split(/\s+/);
+const FOLDERS = `input time chance contract engine store faults journal judge scenario simulator control http client
+  steps check library report tui cli`.split(/\s+/);
 const ONLY_IN = {
   'better-sqlite3': ['store'],
   express: ['http'],

@@ -17,8 +17,8 @@ export function addCheck(program: Command): void {
 }
 
 async function checkClient(command: string[], flags: TrialFlags & { scenario?: string[] }): Promise<void> {
-  const { laterTrials } = await import('../rehearsal/trials.ts');
-  const { check } = await import('../rehearsal/check.ts');
+  const { laterTrials } = await import('../check/trials.ts');
+  const { check } = await import('../check/check.ts');
   const { checkJson } = await import('../report/check-json.ts');
   const { checkText } = await import('../report/check-text.ts');
   const { trialSession } = await import('./trial-session.ts');

@@ -15,7 +15,7 @@ export function addFuzz(program: Command): void {
 }
 
 async function fuzzClient(command: string[], flags: TrialFlags & { runs: number; out?: string }): Promise<void> {
-  const { fuzz } = await import('../rehearsal/fuzz.ts');
+  const { fuzz } = await import('../check/fuzz.ts');
   const { checkJson } = await import('../report/check-json.ts');
   const { fuzzText } = await import('../report/check-text.ts');
   const { scriptFile } = await import('../report/script-file.ts');

@@ -3,7 +3,7 @@ import type { Rule } from '../faults/rule.ts';
 import type { ServerOptions } from '../http/start-server.ts';
 import { quoted } from '../input/printable.ts';
 import { hasTerminal } from '../report/terminal.ts';
-import { overScenario } from '../simulator/over-scenario.ts';
+import { withScenario } from '../simulator/with-scenario.ts';
 import {
   blaming,
   controlTokenFlag,
@@ -55,7 +55,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   const { logServer } = await import('../report/server-log.ts');
   const { startServer } = await import('../http/start-server.ts');
   const server = await startServer(
-    overScenario(scenario, { port, host, db, seed, controlToken, cors, settings, faults }),
+    withScenario(scenario, { port, host, db, seed, controlToken, cors, settings, faults }),
   );
 
   // Not `once`: ink kills the process on a signal for which it finds no other listener.

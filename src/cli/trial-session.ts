@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import chalk from 'chalk';
+import type { CheckOptions, CheckResult } from '../check/check.ts';
 import { InputError } from '../input/input-error.ts';
-import type { CheckOptions, CheckResult } from '../rehearsal/check.ts';
 import { checkJunit } from '../report/check-junit.ts';
 import { checkProgress, type Progress, SILENCE } from '../report/check-progress.ts';
 import type { Rerun } from '../report/check-text.ts';

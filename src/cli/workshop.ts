@@ -23,7 +23,7 @@ export function addWorkshop(program: Command): void {
 async function init(folder: string | undefined): Promise<void> {
   if (!folder?.trim())
     throw new InputError('name a new folder for the exercise, as in: noryo-sim workshop init my-client');
-  const { writeExercise } = await import('../rehearsal/exercise.ts');
+  const { writeExercise } = await import('../steps/exercise.ts');
   console.log(`Wrote ${writeExercise(folder).join(', ')} to ${printable(folder)}.`);
   console.log(
     `In that folder, mend client.mjs until this passes:\n\n  ${chalk.cyan('noryo-sim check --jobs 4 --time-limit 15s -- node client.mjs')}`,
@@ -31,13 +31,13 @@ async function init(folder: string | undefined): Promise<void> {
 }
 
 async function teach(typed: string | undefined): Promise<void> {
-  const { findLesson, lessons } = await import('../rehearsal/lessons.ts');
+  const { findLesson, lessons } = await import('../steps/lessons.ts');
   const { LessonPrinter, lessonList } = await import('../report/lesson-text.ts');
   const all = lessons();
   if (typed === undefined) return console.log(lessonList(all));
 
   const lesson = findLesson(typed, all);
-  const { playSteps } = await import('../rehearsal/play-steps.ts');
+  const { playSteps } = await import('../steps/play-steps.ts');
   const { keyboardLearner, LeftLesson } = await import('./keyboard-learner.ts');
   const learner = hasTerminal() ? keyboardLearner() : null;
   const printer = new LessonPrinter(lesson, learner);

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { isLosslessNumber } from 'lossless-json';
-import { MAX_DESCRIPTOR_CHARACTERS } from './check-create.ts';
+import { MAX_DESCRIPTOR_CHARACTERS } from './field-limits.ts';
 import type { Json, JsonObject } from './json-body.ts';
 
 /** One text for each economic input. Null counts as absent. */

@@ -1,8 +1,6 @@
 import type { Call } from './call.ts';
+import { MAX_DESCRIPTOR_CHARACTERS, MAX_ID_CHARACTERS } from './field-limits.ts';
 import { type Problem, problem } from './problem.ts';
-
-export const MAX_ID_CHARACTERS = 255;
-export const MAX_DESCRIPTOR_CHARACTERS = 1000;
 
 export type CreateCall = Call & { descriptor: string; inputHash: string };
 

@@ -3,48 +3,48 @@ import { POINTS, type Point } from './fault.ts';
 import type { Matchable } from './match.ts';
 
 /** A rule that an attempt is due to meet. */
-export interface Encounter {
+export interface DueRule {
   armed: ArmedRule;
   draw(purpose: string): number;
 }
 
-export interface Subject extends Matchable {
+export interface PlannedAttempt extends Matchable {
   /** Equal for the attempts of one operation. */
   operation: string;
   /** The seeded draw for this attempt under the rule at `place` in the list. */
   draw(place: number, purpose: string): number;
 }
 
-interface Claim extends Encounter {
+interface Claim extends DueRule {
   place: number;
   tally: Tally;
 }
 
-/** The faults due to one attempt: at most one use of a counted rule (the script), and any `always` rules (the weather). */
+/** The faults due to one attempt: at most one use of a counted rule, and any `always` rules. */
 export class FaultPlan {
   readonly #rules: readonly ArmedRule[];
-  readonly #subject: Subject;
-  readonly #weather: Claim[] = [];
+  readonly #subject: PlannedAttempt;
+  readonly #alwaysOn: Claim[] = [];
   #scripted: Claim | null;
 
-  constructor(rules: readonly ArmedRule[], subject: Subject) {
+  constructor(rules: readonly ArmedRule[], subject: PlannedAttempt) {
     this.#rules = rules;
     this.#subject = subject;
     this.#scripted = this.#claimScripted(0, 'arrival');
     for (const [place, armed] of rules.entries()) {
       const claim = armed.entry.rule.times === 'always' && this.#offer(armed, place);
-      if (claim) this.#weather.push(claim);
+      if (claim) this.#alwaysOn.push(claim);
     }
   }
 
   /** The rules due at a point, the counted one first. Call it for each point that the attempt reaches, in order. */
-  reach(point: Point): Encounter[] {
+  reach(point: Point): DueRule[] {
     const scripted = this.#scripted;
     if (scripted && (scripted.armed.isRemoved || isBefore(scripted.armed.entry.point, point))) {
       this.giveBack();
       this.#scripted = this.#claimScripted(scripted.place + 1, point);
     }
-    const due = this.#weather.filter(({ armed }) => armed.entry.point === point);
+    const due = this.#alwaysOn.filter(({ armed }) => armed.entry.point === point);
     if (this.#scripted?.armed.entry.point !== point) return due;
     due.unshift(this.#scripted);
     this.#scripted = null;

@@ -31,10 +31,10 @@ export interface Fault<Name extends string = string, Options extends FaultOption
   summary: string;
   /** The options that it takes, each with its default or `undefined`. */
   options: Options;
-  effect(options: Options, circumstances: Circumstances): Effect;
+  effect(options: Options, context: FaultContext): Effect;
 }
 
-export interface Circumstances {
+export interface FaultContext {
   settings: Settings;
   hasTransactionId: boolean;
   /** A seeded number in [0, 1), one for each purpose. */
@@ -81,7 +81,7 @@ type Taken<Defaults> = {
     : NonNullable<FaultOptions[Name]>;
 };
 
-export function drawDelayMs(delay: string, { draw }: Circumstances): number {
+export function drawDelayMs(delay: string, { draw }: FaultContext): number {
   const { minMs, maxMs } = parseDelay(delay);
   return minMs === maxMs ? minMs : minMs + Math.round((maxMs - minMs) * draw('delay'));
 }

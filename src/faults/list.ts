@@ -1,23 +1,23 @@
-import { ambiguous500 } from './ambiguous-500.ts';
-import { contention } from './contention.ts';
-import { cutBody } from './cut-body.ts';
-import { dropRequest } from './drop-request.ts';
-import { dropResponse } from './drop-response.ts';
-import { engineError } from './engine-error.ts';
-import { engineNotFound } from './engine-not-found.ts';
-import { enginePartial } from './engine-partial.ts';
 import type { Fault } from './fault.ts';
-import { gatewayError } from './gateway-error.ts';
-import { hang } from './hang.ts';
-import { hold } from './hold.ts';
-import { refusal } from './refusal.ts';
-import { settled500 } from './settled-500.ts';
-import { slowEngine } from './slow-engine.ts';
-import { slowRequest } from './slow-request.ts';
-import { slowResponse } from './slow-response.ts';
-import { slowSettlement } from './slow-settlement.ts';
-import { stallBody } from './stall-body.ts';
-import { unsettled500 } from './unsettled-500.ts';
+import { ambiguous500 } from './kinds/ambiguous-500.ts';
+import { contention } from './kinds/contention.ts';
+import { cutBody } from './kinds/cut-body.ts';
+import { dropRequest } from './kinds/drop-request.ts';
+import { dropResponse } from './kinds/drop-response.ts';
+import { engineError } from './kinds/engine-error.ts';
+import { engineNotFound } from './kinds/engine-not-found.ts';
+import { enginePartial } from './kinds/engine-partial.ts';
+import { gatewayError } from './kinds/gateway-error.ts';
+import { hang } from './kinds/hang.ts';
+import { hold } from './kinds/hold.ts';
+import { refusal } from './kinds/refusal.ts';
+import { settled500 } from './kinds/settled-500.ts';
+import { slowEngine } from './kinds/slow-engine.ts';
+import { slowRequest } from './kinds/slow-request.ts';
+import { slowResponse } from './kinds/slow-response.ts';
+import { slowSettlement } from './kinds/slow-settlement.ts';
+import { stallBody } from './kinds/stall-body.ts';
+import { unsettled500 } from './kinds/unsettled-500.ts';
 
 /** Every fault, in the order of their points. Validation, types, `list`, OpenAPI and the UI all read this. */
 export const FAULTS = [

@@ -1,6 +1,6 @@
 import type { Route } from '../contract/backend.ts';
 import { canonicalDescriptor } from '../contract/canonical-form.ts';
-import { MAX_DESCRIPTOR_CHARACTERS } from '../contract/check-create.ts';
+import { MAX_DESCRIPTOR_CHARACTERS } from '../contract/field-limits.ts';
 
 /** No valid field is longer. An invalid one may fill a whole body, and every rule would search it. */
 const MAX_SEARCHED_LENGTH = 2 * MAX_DESCRIPTOR_CHARACTERS;

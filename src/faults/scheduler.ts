@@ -38,19 +38,19 @@ export class Scheduler {
     if (this.rules.length === 0) return null;
     const { route, key, transactionId, descriptor, environment, requestId } = arrival;
     const identifier = route === 'create' && transactionId !== null ? `id ${transactionId}` : `key ${key ?? requestId}`;
-    const circumstances = this.#circumstancesOf(arrival);
+    const drawInputs = this.#drawInputsOf(arrival);
     return new FaultPlan(this.rules, {
       route,
       key,
       transactionId,
       descriptor,
       operation: `${environment} ${route} ${identifier}`,
-      draw: (place, purpose) => draw(seed, place, purpose, ...circumstances),
+      draw: (place, purpose) => draw(seed, place, purpose, ...drawInputs),
     });
   }
 
   /** Keys are often random, so without a transaction id only the order of arrival can be the same on every run. */
-  #circumstancesOf({ environment, route, transactionId }: Arrival): (string | number)[] {
+  #drawInputsOf({ environment, route, transactionId }: Arrival): (string | number)[] {
     if (transactionId === null) return [++this.#arrivalsWithoutId];
     const attempts = this.#attemptsByTransaction.obtain(`${environment} ${route} ${transactionId}`, () => ({
       count: 0,

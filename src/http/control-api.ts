@@ -1,17 +1,17 @@
 import type { Request, Response } from 'express';
+import type { Endpoint } from '../control/endpoint.ts';
+import { ENDPOINTS } from '../control/endpoints.ts';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { unknownName } from '../input/names.ts';
-import type { Operation } from '../simulator/operation.ts';
-import { OPERATIONS } from '../simulator/operations.ts';
 import type { Simulation } from '../simulator/simulation.ts';
 import { openApiDocument } from './openapi.ts';
 import { type Body, readBody } from './read-body.ts';
 
-const ROUTES = Object.values<Operation>(OPERATIONS).map((operation) => ({
-  operation,
-  pattern: new RegExp(`^${operation.path.replace('{id}', '([^/]+)')}/?$`, 'i'),
+const ROUTES = Object.values<Endpoint>(ENDPOINTS).map((endpoint) => ({
+  endpoint,
+  pattern: new RegExp(`^${endpoint.path.replace('{id}', '([^/]+)')}/?$`, 'i'),
 }));
-const PATHS = [...new Set(ROUTES.map(({ operation }) => operation.path)), '/health', '/openapi.json'];
+const PATHS = [...new Set(ROUTES.map(({ endpoint }) => endpoint.path)), '/health', '/openapi.json'];
 
 /** Answers a request below `/_sim` that has passed the guard. */
 export async function answerControlCall(simulation: Simulation, request: Request, response: Response): Promise<void> {
@@ -19,19 +19,19 @@ export async function answerControlCall(simulation: Simulation, request: Request
   if (method === 'GET' && path === '/openapi.json') return void response.json(openApiDocument());
 
   const routes = ROUTES.filter(({ pattern }) => pattern.test(path));
-  const route = routes.find(({ operation }) => operation.method === method);
+  const route = routes.find(({ endpoint }) => endpoint.method === method);
   if (!route) {
     if (routes.length === 0 && !PATHS.includes(path)) {
       throw new InputError(unknownName('control route', path, PATHS), { status: 404, code: 'route_not_found' });
     }
-    const allowed = routes.map(({ operation }) => operation.method).join(', ') || 'GET';
+    const allowed = routes.map(({ endpoint }) => endpoint.method).join(', ') || 'GET';
     response.setHeader('Allow', allowed);
     throw new InputError(`this route takes ${allowed}.`, { status: 405, code: 'method_not_allowed' });
   }
 
   const body = parseBody(await new Promise<Body>((resolve) => readBody(request, resolve)));
   const input = { id: route.pattern.exec(path)?.[1], query: request.query, body };
-  response.status(route.operation.status).json(await route.operation.perform(simulation, input));
+  response.status(route.endpoint.status).json(await route.endpoint.perform(simulation, input));
 }
 
 /** JSON whatever the Content-Type, since `curl -d` calls it a form. */

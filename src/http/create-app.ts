@@ -1,7 +1,7 @@
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
 import { uniqueId } from '../chance/unique-id.ts';
-import { ownProblem } from '../simulator/own-problem.ts';
 import type { Simulation } from '../simulator/simulation.ts';
+import { simulatorError } from '../simulator/simulator-error.ts';
 import { checkAccess, type Guard } from './control-guard.ts';
 import { allowBrowsers } from './cors.ts';
 import { sendProblem } from './delivery.ts';
@@ -24,7 +24,7 @@ export function createApp(simulation: Simulation, guard: Guard, cors: boolean): 
   mountMerchantRoutes(app, simulation);
 
   app.use((error: unknown, _request: Request, response: Response, _next: NextFunction) => {
-    const problem = ownProblem(error);
+    const problem = simulatorError(error);
     if (problem.status >= 500) simulation.onCrash(error);
     if (!response.headersSent) sendProblem(response, problem, uniqueId('req'));
   });

@@ -1,7 +1,7 @@
+import type { Endpoint } from '../control/endpoint.ts';
+import { ENDPOINTS } from '../control/endpoints.ts';
 import { packageVersion } from '../package-root.ts';
 import { jsonSchemaOf } from '../scenario/json-schema.ts';
-import type { Operation } from '../simulator/operation.ts';
-import { OPERATIONS } from '../simulator/operations.ts';
 
 const PROBLEM_FIELDS = ['type', 'title', 'status', 'code', 'detail', 'request_id'];
 const PROBLEM = {
@@ -18,9 +18,9 @@ export function openApiDocument(): object {
     '/health': { get: { operationId: 'health', summary: 'Always open.', security: [], responses: responses(200) } },
     '/openapi.json': { get: { operationId: 'openapi', summary: 'This document.', responses: responses(200) } },
   };
-  for (const [operationId, operation] of Object.entries<Operation>(OPERATIONS)) {
-    const { path, method } = operation;
-    paths[path] = { ...paths[path], [method.toLowerCase()]: { operationId, ...describe(operation) } };
+  for (const [operationId, endpoint] of Object.entries<Endpoint>(ENDPOINTS)) {
+    const { path, method } = endpoint;
+    paths[path] = { ...paths[path], [method.toLowerCase()]: { operationId, ...describe(endpoint) } };
   }
   return {
     openapi: '3.1.0',
@@ -35,7 +35,7 @@ export function openApiDocument(): object {
   };
 }
 
-function describe({ path, status, summary, query, body }: Operation): object {
+function describe({ path, status, summary, query, body }: Endpoint): object {
   const inPath = path.includes('{id}') ? [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }] : [];
   const inQuery = Object.entries(jsonSchemaOf(query).properties ?? {}).map(([name, schema]) => ({
     name,

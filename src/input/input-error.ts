@@ -1,6 +1,6 @@
 export type FieldPath = (string | number)[];
 
-interface Circumstances {
+interface ErrorDetails {
   /** Where in the given value the mistake is, so that a file's reader can find the line. */
   path?: FieldPath;
   /** How the control API answers. */
@@ -15,7 +15,7 @@ export class InputError extends Error {
   readonly status: number;
   readonly code: string;
 
-  constructor(message: string, { path = [], status = 400, code = 'invalid_request' }: Circumstances = {}) {
+  constructor(message: string, { path = [], status = 400, code = 'invalid_request' }: ErrorDetails = {}) {
     super(message);
     this.path = path;
     this.status = status;

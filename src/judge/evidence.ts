@@ -8,7 +8,7 @@ const LEAVING_MS = 50;
 /** The journal rounds its times. */
 const ROUNDING_MS = 0.02;
 
-export interface Circumstances {
+export interface EvidenceOptions {
   /** No more attempts will come, so a retry that has not come never will. */
   isOver: boolean;
   /** Known only from a baseline. */
@@ -31,7 +31,7 @@ export class Evidence {
 
   constructor(
     readonly attempts: readonly Attempt[],
-    { isOver, twins = () => 1 }: Circumstances,
+    { isOver, twins = () => 1 }: EvidenceOptions,
   ) {
     this.isOver = isOver;
     this.#twins = twins;

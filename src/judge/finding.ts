@@ -22,8 +22,8 @@ export interface Finding {
 
 export function findingsOf<Given>(mistakes: readonly Mistake<MistakeName, Given>[], given: Given): Finding[] {
   return mistakes.flatMap((mistake) =>
-    mistake.find(given).map((sighting) => {
-      const { attempts, message, units = 0, severity, rule, fix } = { ...mistake, ...sighting };
+    mistake.find(given).map((occurrence) => {
+      const { attempts, message, units = 0, severity, rule, fix } = { ...mistake, ...occurrence };
       const inOrder = attempts.toSorted((one, other) => one.sequence - other.sequence);
       return {
         mistake: mistake.name,

@@ -26,7 +26,7 @@ export interface Report {
 }
 
 /** What is put before the judge. */
-export interface Hearing {
+export interface JudgeInput {
   attempts: readonly Attempt[];
   dropped: number;
   strays: Stray[];
@@ -40,16 +40,20 @@ export interface JudgeOptions extends Leniency {
 }
 
 /** A pure function of the journal, in time linear in its length. */
-export function judge(hearing: Hearing, options: JudgeOptions = {}): Report {
-  const { attempts, dropped, strays, rules, units } = hearing;
+export function judge(input: JudgeInput, options: JudgeOptions = {}): Report {
+  const { attempts, dropped, strays, rules, units } = input;
   // With its first attempts dropped, an operation that got its result may look as if it never did.
   const evidence = new Evidence(attempts, { isOver: !options.live && dropped === 0 });
-  const doubts = doubtsAbout(hearing);
+  const doubts = doubtsAbout(input);
   const { verdict, findings } = verdictOn(findingsOf(JOURNAL_MISTAKES, evidence), doubts, options);
   return { verdict, units, attemptCount: attempts.length, findings, unfired: rules.filter(isUnfired), doubts, strays };
 }
 
-export function doubtsAbout({ attempts, dropped, rules }: Pick<Hearing, 'attempts' | 'dropped' | 'rules'>): string[] {
+export function doubtsAbout({
+  attempts,
+  dropped,
+  rules,
+}: Pick<JudgeInput, 'attempts' | 'dropped' | 'rules'>): string[] {
   if (attempts.length === 0) return ["No attempt arrived. Check the client's URL and credential."];
   const unfinished = attempts.filter(({ state }) => state !== 'finished').length;
   return [

@@ -18,11 +18,11 @@ export interface Mistake<Name extends string = string, Given = Evidence> {
   summary: string;
   rule: ContractRule;
   fix: string;
-  find(given: Given): Sighting[];
+  find(given: Given): Occurrence[];
 }
 
 /** One place where a mistake shows. */
-export interface Sighting {
+export interface Occurrence {
   attempts: readonly Attempt[];
   message: string;
   /** Billed for nothing. Default 0. */

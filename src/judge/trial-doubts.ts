@@ -5,11 +5,10 @@ import { describeClientSaw } from '../journal/describe.ts';
 import { formatDuration } from '../time/duration.ts';
 import type { Finding } from './finding.ts';
 import { doubtsAbout } from './judge.ts';
-import type { TrialHearing } from './judge-trial.ts';
 import type { MistakeName } from './list.ts';
 import { stuckAttempt } from './mistakes/no-timeout.ts';
 import { strayNotes } from './report-lines.ts';
-import type { ClientRun, TrialEvidence } from './trial-evidence.ts';
+import type { ClientRun, TrialEvidence, TrialInput } from './trial-evidence.ts';
 import { gotResult, wasRefused } from './what-client-knew.ts';
 
 const KEEPS_STATE = 'If the client remembers what it has done, clear that with --before.';
@@ -17,7 +16,7 @@ const NEVER_RELEASED =
   'A hold was never released, since check arms only the faults of a scenario and plays no steps. Use slow-engine for a wait that ends by itself.';
 
 /** Why a trial proves nothing, and what to try. `found` includes what is waived, which explains as much. */
-export function trialDoubts(trial: TrialHearing & TrialEvidence, found: Finding[]): string[] {
+export function trialDoubts(trial: TrialInput & TrialEvidence, found: Finding[]): string[] {
   const { attempts, runs, baseline } = trial;
   if (attempts.length === 0) return [whyNoAttempt(trial)];
   if (attempts.some(({ state }) => state === 'held')) return [NEVER_RELEASED];
@@ -39,7 +38,7 @@ export function trialDoubts(trial: TrialHearing & TrialEvidence, found: Finding[
 }
 
 /** What `happy-path` lacks to serve as a baseline, if it ran to its end. */
-export function shortfallOfBaseline({ attempts, runs }: TrialHearing): string | null {
+export function shortfallOfBaseline({ attempts, runs }: TrialInput): string | null {
   const exitCode = runs[0]?.exitCode ?? null;
   if (attempts.length === 0 || exitCode === null || (exitCode === 0 && attempts.some(gotResult))) return null;
   const refused = attempts.find(wasRefused);
@@ -47,7 +46,7 @@ export function shortfallOfBaseline({ attempts, runs }: TrialHearing): string | 
   return `With no fault armed, ${lack}.${refused ? ` Noryo answered ${describeRefusal(refused)}.` : ''}`;
 }
 
-function whyNoAttempt({ strays, baseline, runs }: TrialHearing): string {
+function whyNoAttempt({ strays, baseline, runs }: TrialInput): string {
   if (baseline) return `The command made no attempt this time. ${KEEPS_STATE}`;
   if (strays.length > 0) {
     return `The command made no attempt. ${strayNotes(strays).join(' ')} NORYO_BASE_URL is an origin: POST to ${CREATE_PATH} below it.`;

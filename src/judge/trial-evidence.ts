@@ -1,4 +1,5 @@
-import type { Attempt } from '../journal/attempt.ts';
+import type { RuleStatus } from '../faults/rule.ts';
+import type { Attempt, Stray } from '../journal/attempt.ts';
 
 /** One run of the user's command. */
 export interface ClientRun {
@@ -22,8 +23,14 @@ export interface TrialEvidence {
   /** The attempts of `happy-path`. Null in that trial itself. */
   baseline: Attempt[] | null;
   /** A failure that no retry gets past, so that stopping is right. */
-  isHopeless: boolean;
+  isEndless: boolean;
   isReimport: boolean;
   /** The user chose the time limit, and so has said how long a wait is too long. */
   hasOwnTimeLimit: boolean;
+}
+
+export interface TrialInput extends Omit<TrialEvidence, 'isEndless'> {
+  dropped: number;
+  strays: Stray[];
+  rules: RuleStatus[];
 }

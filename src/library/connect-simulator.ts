@@ -1,11 +1,11 @@
 import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
+import { workspaceSchema } from '../control/endpoint.ts';
 import { readControlToken } from '../http/control-guard.ts';
+import { httpCall } from '../http/http-call.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
 import { fields, text, validate } from '../input/schema.ts';
-import { workspaceSchema } from '../simulator/operation.ts';
 import { createHandle } from './create-handle.ts';
-import { httpCall } from './http-call.ts';
 import type { Simulator } from './simulator.ts';
 import { httpTransport, notASimulator, readAnswer } from './transport.ts';
 

@@ -1,9 +1,9 @@
 import { credentialFor, DEFAULT_WORKSPACE } from '../contract/credential.ts';
+import { workspaceSchema } from '../control/endpoint.ts';
 import type { RuleStatus } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import { validate } from '../input/schema.ts';
 import { loadScenario } from '../scenario/load-scenario.ts';
-import { workspaceSchema } from '../simulator/operation.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { explainReport } from './explain-report.ts';
 import type { RuleHandle, Simulator } from './simulator.ts';

@@ -1,4 +1,5 @@
 export type { Settings } from '../contract/settings.ts';
+export type { Ledger } from '../control/views.ts';
 export type { FaultName } from '../faults/list.ts';
 export type { Match } from '../faults/match.ts';
 export type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
@@ -6,7 +7,6 @@ export type { Attempt } from '../journal/attempt.ts';
 export type { Finding } from '../judge/finding.ts';
 export type { Report } from '../judge/judge.ts';
 export type { MistakeName } from '../judge/list.ts';
-export type { Ledger } from '../simulator/views.ts';
 export type { Charge } from '../store/records.ts';
 export { type ConnectOptions, connectSimulator } from './connect-simulator.ts';
 export type { ReportOptions, RuleHandle, ScenarioInput, Simulator } from './simulator.ts';

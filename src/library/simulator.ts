@@ -1,11 +1,11 @@
 import type { Settings } from '../contract/settings.ts';
+import type { Clock, JournalView, Ledger } from '../control/views.ts';
 import type { FaultName } from '../faults/list.ts';
 import type { Match } from '../faults/match.ts';
 import type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { Report } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
-import type { Clock, JournalView, Ledger } from '../simulator/views.ts';
 import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
 
 /** One workspace of a simulator, whether it runs in this process or in another. */

@@ -8,7 +8,7 @@ import { fields, text, trueOrFalse, validate, wholeNumber } from '../input/schem
 import { loadScenario } from '../scenario/load-scenario.ts';
 import { rulesSchema, scenarioSchema } from '../scenario/scenario-schema.ts';
 import { seedSchema, settingsSchema } from '../scenario/settings-schema.ts';
-import { overScenario } from '../simulator/over-scenario.ts';
+import { withScenario } from '../simulator/with-scenario.ts';
 import { createHandle } from './create-handle.ts';
 import type { ScenarioInput, Simulator } from './simulator.ts';
 import { directTransport } from './transport.ts';
@@ -57,6 +57,6 @@ const optionsSchema = fields({
 export async function startSimulator(options: StartOptions = {}): Promise<Simulator> {
   const { scenario = { faults: [] }, ...given } = validate(optionsSchema, options);
   const base = typeof scenario === 'string' ? loadScenario(scenario) : validate(scenarioSchema, scenario);
-  const server = await startServer(overScenario(base, given));
+  const server = await startServer(withScenario(base, given));
   return createHandle(server.url, DEFAULT_WORKSPACE, directTransport(server.simulation), server.close);
 }

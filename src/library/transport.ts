@@ -1,25 +1,25 @@
+import type { EndpointInput } from '../control/endpoint.ts';
+import { ENDPOINTS, type EndpointName, type ResultOf } from '../control/endpoints.ts';
+import { type HttpResult, httpCall } from '../http/http-call.ts';
 import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
-import type { OperationInput } from '../simulator/operation.ts';
-import { OPERATIONS, type OperationName, type ResultOf } from '../simulator/operations.ts';
 import type { Simulation } from '../simulator/simulation.ts';
-import { type HttpResult, httpCall } from './http-call.ts';
 
 /** How a handle reaches its simulator. */
-export type Transport = <Name extends OperationName>(name: Name, input: OperationInput) => Promise<ResultOf<Name>>;
+export type Transport = <Name extends EndpointName>(name: Name, input: EndpointInput) => Promise<ResultOf<Name>>;
 
 export function directTransport(simulation: Simulation): Transport {
   return async (name, input) => {
     if (simulation.isClosed) throw new InputError('this simulator has been closed. Start another.');
     // Through JSON, so that a caller gets a snapshot, and the very one that HTTP would give.
-    return JSON.parse(JSON.stringify(await OPERATIONS[name].perform(simulation, input)));
+    return JSON.parse(JSON.stringify(await ENDPOINTS[name].perform(simulation, input)));
   };
 }
 
 export function httpTransport(origin: string, controlToken: string | undefined): Transport {
   const headers: Record<string, string> = controlToken ? { Authorization: `Bearer ${controlToken}` } : {};
   return async (name, { id = '', query = {}, body }) => {
-    const { method, path } = OPERATIONS[name];
+    const { method, path } = ENDPOINTS[name];
     const given = Object.entries(query).filter(([, value]) => value !== undefined);
     const search = new URLSearchParams(given.map(([field, value]): [string, string] => [field, String(value)]));
     const url = `${origin}/_sim${path.replace('{id}', encodeURIComponent(id))}?${search}`;

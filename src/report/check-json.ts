@@ -1,4 +1,4 @@
-import type { CheckResult } from '../rehearsal/check.ts';
+import type { CheckResult } from '../check/check.ts';
 import type { Rerun } from './check-text.ts';
 
 /** What `--json` prints. */

@@ -1,8 +1,8 @@
+import type { CheckResult } from '../check/check.ts';
+import type { TrialResult } from '../check/run-trial.ts';
 import { printable } from '../input/printable.ts';
 import { groupBy } from '../judge/operations.ts';
 import { findingLines } from '../judge/report-lines.ts';
-import type { CheckResult } from '../rehearsal/check.ts';
-import type { TrialResult } from '../rehearsal/run-trial.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import type { Rerun } from './check-text.ts';
 

@@ -1,14 +1,14 @@
 import chalk from 'chalk';
+import type { FuzzReporter } from '../check/fuzz.ts';
+import type { TrialResult } from '../check/run-trial.ts';
 import { formatRule, type Rule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 import { counted } from '../judge/phrases.ts';
-import type { FuzzOnlooker } from '../rehearsal/fuzz.ts';
-import type { TrialResult } from '../rehearsal/run-trial.ts';
 import { wrapped } from './finding-text.ts';
 import { StatusLine } from './status-line.ts';
 import { trialDetails, trialHeadings, trialRow } from './trial-table.ts';
 
-export interface Progress extends FuzzOnlooker {
+export interface Progress extends FuzzReporter {
   close(): void;
 }
 

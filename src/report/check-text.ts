@@ -1,12 +1,12 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
+import type { CheckResult } from '../check/check.ts';
+import type { FuzzResult } from '../check/fuzz.ts';
+import type { TrialResult } from '../check/run-trial.ts';
 import { printable } from '../input/printable.ts';
 import type { Finding } from '../judge/finding.ts';
 import { groupBy } from '../judge/operations.ts';
 import { counted } from '../judge/phrases.ts';
-import type { CheckResult } from '../rehearsal/check.ts';
-import type { FuzzResult } from '../rehearsal/fuzz.ts';
-import type { TrialResult } from '../rehearsal/run-trial.ts';
 import { scriptText } from './check-progress.ts';
 import { findingText, labelled, labelledWidth, PAINT, underLabel, verdictLine, wrapped } from './finding-text.ts';
 

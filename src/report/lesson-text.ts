@@ -1,8 +1,8 @@
 import chalk from 'chalk';
-import { findMisses } from '../rehearsal/expectation.ts';
-import type { Lesson } from '../rehearsal/lessons.ts';
-import type { Audience, PlayedStep } from '../rehearsal/play-steps.ts';
 import type { Step } from '../scenario/step-schema.ts';
+import { findMisses } from '../steps/expectation.ts';
+import type { Lesson } from '../steps/lessons.ts';
+import type { PlayedStep, StepReporter } from '../steps/play-steps.ts';
 import { paragraph, stepHeadings, stepLines } from './steps-text.ts';
 
 /** Someone at a keyboard. */
@@ -13,7 +13,7 @@ export interface Learner {
 }
 
 /** Shows a lesson a step at a time, and keeps the score. With no learner it plays straight through. */
-export class LessonPrinter implements Audience {
+export class LessonPrinter implements StepReporter {
   asked = 0;
   right = 0;
   #guess: number | undefined;

@@ -4,7 +4,7 @@ import type { RunningServer } from '../http/start-server.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, describeStray, describeUnits, timeOfDay } from '../journal/describe.ts';
 import { shortIdentifier } from '../journal/timeline.ts';
-import { ownProblem } from '../simulator/own-problem.ts';
+import { simulatorError } from '../simulator/simulator-error.ts';
 
 /** Says where the server listens, then prints a line for each attempt as it finishes. */
 export function logServer(server: RunningServer, { json, quiet }: { json?: boolean; quiet?: boolean }): void {
@@ -16,7 +16,7 @@ export function logServer(server: RunningServer, { json, quiet }: { json?: boole
   if (json) print(JSON.stringify({ event: 'listening', url, seed, controlToken: generatedToken }));
   else print(`noryo-sim listening on ${chalk.bold(url)}  seed ${seed}${token}`);
 
-  simulation.events.on('crash', (error) => console.error(`error: ${ownProblem(error).detail}`));
+  simulation.events.on('crash', (error) => console.error(`error: ${simulatorError(error).detail}`));
   if (quiet) return;
   simulation.events.on('finished', (attempt) =>
     print(json ? JSON.stringify({ event: 'attempt', ...attempt }) : attemptLine(attempt)),

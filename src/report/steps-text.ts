@@ -5,14 +5,14 @@ import { formatRule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 import { describeClientSaw, describeNoryoDid } from '../journal/describe.ts';
 import { shortIdentifier } from '../journal/timeline.ts';
-import type { Audience, PlayedStep } from '../rehearsal/play-steps.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
+import type { PlayedStep, StepReporter } from '../steps/play-steps.ts';
 
 const PAGE_WIDTH = 79;
 const COLUMN_WIDTHS = [22, 29, 17];
 
 /** Prints each step as it is played: the call, its answer and the running bill. */
-export function stepPrinter(scenario: LoadedScenario): Audience {
+export function stepPrinter(scenario: LoadedScenario): StepReporter {
   return {
     start(seed) {
       console.log(`${chalk.bold(printable(scenario.name))}  ${chalk.dim(`seed ${seed}`)}`);

@@ -2,9 +2,9 @@ import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
+import type { TrialResult } from '../check/run-trial.ts';
 import { printable } from '../input/printable.ts';
 import { timeline } from '../journal/timeline.ts';
-import type { TrialResult } from '../rehearsal/run-trial.ts';
 import { formatDuration } from '../time/duration.ts';
 import { PAINT, pageWidth } from './finding-text.ts';
 

@@ -1,25 +1,25 @@
-import type { Circumstances, Effect, Failure } from '../faults/fault.ts';
-import type { Encounter } from '../faults/fault-plan.ts';
+import type { Effect, Failure, FaultContext } from '../faults/fault.ts';
+import type { DueRule } from '../faults/fault-plan.ts';
 import { type FaultName, faultNamed } from '../faults/list.ts';
 import { parseDuration } from '../time/duration.ts';
 
 /** What the faults at one point did to an attempt, besides keeping it waiting. */
-export interface Upshot {
+export interface FaultOutcome {
   result?: Effect['result'];
   failure?: Failure;
 }
 
-export interface Victim extends Omit<Circumstances, 'draw'> {
+export interface FaultTarget extends Omit<FaultContext, 'draw'> {
   onFired(fault: FaultName): void;
   hold(queue: Set<() => void>): Promise<void>;
   delay(ms: number): Promise<void>;
 }
 
 /** Fires the faults due at one point, in order. Delays add up against their bound, and the first failure wins. */
-export async function meetFaults(due: Encounter[], victim: Victim): Promise<Upshot> {
-  const { settings, hasTransactionId } = victim;
+export async function meetFaults(due: DueRule[], target: FaultTarget): Promise<FaultOutcome> {
+  const { settings, hasTransactionId } = target;
   const spentMs = { engineBound: 0, contentionBound: 0, settlementBound: 0 };
-  let result: Upshot['result'];
+  let result: FaultOutcome['result'];
 
   for (const { armed, draw } of due) {
     if (armed.isRemoved) continue;
@@ -27,11 +27,11 @@ export async function meetFaults(due: Encounter[], victim: Victim): Promise<Upsh
     const effect = faultNamed(rule.fault).effect(rule, { settings, hasTransactionId, draw });
     const { delayMs = 0, bound } = effect;
     armed.fired += 1;
-    victim.onFired(rule.fault);
+    target.onFired(rule.fault);
 
-    if (effect.hold) await victim.hold(armed.parked);
+    if (effect.hold) await target.hold(armed.parked);
     const leftMs = bound ? parseDuration(settings[bound.setting]) - spentMs[bound.setting] : Number.POSITIVE_INFINITY;
-    if (delayMs > 0) await victim.delay(Math.min(delayMs, leftMs));
+    if (delayMs > 0) await target.delay(Math.min(delayMs, leftMs));
     if (bound && delayMs > leftMs) return { failure: bound.failure };
     if (bound) spentMs[bound.setting] += delayMs;
     if (effect.failure) return { failure: effect.failure };

@@ -11,17 +11,17 @@ import type { SqliteStore } from '../store/sqlite-store.ts';
 import { parseDuration } from '../time/duration.ts';
 import type { AttemptRecorder } from './attempt-recorder.ts';
 import type { Clocks } from './clocks.ts';
-import { meetFaults, type Upshot } from './meet-faults.ts';
-import { ownProblem } from './own-problem.ts';
+import { type FaultOutcome, meetFaults } from './meet-faults.ts';
 import { Pauser } from './pauser.ts';
+import { simulatorError } from './simulator-error.ts';
 import type { Wire } from './wire.ts';
 import type { Workspace } from './workspace.ts';
 
-const UNHARMED: Upshot = {};
+const NO_FAULT: FaultOutcome = {};
 /** Unwinds an attempt that a reset or a shutdown has cut. */
 const CUT = Symbol('cut');
 
-export interface Surroundings {
+export interface SharedServices {
   store: SqliteStore;
   clocks: Clocks;
   onCrash(error: unknown): void;
@@ -41,9 +41,9 @@ export class Passage implements Backend {
     private readonly workspace: Workspace,
     private readonly recorder: AttemptRecorder,
     private readonly wire: Wire,
-    private readonly surroundings: Surroundings,
+    private readonly services: SharedServices,
   ) {
-    this.store = surroundings.store;
+    this.store = services.store;
     this.attempt = recorder.attempt;
     this.#plan = workspace.scheduler.plan(recorder.attempt, workspace.seed);
   }
@@ -74,7 +74,7 @@ export class Passage implements Backend {
   }
 
   nowMs(): number {
-    return this.surroundings.clocks.nowMs(this.workspace.name);
+    return this.services.clocks.nowMs(this.workspace.name);
   }
 
   async holdingKey(key: string, work: () => Promise<Outcome>): Promise<Outcome> {
@@ -123,11 +123,11 @@ export class Passage implements Backend {
     this.#pauser.interrupt();
   }
 
-  #meet(point: Point): Upshot | Promise<Upshot> {
+  #meet(point: Point): FaultOutcome | Promise<FaultOutcome> {
     this.#stopIfCut();
     if (point !== 'arrival') this.recorder.enter(point);
     const due = this.#plan?.reach(point);
-    if (!due?.length) return UNHARMED;
+    if (!due?.length) return NO_FAULT;
 
     const { attempt } = this;
     // Keeping back an answer means nothing once the client has left.
@@ -162,10 +162,10 @@ export class Passage implements Backend {
   }
 
   #crash(error: unknown): void {
-    const problem = ownProblem(error);
+    const problem = simulatorError(error);
     this.recorder.ended('crashed', problem.code, problem.detail);
     this.recorder.deliver(this.wire, problem);
-    this.surroundings.onCrash(error);
+    this.services.onCrash(error);
   }
 
   #finishIfDone(): void {

@@ -8,7 +8,7 @@ import { SqliteStore } from '../store/sqlite-store.ts';
 import { after, isoTime, wallMs } from '../time/real-time.ts';
 import { AttemptRecorder } from './attempt-recorder.ts';
 import { Clocks } from './clocks.ts';
-import { Passage, type Surroundings } from './passage.ts';
+import { Passage, type SharedServices } from './passage.ts';
 import type { Wire } from './wire.ts';
 import { ALL, Workspaces } from './workspaces.ts';
 
@@ -32,7 +32,7 @@ interface Events {
 }
 
 /** One simulated Noryo, with no socket. `http/` hands it calls, and every front end drives it through `Controls`. */
-export class Simulation implements Surroundings {
+export class Simulation implements SharedServices {
   readonly events = new EventEmitter<Events>().setMaxListeners(0);
   readonly workspaces: Workspaces;
   readonly store: SqliteStore;

@@ -5,13 +5,13 @@ import { Scheduler } from '../faults/scheduler.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { Journal } from '../journal/journal.ts';
 
-export interface Conditions {
+export interface WorkspaceConfig {
   seed: number;
   settings: Settings;
 }
 
 /** What one workspace has in memory. It spans both environments, and a reset replaces it whole. */
-export class Workspace implements Conditions {
+export class Workspace implements WorkspaceConfig {
   seed: number;
   settings: Settings;
   readonly scheduler: Scheduler;
@@ -22,11 +22,11 @@ export class Workspace implements Conditions {
 
   constructor(
     readonly name: string,
-    conditions: Conditions,
+    config: WorkspaceConfig,
     sharedRules: readonly RuleEntry[],
   ) {
-    this.seed = conditions.seed;
-    this.settings = conditions.settings;
+    this.seed = config.seed;
+    this.settings = config.settings;
     this.scheduler = new Scheduler(sharedRules);
   }
 

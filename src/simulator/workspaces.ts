@@ -3,7 +3,7 @@ import { type RuleEntry, ruleEntry } from '../faults/armed-rule.ts';
 import type { Rule } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { type Conditions, Workspace } from './workspace.ts';
+import { Workspace, type WorkspaceConfig } from './workspace.ts';
 
 /** In place of a workspace's name: every one, present and future. */
 export const ALL = '*';
@@ -15,19 +15,19 @@ export const MAX_JOURNAL_BYTES = 128 * 1024 * 1024;
 /** Freed at a time, so that the search for the largest journal is rare. */
 const JOURNAL_SLACK_BYTES = 1024 * 1024;
 
-/** The workspaces, and what they share: `*` rules, the conditions that new ones start with, and the journals' memory. */
+/** The workspaces, and what they share: `*` rules, the config that new ones start with, and the journals' memory. */
 export class Workspaces {
-  defaults: Conditions;
+  defaults: WorkspaceConfig;
   sharedRules: readonly RuleEntry[] = [];
-  readonly #atStartUp: Conditions;
+  readonly #atStartUp: WorkspaceConfig;
   readonly #byName = new Map<string, Workspace>();
   #ruleCount = 0;
   #rulesInAll = 0;
   #journalBytes = 0;
 
-  constructor(conditions: Conditions) {
-    this.#atStartUp = conditions;
-    this.defaults = { ...conditions };
+  constructor(config: WorkspaceConfig) {
+    this.#atStartUp = config;
+    this.defaults = { ...config };
     this.obtain(DEFAULT_WORKSPACE);
   }
 

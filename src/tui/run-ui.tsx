@@ -2,7 +2,7 @@ import type { ReadStream, WriteStream } from 'node:tty';
 import { isDeepStrictEqual } from 'node:util';
 import { render } from 'ink';
 import type { RunningServer } from '../http/start-server.ts';
-import { ownProblem } from '../simulator/own-problem.ts';
+import { simulatorError } from '../simulator/simulator-error.ts';
 import { App } from './app.tsx';
 import { drawFrame, type Frame } from './draw-frame.ts';
 import { Pacer } from './pacer.ts';
@@ -56,7 +56,7 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   }
 
   function onCrash(error: unknown): void {
-    ui.notice = { text: ownProblem(error).detail, isError: true };
+    ui.notice = { text: simulatorError(error).detail, isError: true };
     painter.soon();
   }
 

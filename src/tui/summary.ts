@@ -1,5 +1,5 @@
+import { Controls } from '../control/controls.ts';
 import { groupBy } from '../judge/operations.ts';
-import { Controls } from '../simulator/controls.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { counted } from './text.ts';
 import type { Ui } from './ui.ts';

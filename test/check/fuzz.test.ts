@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { randomScript } from '../../src/rehearsal/random-script.ts';
+import { randomScript } from '../../src/check/random-script.ts';
 import { clientWith, folderFor, judged, MODEL, only } from './support.ts';
 
 vi.setConfig({ testTimeout: 180_000 });

@@ -10,7 +10,7 @@ async function attemptsOf(faults, ...calls) {
 
 function judged(attempts, baseline, run) {
   const runs = [{ attempts, exitCode: 0, stoppedBy: null, hung: [], runaway: [], durationMs: 30_000, ...run }];
-  const hearing = {
+  const input = {
     attempts,
     baseline,
     runs,
@@ -20,7 +20,7 @@ function judged(attempts, baseline, run) {
     isReimport: false,
     hasOwnTimeLimit: false,
   };
-  return judgeTrial(hearing, { allow: ['one-identifier'] });
+  return judgeTrial(input, { allow: ['one-identifier'] });
 }
 
 const row = (key, descriptor) => ({ key, fields: { descriptor } });

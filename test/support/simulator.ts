@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { httpCall } from '../../src/library/http-call.ts';
+import { httpCall } from '../../src/http/http-call.ts';
 import { startSimulator } from '../../src/library/index.ts';
 
 export const CREATE = '/merchant/v1/enrichments';

@@ -2,10 +2,10 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findMisses } from '../../src/rehearsal/expectation.ts';
-import { lessons } from '../../src/rehearsal/lessons.ts';
-import { playSteps } from '../../src/rehearsal/play-steps.ts';
 import { LessonPrinter } from '../../src/report/lesson-text.ts';
+import { findMisses } from '../../src/steps/expectation.ts';
+import { lessons } from '../../src/steps/lessons.ts';
+import { playSteps } from '../../src/steps/play-steps.ts';
 import { cli, scratchFolder } from '../support/cli.ts';
 
 test('workshop lists six lessons', async () => {

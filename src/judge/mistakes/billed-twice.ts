@@ -1,7 +1,7 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeUnits } from '../../journal/describe.ts';
 import { contractRule } from '../contract-rules.ts';
-import { defineMistake, type Sighting } from '../mistake.ts';
+import { defineMistake, type Occurrence } from '../mistake.ts';
 import { groupBy } from '../operations.ts';
 import type { TrialEvidence } from '../trial-evidence.ts';
 import { unitsOf } from '../what-client-knew.ts';
@@ -17,7 +17,7 @@ export const billedTwice = defineMistake({
   summary: 'The bill is higher than when nothing fails.',
   rule: contractRule('D8'),
   fix: "Send each transaction's lasting id as external_transaction_id, and keep its key through every retry, outer loop and restart.",
-  find({ isReimport, ...trial }: TrialEvidence): Sighting[] {
+  find({ isReimport, ...trial }: TrialEvidence): Occurrence[] {
     if (trial.baseline === null) return [];
     // A refresh three weeks later is new work, and is meant to be billed.
     const counts = (attempt: Attempt): boolean => !(isReimport && isRefresh(attempt));

@@ -1,5 +1,5 @@
 import { contractRule } from '../contract-rules.ts';
-import { defineMistake, type Sighting } from '../mistake.ts';
+import { defineMistake, type Occurrence } from '../mistake.ts';
 import { endedUnconfirmed, groupBy, inputOf, type Operation, operationsOf } from '../operations.ts';
 import { counted } from '../phrases.ts';
 import type { TrialEvidence } from '../trial-evidence.ts';
@@ -11,8 +11,8 @@ export const falseSuccess = defineMistake({
   summary: 'The command exits 0 without a result.',
   rule: contractRule('D19'),
   fix: 'Treat anything but a whole 200 as no result, and exit with another code than 0 if a result is missing.',
-  find: ({ runs, baseline, isHopeless }: TrialEvidence) =>
-    runs.flatMap(({ attempts, exitCode }): Sighting[] => {
+  find: ({ runs, baseline, isEndless }: TrialEvidence) =>
+    runs.flatMap(({ attempts, exitCode }): Occurrence[] => {
       if (exitCode !== 0) return [];
       const operations = operationsOf(attempts);
       const [got, needed] = [resultsByInput(operations), resultsByInput(operationsOf(baseline ?? []))];
@@ -25,7 +25,7 @@ export const falseSuccess = defineMistake({
       if (missing.length === 0) return [];
       const message = `The command exited 0, though ${counted(missing.length, 'operation')} ended unconfirmed.`;
       const shown = missing.flat();
-      return [{ attempts: shown, units: unitsOf(shown), message, severity: isHopeless ? 'warning' : 'error' }];
+      return [{ attempts: shown, units: unitsOf(shown), message, severity: isEndless ? 'warning' : 'error' }];
     }),
 });
 

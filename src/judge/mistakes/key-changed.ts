@@ -1,6 +1,6 @@
 import { contractRule } from '../contract-rules.ts';
 import type { Evidence } from '../evidence.ts';
-import { defineMistake, type Sighting } from '../mistake.ts';
+import { defineMistake, type Occurrence } from '../mistake.ts';
 import { findPair, groupBy, lastOf, type Operation } from '../operations.ts';
 import { failureOf, subjectOf } from '../phrases.ts';
 import { gotResult, isSameDay, isUnconfirmed, unitsOf } from '../what-client-knew.ts';
@@ -18,7 +18,7 @@ export const keyChanged = defineMistake({
 });
 
 /** A key that comes back later was not given up: the other key is a twin's. */
-function underOneId(operation: Operation, evidence: Evidence): Sighting[] {
+function underOneId(operation: Operation, evidence: Evidence): Occurrence[] {
   if (operation.every(({ key }) => key === operation[0].key)) return [];
   const byKey = groupBy(operation, ({ key }) => key ?? '');
   if (byKey.size <= evidence.callersOf(operation)) return [];
@@ -34,7 +34,7 @@ function underOneId(operation: Operation, evidence: Evidence): Sighting[] {
   return [{ attempts: operation, message }];
 }
 
-function underNewIdentifiers(operations: Operation[], { successors }: Evidence): Sighting[] {
+function underNewIdentifiers(operations: Operation[], { successors }: Evidence): Occurrence[] {
   const dropped = operations.filter((operation) => successors.has(operation));
   const first = dropped[0]?.[0];
   if (!first) return [];

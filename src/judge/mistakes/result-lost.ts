@@ -10,8 +10,8 @@ export const resultLost = defineMistake({
   summary: 'Every result arrives, yet the command fails.',
   rule: contractRule('D21'),
   fix: "Take a replayed or deduplicated 200 like any other, and forget an earlier attempt's error once a retry succeeds. The command's output may say what it tripped on.",
-  find: ({ runs, isHopeless }: TrialEvidence) =>
-    (isHopeless ? [] : runs).flatMap(({ attempts, exitCode }) => {
+  find: ({ runs, isEndless }: TrialEvidence) =>
+    (isEndless ? [] : runs).flatMap(({ attempts, exitCode }) => {
       // Rows that wrongly share a key are one operation, which has its result though most of them were refused.
       if (!exitCode || attempts.length === 0 || attempts.some(wasRefused)) return [];
       const operations = operationsOf(attempts);

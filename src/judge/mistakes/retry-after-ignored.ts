@@ -1,7 +1,7 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { contractRule } from '../contract-rules.ts';
-import { defineMistake, type Sighting } from '../mistake.ts';
+import { defineMistake, type Occurrence } from '../mistake.ts';
 import { type Operation, pairsOf } from '../operations.ts';
 import { FAST_FORWARD_NOTE, subjectOf } from '../phrases.ts';
 import { endedMs, gotResult, isSameDay } from '../what-client-knew.ts';
@@ -18,7 +18,7 @@ export const retryAfterIgnored = defineMistake({
 });
 
 /** An attempt is early if every caller that may have sent it had been told to wait. */
-function earlyReturn(operation: Operation, callers: number): Sighting[] {
+function earlyReturn(operation: Operation, callers: number): Occurrence[] {
   if (!operation.some(askedMs)) return [];
   const toldToWait: Attempt[] = [];
   for (const [index, attempt] of operation.entries()) {

@@ -1,9 +1,9 @@
 import type { Scope } from '../../contract/backend.ts';
 import { CREATE_PATH } from '../../contract/call.ts';
 import { DEFAULT_SCOPE } from '../../contract/credential.ts';
+import { type MerchantCall, merchantCall } from '../../http/merchant-call.ts';
 import { InputError } from '../../input/input-error.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { type MerchantCall, merchantCall } from '../../library/merchant-call.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { selectedEntry } from '../entries.ts';
 import { isAttempt, type Ui } from '../ui.ts';

@@ -1,8 +1,8 @@
+import { Controls } from '../../control/controls.ts';
+import { workspaceSchema } from '../../control/endpoint.ts';
 import { FAULTS } from '../../faults/list.ts';
 import { validate } from '../../input/schema.ts';
 import { bundledScenarios, type LoadedScenario } from '../../scenario/load-scenario.ts';
-import { Controls } from '../../simulator/controls.ts';
-import { workspaceSchema } from '../../simulator/operation.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration, parseDuration } from '../../time/duration.ts';
 import { review } from '../review.ts';

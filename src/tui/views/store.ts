@@ -1,5 +1,5 @@
+import type { Controls } from '../../control/controls.ts';
 import { timeOfDay } from '../../journal/describe.ts';
-import type { Controls } from '../../simulator/controls.ts';
 import type { Charge, Page, StoredKey, StoredTransaction } from '../../store/records.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';

@@ -1,0 +1,2 @@
+export const MAX_ID_CHARACTERS = 255;
+export const MAX_DESCRIPTOR_CHARACTERS = 1000;

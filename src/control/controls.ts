@@ -1,0 +1,191 @@
+import type { Settings } from '../contract/settings.ts';
+import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
+import type { Rule, RuleStatus } from '../faults/rule.ts';
+import { InputError } from '../input/input-error.ts';
+import { quoted } from '../input/printable.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import type { Report } from '../judge/judge.ts';
+import type { Simulation, SimulationOptions } from '../simulator/simulation.ts';
+import type { Workspace, WorkspaceConfig } from '../simulator/workspace.ts';
+import { ALL } from '../simulator/workspaces.ts';
+import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
+import { formatDuration } from '../time/duration.ts';
+import { elapsedMs, isoTime } from '../time/real-time.ts';
+import { countAtRest, readJournals, unfinishedAttempts } from './read-journals.ts';
+import { type ReportOptions, reportOn } from './report-on.ts';
+import { ruleStatuses } from './rule-statuses.ts';
+import type { Clock, JournalView, Ledger } from './views.ts';
+
+/** Everything that a front end can do to one workspace, or to all (`*`). Its arguments are already validated. */
+export class Controls {
+  constructor(
+    private readonly simulation: Simulation,
+    readonly workspace: string,
+  ) {}
+
+  arm(rule: Rule): RuleStatus {
+    return this.armScenario({ faults: [rule] })[0] as RuleStatus;
+  }
+
+  /** Adds the scenario's rules after those already armed, and takes its seed and settings. */
+  armScenario({ faults = [], seed, settings }: Omit<SimulationOptions, 'db'>): RuleStatus[] {
+    const ids = new Set(this.simulation.workspaces.arm(this.workspace, faults).map(({ id }) => id));
+    if (seed !== undefined) for (const config of this.#configs()) config.seed = seed;
+    if (settings) this.changeSettings(settings);
+    return this.#changed(this.rules().filter(({ id }) => ids.has(id)));
+  }
+
+  rules(): RuleStatus[] {
+    return ruleStatuses(this.simulation.workspaces, this.workspace);
+  }
+
+  /** Returns the rules as they last stood. A `*` rule stops applying here, and stays armed elsewhere. */
+  disarmAll(): RuleStatus[] {
+    const rules = this.rules();
+    this.simulation.workspaces.disarm(this.workspace, () => true);
+    return this.#changed(rules);
+  }
+
+  /** An id names its rule in whichever workspace it is, as in `release`. */
+  disarm(id: string): RuleStatus {
+    const rule = this.#findRule(id);
+    this.simulation.workspaces.disarm(ALL, (entry) => entry.id === id);
+    return this.#changed(rule);
+  }
+
+  /** Releases what one hold has parked or, with no id, all that is held here. Returns how many attempts that was. */
+  release(id?: string): number {
+    const workspaces =
+      id === undefined ? this.#selected() : this.simulation.workspaces.select(this.#findRule(id).workspace);
+    const holds = workspaces.flatMap(({ scheduler }) =>
+      scheduler.rules.filter(({ entry }) => (id ?? entry.id) === entry.id),
+    );
+    return holds.reduce((released, hold) => released + hold.release(), 0);
+  }
+
+  seed(): number {
+    return this.#configs()[0].seed;
+  }
+
+  settings(): Settings {
+    return this.#configs()[0].settings;
+  }
+
+  changeSettings(changes: Partial<Settings>): Settings {
+    for (const config of this.#configs()) config.settings = { ...config.settings, ...changes };
+    for (const { journal, settings } of this.#selected()) journal.trim(settings.journalLimit);
+    return this.#changed(this.settings());
+  }
+
+  clock(): Clock {
+    const { clocks } = this.simulation;
+    return { now: isoTime(clocks.nowMs(this.workspace)), offsetMs: clocks.offsetMs(this.workspace) };
+  }
+
+  advanceClock(ms: number): Clock {
+    this.#selected();
+    this.simulation.clocks.advance(this.workspace, ms);
+    return this.#changed(this.clock());
+  }
+
+  journal(match?: Match): JournalView {
+    return readJournals(this.#selected(), match);
+  }
+
+  /** Resolves once `count` attempts have finished or are parked. */
+  async waitForAttempts(count: number, waitMs: number, match?: Match): Promise<void> {
+    const atRest = (): number => countAtRest(this.#selected(), match);
+    if (await this.simulation.until(() => atRest() >= count, waitMs)) return;
+    const ending = this.simulation.isClosed ? 'when the simulator closed' : `after ${formatDuration(waitMs)}`;
+    const message = `only ${atRest()} of ${count} attempts had finished or parked ${ending}, in workspace ${this.workspace}. Check the client's URL and credential.`;
+    throw new InputError(message, { status: 408, code: 'wait_timed_out' });
+  }
+
+  /**
+   * Resolves once no attempt is unfinished, or else after `waitMs`. A held or hung attempt does not end by itself,
+   * so it gets only `parkedWaitMs`: time enough to notice that its client has left.
+   */
+  async waitForQuiet(waitMs: number, parkedWaitMs: number, match?: Match): Promise<void> {
+    const unfinished = (): Attempt[] => unfinishedAttempts(this.#selected(), match);
+    const startMs = elapsedMs();
+    const isParked = ({ state }: Attempt): boolean => state === 'held' || state === 'hung';
+    await this.simulation.until(() => unfinished().every(isParked), waitMs);
+    const leftMs = waitMs - (elapsedMs() - startMs);
+    await this.simulation.until(() => unfinished().length === 0, Math.min(parkedWaitMs, leftMs));
+    if (this.simulation.isClosed) throw new InputError('the simulator was closed while its attempts were awaited.');
+  }
+
+  /** Judges the journal as it stands. */
+  report(options: ReportOptions = {}): Report {
+    const { match } = options;
+    const units = matchesAll(match) ? this.units() : this.ledger(match, { limit: 0 }).units;
+    return reportOn(this.journal(match), { rules: this.rules(), units }, options);
+  }
+
+  /** The bill alone, which is cheap to ask for. */
+  units(): number {
+    const units = this.simulation.store.unitsByWorkspace();
+    return this.workspace === ALL
+      ? [...units.values()].reduce((sum, own) => sum + own, 0)
+      : (units.get(this.workspace) ?? 0);
+  }
+
+  ledger(match?: Match, page: Page = {}): Ledger {
+    return this.simulation.store.listings.ledger(
+      this.#nameOrNull(),
+      page,
+      matchesAll(match) ? undefined : matcherFor(match),
+    );
+  }
+
+  keys(page: Page = {}): { keys: StoredKey[]; total: number } {
+    const { store, clocks } = this.simulation;
+    return store.listings.keys(this.#nameOrNull(), page, (name) => clocks.nowMs(name));
+  }
+
+  transactions(page: Page = {}): { transactions: StoredTransaction[]; total: number } {
+    const { store, clocks } = this.simulation;
+    return store.listings.transactions(this.#nameOrNull(), page, (name) => clocks.nowMs(name));
+  }
+
+  /** Every workspace that is in use or has a bill, whichever one these controls are for. */
+  workspaceNames(): string[] {
+    const inUse = this.simulation.workspaces.select(ALL).map(({ name }) => name);
+    return [...new Set([...inUse, ...this.simulation.store.unitsByWorkspace().keys()])];
+  }
+
+  reset(): void {
+    this.simulation.store.clear(this.#nameOrNull());
+    this.simulation.clocks.reload();
+    this.simulation.workspaces.forget(this.workspace);
+    this.#changed(undefined);
+  }
+
+  #selected(): Workspace[] {
+    return this.simulation.workspaces.select(this.workspace);
+  }
+
+  /** The first is the one to read. For `*` that is what future workspaces start with. */
+  #configs(): [WorkspaceConfig, ...WorkspaceConfig[]] {
+    const { workspaces } = this.simulation;
+    return this.workspace === ALL ? [workspaces.defaults, ...this.#selected()] : [workspaces.obtain(this.workspace)];
+  }
+
+  #nameOrNull(): string | null {
+    return this.workspace === ALL ? null : this.workspace;
+  }
+
+  #findRule(id: string): RuleStatus {
+    const rule = ruleStatuses(this.simulation.workspaces, ALL).find((candidate) => candidate.id === id);
+    if (rule) return rule;
+    throw new InputError(`no rule has the id ${quoted(id)}. It may have been removed, or reset.`, {
+      status: 404,
+      code: 'rule_not_found',
+    });
+  }
+
+  #changed<Result>(result: Result): Result {
+    this.simulation.events.emit('change');
+    return result;
+  }
+}

@@ -1,0 +1,26 @@
+import type { RuleEntry } from '../faults/armed-rule.ts';
+import type { RuleStatus } from '../faults/rule.ts';
+import { ALL, type Workspaces } from '../simulator/workspaces.ts';
+
+/**
+ * The rules of one workspace or of all, in the order of their arming.
+ * Across workspaces a `*` rule has fired the sum of their counts, and has as many uses left as where it has fewest.
+ */
+export function ruleStatuses(workspaces: Workspaces, selector: string): RuleStatus[] {
+  const statuses = new Map((selector === ALL ? workspaces.sharedRules : []).map((entry) => [entry, unfired(entry)]));
+  for (const { scheduler } of workspaces.select(selector)) {
+    for (const { entry, fired, parked } of scheduler.rules) {
+      const status = statuses.get(entry) ?? unfired(entry);
+      status.fired += fired;
+      status.parked += parked.size;
+      if (status.left !== null) status.left = Math.min(status.left, Number(status.times) - fired);
+      statuses.set(entry, status);
+    }
+  }
+  return [...statuses.values()].sort((one, other) => one.id.length - other.id.length || (one.id < other.id ? -1 : 1));
+}
+
+function unfired({ id, workspace, rule }: RuleEntry): RuleStatus {
+  const left = rule.times === 'always' || rule.per === 'operation' ? null : rule.times;
+  return { id, workspace, ...rule, fired: 0, left, parked: 0 };
+}

@@ -1,9 +1,0 @@
-import { defineFault, takes } from './fault.ts';
-
-export const dropRequest = defineFault({
-  name: 'drop-request',
-  point: 'arrival',
-  summary: 'The connection dies. Nothing is processed.',
-  options: takes({ close: 'reset' }),
-  effect: ({ close }) => ({ failure: { wire: { send: 'nothing', close } } }),
-});

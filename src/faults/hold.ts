@@ -1,9 +1,0 @@
-import { defineFault, takes } from './fault.ts';
-
-export const hold = defineFault({
-  name: 'hold',
-  point: 'engine',
-  summary: 'Parks the attempt until it is released.',
-  options: takes({ at: 'engine' }),
-  effect: () => ({ hold: true }),
-});

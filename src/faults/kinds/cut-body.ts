@@ -1,0 +1,9 @@
+import { defineFault, takes } from '../fault.ts';
+
+export const cutBody = defineFault({
+  name: 'cut-body',
+  point: 'delivery',
+  summary: 'Half the body, then the connection ends.',
+  options: takes({ close: 'clean' }),
+  effect: ({ close }) => ({ failure: { wire: { send: 'half', close } } }),
+});

@@ -1,0 +1,9 @@
+import { defineFault, takes } from '../fault.ts';
+
+export const dropResponse = defineFault({
+  name: 'drop-response',
+  point: 'delivery',
+  summary: 'Processed, then the connection dies.',
+  options: takes({ close: 'reset' }),
+  effect: ({ close }) => ({ failure: { wire: { send: 'nothing', close } } }),
+});

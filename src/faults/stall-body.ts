@@ -1,9 +1,0 @@
-import { defineFault } from './fault.ts';
-
-export const stallBody = defineFault({
-  name: 'stall-body',
-  point: 'delivery',
-  summary: 'Half the body, then silence.',
-  options: {},
-  effect: () => ({ failure: { wire: { send: 'half', close: 'never' } } }),
-});

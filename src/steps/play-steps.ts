@@ -1,0 +1,70 @@
+import { setImmediate } from 'node:timers/promises';
+import { Controls } from '../control/controls.ts';
+import { startServer } from '../http/start-server.ts';
+import type { LoadedScenario } from '../scenario/load-scenario.ts';
+import type { Step } from '../scenario/step-schema.ts';
+import { ALL } from '../simulator/workspaces.ts';
+import { parseDuration } from '../time/duration.ts';
+import { sleep } from '../time/real-time.ts';
+import { findMisses, type Miss, type Observation } from './expectation.ts';
+import { CallPlayer, type SentCall } from './play-calls.ts';
+
+export interface PlayedStep extends Observation {
+  step: Step;
+  sent: SentCall | null;
+  /** Each with the `file:line` of what was expected. */
+  misses: (Miss & { place: string })[];
+}
+
+/** Whoever watches a scenario being played. The player waits for it, which is how a lesson pauses. */
+export interface StepReporter {
+  start(seed: number): void;
+  before(step: Step): void | Promise<void>;
+  after(played: PlayedStep): void | Promise<void>;
+}
+
+/** Plays a scenario's steps against a simulator of its own. Resolves with whether every expectation held. */
+export async function playSteps(
+  scenario: LoadedScenario,
+  reporter: StepReporter,
+  seed = scenario.seed,
+): Promise<boolean> {
+  const server = await startServer({ seed, settings: scenario.settings, faults: scenario.faults });
+  const controls = new Controls(server.simulation, ALL);
+  const client = new CallPlayer(server);
+  const background = new Map<string | undefined, SentCall>();
+  let hasPassed = true;
+  try {
+    reporter.start(controls.seed());
+    for (const [index, step] of (scenario.steps ?? []).entries()) {
+      await reporter.before(step);
+      await act(step, controls);
+      const isCall = step.create ?? step.refresh ?? step.retry;
+      const sent = isCall ? await client.send(step) : (background.get(step.await) ?? null);
+      if (sent && step.background !== undefined) background.set(step.background, sent);
+
+      const previousBody = client.lastBody;
+      const result = sent && step.background === undefined ? await client.receive(sent) : null;
+      const observation = { result, previousBody, totalUnits: controls.units() };
+      const misses = findMisses(step.expect ?? {}, observation).map((miss) => ({
+        ...miss,
+        place: scenario.locate(['steps', index, 'expect', ...miss.path]),
+      }));
+      hasPassed &&= misses.length === 0;
+      await reporter.after({ ...observation, step, sent, misses });
+    }
+    return hasPassed;
+  } finally {
+    await server.close();
+  }
+}
+
+async function act(step: Step, controls: Controls): Promise<void> {
+  if (step.advance) controls.advanceClock(parseDuration(step.advance));
+  if (step.wait) await sleep(parseDuration(step.wait));
+  if (step.inject) controls.arm(step.inject);
+  if (step.release) controls.release();
+  if (step.disarm) controls.disarmAll();
+  // Whatever was released runs on to its end, or to its next wait, before the bill is read.
+  await setImmediate();
+}

@@ -3,6 +3,9 @@ import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 
+export const ENTER_SCREEN = '\x1b[?1049h';
+export const LEAVE_SCREEN = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+
 /** A keyboard, and a screen of a given size that understands the little that the UI sends. */
 export class VirtualTerminal extends EventEmitter {
   /** Each row as it was last written, with its colours. */

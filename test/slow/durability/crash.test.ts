@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder, serve } from '../support/cli.ts';
+import { scratchFolder, serve } from '../../support/cli.ts';
 
 const KILLS = Number(process.env.DURABILITY_KILLS ?? 3);
 const CLIENTS = 16;

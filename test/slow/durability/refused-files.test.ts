@@ -2,10 +2,10 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, truncateS
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { startSimulator } from '../../src/library/index.ts';
-import { FORMAT_VERSION } from '../../src/store/schema.ts';
-import { cli, ROOT, scratchFolder, serve } from '../support/cli.ts';
-import { simulator } from '../support/simulator.ts';
+import { startSimulator } from '../../../src/library/index.ts';
+import { FORMAT_VERSION } from '../../../src/store/schema.ts';
+import { cli, ROOT, scratchFolder, serve } from '../../support/cli.ts';
+import { simulator } from '../../support/simulator.ts';
 
 const PAGE_BYTES = 4096;
 

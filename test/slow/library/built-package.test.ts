@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { ROOT } from '../support/cli.ts';
+import { ROOT } from '../../support/cli.ts';
 
 // Run from the root, the package finds itself by name, through its own exports.
 const node = (source, ...flags) => execa(process.execPath, [...flags, '--eval', source], { cwd: ROOT });
@@ -49,7 +49,7 @@ test.each(['await import', 'require'])(
 
 test('a wrong fault name or option is a compile error', async () => {
   const flags = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext', '--types', 'node', '--skipLibCheck'];
-  const { stdout, exitCode } = await execa('tsc', [...flags, 'test/library/typed-usage.ts'], {
+  const { stdout, exitCode } = await execa('tsc', [...flags, 'test/slow/library/typed-usage.ts'], {
     cwd: ROOT,
     preferLocal: true,
     reject: false,

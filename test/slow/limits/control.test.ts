@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CREATE } from '../support/simulator.ts';
+import { CREATE } from '../../support/simulator.ts';
 import { capped, filled, MIB } from './capped.ts';
 
 const rules = (count, rule = 'engine-partial') => ({ faults: Array(count).fill(rule) });

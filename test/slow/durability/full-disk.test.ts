@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { BIN, scratchFolder, serve } from '../support/cli.ts';
-import { client } from '../support/simulator.ts';
+import { BIN, scratchFolder, serve } from '../../support/cli.ts';
+import { client } from '../../support/simulator.ts';
 
 /** Serves with no file allowed past so many blocks of 512 bytes. Unlike a small disk, this needs no root. */
 function serveWithin(blocks, db) {

@@ -1,6 +1,6 @@
 import { Agent, request } from 'node:http';
 import { onTestFinished } from 'vitest';
-import { serve } from '../support/cli.ts';
+import { serve } from '../../support/cli.ts';
 
 export const MIB = 1024 * 1024;
 export const HEAP_CAP = '--max-old-space-size=256';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadScenario } from '../../src/scenario/load-scenario.ts';
-import { cli, scratchFile } from '../support/cli.ts';
+import { loadScenario } from '../../../src/scenario/load-scenario.ts';
+import { cli, scratchFile } from '../../support/cli.ts';
 import { capped, filled, HEAP_CAP, MIB } from './capped.ts';
 
 const lines = (count, lineFor) => Array.from({ length: count }, (_, index) => `${lineFor(index)}\n`).join('');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Journal } from '../../src/journal/journal.ts';
-import { COFFEE, CREATE } from '../support/simulator.ts';
+import { Journal } from '../../../src/journal/journal.ts';
+import { COFFEE, CREATE } from '../../support/simulator.ts';
 import { capped, filled, MIB } from './capped.ts';
 
 const keyed = (index, body, path = CREATE) => ({ path, headers: { 'Idempotency-Key': `k${index}` }, body });

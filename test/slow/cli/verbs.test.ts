@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { FAULT_NAMES } from '../../src/faults/list.ts';
-import { cli } from '../support/cli.ts';
-import { simulator } from '../support/simulator.ts';
+import { FAULT_NAMES } from '../../../src/faults/list.ts';
+import { cli } from '../../support/cli.ts';
+import { simulator } from '../../support/simulator.ts';
 
 test('inject, advance and reset act on one workspace of a running simulator', async () => {
   const sim = await simulator();

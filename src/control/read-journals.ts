@@ -23,8 +23,8 @@ export function countAtRest(workspaces: Workspace[], match?: Match): number {
 }
 
 export function unfinishedAttempts(workspaces: Workspace[], match?: Match): Attempt[] {
-  const attempts = workspaces.flatMap(({ inFlight }) => inFlight.map(({ attempt }) => attempt));
-  return attempts.filter(({ state }) => state !== 'finished').filter(matcherFor(match));
+  const attempts = workspaces.flatMap(({ inFlight }) => inFlight.map(({ entry }) => entry));
+  return attempts.filter(matcherFor(match));
 }
 
 function inArrivalOrder<Entry extends { sequence: number }>(lists: Entry[][]): Entry[] {

@@ -5,6 +5,7 @@ import type { WireFault } from '../faults/fault.ts';
 import type { Sent, Wire } from '../simulator/wire.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { httpDate, wallMs } from '../time/real-time.ts';
+import { endConnection } from './listener.ts';
 
 interface Answer extends Sent {
   status: number;
@@ -46,10 +47,7 @@ export class Delivery implements Wire {
   }
 
   close(how: 'reset' | 'clean'): void {
-    const { socket } = this.response.req;
-    if (socket.destroyed) return;
-    if (how === 'reset' && socket.writable) socket.resetAndDestroy();
-    else socket.destroySoon();
+    endConnection(this.response.req.socket, how);
   }
 
   onClosed(callback: () => void): void {

@@ -1,4 +1,5 @@
 import type { Environment, Route } from '../contract/backend.ts';
+import type { Point } from '../faults/fault.ts';
 import type { FaultName } from '../faults/list.ts';
 
 export const STEPS = ['arrival', 'waiting', 'engine', 'settlement', 'delivery'] as const;
@@ -39,12 +40,30 @@ export interface Attempt {
   stepMs: Record<Step, number>;
   /** The faults that fired on it, in order. */
   faults: FaultName[];
+  /** Each fault that hit it: under which rule, what it did, and whether the client was there to notice. */
+  effects: FaultEffect[];
   /** Null until it has been answered or its connection has closed. */
   clientSaw: ClientSaw | null;
   /** Null until it has been processed. */
   noryoDid: NoryoDid | null;
   /** What it added to the bill. */
   units: number;
+}
+
+export interface FaultEffect {
+  fault: FaultName;
+  /** The `id` of the rule that armed it. */
+  ruleId: string;
+  point: Point;
+  /**
+   * `failed` is a 5xx or a dead connection, and `refused` a 4xx. A `damaged` answer arrives in part or as something
+   * else, and a `stalled` one never ends. `delayed` and `held` only make it wait, and `altered` changes its result.
+   */
+  effect: 'failed' | 'refused' | 'damaged' | 'stalled' | 'delayed' | 'held' | 'altered';
+  /** How long it was set to delay the attempt. */
+  delayMs: number;
+  /** False if the client had left by then. */
+  reached: boolean;
 }
 
 export interface ClientSaw {
@@ -79,7 +98,7 @@ export interface NoryoDid {
   afterMs: number;
 }
 
-/** A request that is no attempt. */
+/** A request that went to an unknown path, had the wrong method, or never sent its body. */
 export interface Stray {
   sequence: number;
   requestId: string;

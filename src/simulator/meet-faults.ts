@@ -1,7 +1,9 @@
 import type { Effect, Failure, FaultContext } from '../faults/fault.ts';
 import type { DueRule } from '../faults/fault-plan.ts';
-import { type FaultName, faultNamed } from '../faults/list.ts';
+import { faultNamed } from '../faults/list.ts';
+import type { FaultEffect } from '../journal/attempt.ts';
 import { parseDuration } from '../time/duration.ts';
+import type { LiveAttempt } from './live-attempt.ts';
 
 /** What the faults at one point did to an attempt, besides keeping it waiting. */
 export interface FaultOutcome {
@@ -9,33 +11,52 @@ export interface FaultOutcome {
   failure?: Failure;
 }
 
-export interface FaultTarget extends Omit<FaultContext, 'draw'> {
-  onFired(fault: FaultName): void;
-  hold(queue: Set<() => void>): Promise<void>;
-  delay(ms: number): Promise<void>;
-}
-
 /** Fires the faults due at one point, in order. Delays add up against their bound, and the first failure wins. */
-export async function meetFaults(due: DueRule[], target: FaultTarget): Promise<FaultOutcome> {
-  const { settings, hasTransactionId } = target;
+export async function meetFaults(
+  due: DueRule[],
+  attempt: LiveAttempt,
+  context: Omit<FaultContext, 'draw'>,
+): Promise<FaultOutcome> {
   const spentMs = { engineBound: 0, contentionBound: 0, settlementBound: 0 };
   let result: FaultOutcome['result'];
 
   for (const { armed, draw } of due) {
     if (armed.isRemoved) continue;
-    const { rule } = armed.entry;
-    const effect = faultNamed(rule.fault).effect(rule, { settings, hasTransactionId, draw });
+    const { id, rule, point } = armed.entry;
+    const effect = faultNamed(rule.fault).effect(rule, { ...context, draw });
     const { delayMs = 0, bound } = effect;
+    const leftMs = bound
+      ? parseDuration(context.settings[bound.setting]) - spentMs[bound.setting]
+      : Number.POSITIVE_INFINITY;
+    const record: FaultEffect = {
+      fault: rule.fault,
+      ruleId: id,
+      point,
+      effect: nameOf(effect),
+      delayMs: Math.min(delayMs, leftMs),
+      // A changed result is stored, and so reaches the retry too.
+      reached: attempt.isClientWaiting || effect.result !== undefined,
+    };
     armed.fired += 1;
-    target.onFired(rule.fault);
+    attempt.noteFault(record, true);
 
-    if (effect.hold) await target.hold(armed.parked);
-    const leftMs = bound ? parseDuration(settings[bound.setting]) - spentMs[bound.setting] : Number.POSITIVE_INFINITY;
-    if (delayMs > 0) await target.delay(Math.min(delayMs, leftMs));
-    if (bound && delayMs > leftMs) return { failure: bound.failure };
+    if (effect.hold) await attempt.pause('held', { queue: armed.parked });
+    if (delayMs > 0) await attempt.pause('running', { ms: record.delayMs });
+    if (bound && delayMs > leftMs) {
+      if (attempt.isClientWaiting) record.effect = nameOf(bound);
+      return { failure: bound.failure };
+    }
     if (bound) spentMs[bound.setting] += delayMs;
     if (effect.failure) return { failure: effect.failure };
     result ??= effect.result;
   }
   return { result };
+}
+
+function nameOf({ failure, hold, result }: Effect): FaultEffect['effect'] {
+  if (!failure) return hold ? 'held' : result ? 'altered' : 'delayed';
+  const { problem, wire } = failure;
+  if (wire?.close === 'never') return 'stalled';
+  if (wire) return wire.send === 'nothing' ? 'failed' : 'damaged';
+  return problem && problem.status < 500 ? 'refused' : 'failed';
 }

@@ -4,12 +4,14 @@ import { type Call, type RawCall, readCall } from '../contract/call.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts';
 import type { Rule } from '../faults/rule.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
+import { newAttempt } from '../journal/new-attempt.ts';
 import { SqliteStore } from '../store/sqlite-store.ts';
 import { after, isoTime, wallMs } from '../time/real-time.ts';
-import { AttemptRecorder } from './attempt-recorder.ts';
 import { Clocks } from './clocks.ts';
+import { LiveAttempt } from './live-attempt.ts';
 import { Passage, type SharedServices } from './passage.ts';
 import type { Wire } from './wire.ts';
+import type { Workspace } from './workspace.ts';
 import { ALL, Workspaces } from './workspaces.ts';
 
 /** Already validated. */
@@ -50,13 +52,20 @@ export class Simulation implements SharedServices {
   receive(raw: RawCall, wire: Wire): void {
     const workspace = this.workspaces.obtain(raw.scope.workspace);
     const call = this.#withSubject(readCall(raw, workspace.settings.economicFields));
-    const recorder = new AttemptRecorder(call, ++this.#sequence, this.clocks.nowMs(workspace.name), (attempt) => {
-      if (attempt.state === 'finished') this.events.emit('finished', attempt);
-      this.events.emit('change');
-    });
-    this.workspaces.record(workspace, recorder.attempt);
-    void new Passage(call, workspace, recorder, wire, this).run();
-    this.events.emit('arrived', recorder.attempt);
+    const entry = newAttempt(call, ++this.#sequence, this.clocks.nowMs(workspace.name));
+    const attempt = new LiveAttempt(entry, wire, (changed) => this.#onChange(workspace, changed));
+    this.workspaces.record(workspace, entry);
+    workspace.inFlight.push(attempt);
+    void new Passage(call, workspace, attempt, this).run();
+    this.events.emit('arrived', entry);
+  }
+
+  #onChange({ inFlight }: Workspace, attempt: LiveAttempt): void {
+    if (attempt.isFinished) {
+      inFlight.splice(inFlight.lastIndexOf(attempt), 1);
+      this.events.emit('finished', attempt.entry);
+    }
+    this.events.emit('change');
   }
 
   /** A refresh names no transaction, but rules and filters should find it by the one that it refreshes. */

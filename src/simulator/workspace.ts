@@ -2,8 +2,8 @@ import { KeysInProgress } from '../contract/keys-in-progress.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { RuleEntry } from '../faults/armed-rule.ts';
 import { Scheduler } from '../faults/scheduler.ts';
-import type { Attempt } from '../journal/attempt.ts';
 import { Journal } from '../journal/journal.ts';
+import type { LiveAttempt } from './live-attempt.ts';
 
 export interface WorkspaceConfig {
   seed: number;
@@ -18,7 +18,7 @@ export class Workspace implements WorkspaceConfig {
   readonly journal = new Journal();
   readonly keys = new KeysInProgress();
   /** Not a Set, whose outgrown tables would keep each finished request alive until a full garbage collection. */
-  readonly inFlight: { attempt: Attempt; cut(): void }[] = [];
+  readonly inFlight: LiveAttempt[] = [];
 
   constructor(
     readonly name: string,
@@ -31,6 +31,6 @@ export class Workspace implements WorkspaceConfig {
   }
 
   cutAttempts(): void {
-    for (const passage of this.inFlight.toReversed()) passage.cut();
+    for (const attempt of this.inFlight.toReversed()) attempt.cut();
   }
 }

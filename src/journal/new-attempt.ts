@@ -1,0 +1,37 @@
+import type { Call } from '../contract/call.ts';
+import { elapsedMs, isoTime, wallMs } from '../time/real-time.ts';
+import type { Attempt } from './attempt.ts';
+
+/** The journal's entry for a call that has just arrived. */
+export function newAttempt(call: Call, sequence: number, clockMs: number): Attempt {
+  return {
+    sequence,
+    requestId: call.requestId,
+    workspace: call.scope.workspace,
+    environment: call.scope.environment,
+    time: isoTime(wallMs()),
+    arrivedMs: rounded(elapsedMs()),
+    clockMs,
+    route: call.route,
+    path: call.path,
+    key: call.key,
+    transactionId: call.transactionId,
+    descriptor: call.descriptor,
+    body: call.text,
+    requestHash: call.requestHash,
+    inputHash: call.inputHash,
+    state: 'running',
+    step: 'arrival',
+    stepMs: { arrival: 0, waiting: 0, engine: 0, settlement: 0, delivery: 0 },
+    faults: [],
+    effects: [],
+    clientSaw: null,
+    noryoDid: null,
+    units: 0,
+  };
+}
+
+/** The journal keeps its times to a hundredth of a millisecond. */
+export function rounded(ms: number): number {
+  return Math.round(ms * 100) / 100;
+}

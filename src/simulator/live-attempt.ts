@@ -1,0 +1,175 @@
+import type { Outcome } from '../contract/backend.ts';
+import type { WireFault } from '../faults/fault.ts';
+import type { Attempt, ClientSaw, FaultEffect, NoryoDid, Step } from '../journal/attempt.ts';
+import { rounded } from '../journal/new-attempt.ts';
+import { batched } from '../time/batched.ts';
+import { after, elapsedMs } from '../time/real-time.ts';
+import type { Sent, Wire } from './wire.ts';
+
+const NOTHING_SENT: Sent = { status: null, body: '', retryAfterMs: null };
+const CLOSINGS = { reset: 'reset', clean: 'closed' } as const;
+
+/** Thrown to unwind an attempt that a reset or a shutdown has cut. */
+export const CUT = Symbol('cut');
+
+export interface Pause {
+  /** It ends by itself after this long. */
+  ms?: number;
+  /** It ends when its entry here is called. */
+  queue?: Set<() => void>;
+}
+
+/** The one owner of an attempt's state, from its arrival to its end. The journal's entry only mirrors that state. */
+export class LiveAttempt {
+  #state: Attempt['state'] = 'running';
+  #step: Step = 'arrival';
+  #stepBeganMs: number;
+  #sent = NOTHING_SENT;
+  #isClientWaiting = true;
+  #isProcessed = false;
+  #isCut = false;
+  #endPause: ((wasCalled: boolean) => void) | null = null;
+
+  /** `onChange` is last called when the attempt has finished. */
+  constructor(
+    readonly entry: Attempt,
+    private readonly wire: Wire,
+    private readonly onChange: (attempt: LiveAttempt) => void,
+  ) {
+    this.#stepBeganMs = entry.arrivedMs;
+  }
+
+  get isFinished(): boolean {
+    return this.#state === 'finished';
+  }
+
+  get isClientWaiting(): boolean {
+    return this.#isClientWaiting;
+  }
+
+  begin(): void {
+    this.wire.onClosed(() => this.#onClientLeft());
+  }
+
+  enter(step: Step): void {
+    const nowMs = elapsedMs();
+    this.entry.stepMs[this.#step] = Math.max(0, rounded(nowMs - this.#stepBeganMs));
+    this.entry.step = this.#step = step;
+    this.#stepBeganMs = nowMs;
+  }
+
+  noteFault(effect: FaultEffect, hasFired: boolean): void {
+    this.entry.effects.push(effect);
+    if (hasFired) this.entry.faults.push(effect.fault);
+  }
+
+  /** A delay, a hold, or the wait for a key. Resolves with whether it was the queue that ended it. */
+  async pause(state: 'running' | 'waiting' | 'held', { ms, queue }: Pause): Promise<boolean> {
+    // Keeping back an answer means nothing once the client has left.
+    if (this.#step === 'delivery' && !this.#isClientWaiting) return false;
+    const wasCalled = await new Promise<boolean>((resolve) => {
+      const end = (byQueue: boolean): void => {
+        cancelTimer?.();
+        queue?.delete(resume);
+        this.#endPause = null;
+        this.#setState('running');
+        resolve(byQueue);
+      };
+      const resume = (): void => end(true);
+      const cancelTimer =
+        ms === undefined ? null : after(ms, () => batched(() => this.#endPause === end && end(false)));
+      queue?.add(resume);
+      this.#endPause = end;
+      this.#setState(state);
+    });
+    this.throwIfCut();
+    return wasCalled;
+  }
+
+  /** Records what Noryo did. A later outcome does not overwrite the first, so a settlement outlasts the 500 after it. */
+  processed(outcome: Outcome): void {
+    if (outcome.kind === 'problem') {
+      this.endedAs(outcome.status < 500 ? 'refused' : 'failed', outcome.code, outcome.detail);
+    } else if (!this.#isProcessed) {
+      this.entry.units = outcome.units;
+      this.#did({ outcome: outcome.kind, code: null, detail: null, response: outcome.body, afterMs: this.#ageMs() });
+    }
+  }
+
+  endedAs(outcome: NoryoDid['outcome'], code: string | null = null, detail: string | null = null): void {
+    if (!this.#isProcessed) this.#did({ outcome, code, detail, response: null, afterMs: this.#ageMs() });
+  }
+
+  deliver(outcome: Outcome, fault?: WireFault): void {
+    if (!this.#isClientWaiting) return;
+    // Timed before the write, which wakes the client and may keep us off the processor while its Retry-After runs.
+    const afterMs = this.#ageMs();
+    this.#sent = this.wire.deliver(outcome, fault);
+    if (fault?.close === 'never') this.#setState('hung');
+    else if (fault?.close) this.#saw(CLOSINGS[fault.close], null, afterMs);
+    else this.#saw('answer', fault ? null : outcome, afterMs);
+  }
+
+  /** Ends the attempt where it stands. If it has not settled, it never will. */
+  cut(): void {
+    this.#isCut = true;
+    this.endedAs('cut');
+    this.#saw('reset', null);
+    this.wire.close('reset');
+    this.finishIfDone();
+    this.#endPause?.(false);
+  }
+
+  throwIfCut(): void {
+    if (this.#isCut) throw CUT;
+  }
+
+  finishIfDone(): void {
+    if (this.isFinished) return;
+    const isDone = this.#isProcessed && !this.#isClientWaiting;
+    if (isDone) this.enter(this.#step);
+    this.#setState(isDone ? 'finished' : this.#state);
+  }
+
+  /** A disconnect cancels nothing but the wait to deliver. */
+  #onClientLeft(): void {
+    if (this.#isClientWaiting && this.#state !== 'hung') {
+      // A failure that was decided earlier had yet to be sent.
+      for (const hit of this.entry.effects)
+        if (hit.effect === 'failed' || hit.effect === 'refused') hit.reached = false;
+    }
+    this.#saw('gave-up', null);
+    if (this.#step === 'delivery' && this.#endPause) this.#endPause(false);
+    else this.finishIfDone();
+  }
+
+  #setState(state: Attempt['state']): void {
+    if (this.isFinished) return;
+    this.entry.state = this.#state = state;
+    this.onChange(this);
+  }
+
+  #did(noryoDid: NoryoDid): void {
+    this.#isProcessed = true;
+    this.entry.noryoDid = noryoDid;
+  }
+
+  #saw(outcome: ClientSaw['outcome'], answer: Outcome | null, afterMs = this.#ageMs()): void {
+    if (!this.#isClientWaiting) return;
+    this.#isClientWaiting = false;
+    this.entry.clientSaw = {
+      outcome,
+      status: this.#sent.status,
+      code: answer?.kind === 'problem' ? answer.code : null,
+      replayed: answer?.kind === 'replayed',
+      deduplicated: answer?.kind === 'deduplicated',
+      retryAfterMs: answer ? this.#sent.retryAfterMs : null,
+      body: this.#sent.body,
+      afterMs,
+    };
+  }
+
+  #ageMs(): number {
+    return Math.max(0, rounded(elapsedMs() - this.entry.arrivedMs));
+  }
+}

@@ -50,6 +50,8 @@ test.each([
   const freed = full - (await memory());
   expect(journal.size).toBe(count + 1);
   expect(freed).toBeLessThan(journal.bytes * 1.1);
+  // The journal counts two bytes a character and plain text takes one, so about half is freed. A leak frees nothing.
+  expect(freed).toBeGreaterThan(journal.bytes / 3);
 });
 
 test('a workspace keeps its latest 100 requests that were no attempts', async () => {

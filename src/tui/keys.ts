@@ -4,7 +4,7 @@ import { back, move, open, showPage, showTab, turnTab } from './actions/navigate
 import { retry, sendSample } from './actions/send.ts';
 import { openFilter } from './dialogs/filter.ts';
 import { pickClock, pickFault, pickScenario, pickWorkspace } from './dialogs/pickers.ts';
-import { type Place, placeOf, TABS, type Tab, type Ui } from './ui.ts';
+import { type Place, placeOf, TABS, type Tab, type Ui, type View } from './ui.ts';
 import { turnShelf } from './views/store.ts';
 
 export interface Binding {
@@ -17,15 +17,17 @@ export interface Binding {
   /** Its line in the help. */
   help?: string;
   when?(ui: Ui): boolean;
-  run(ui: Ui, key: string): void;
+  /** `view` is the one on screen. It is passed in because the help view imports this table. */
+  run(ui: Ui, key: string, view: View): void;
 }
 
 const TOP_TO_BOTTOM = { g: -Infinity, home: -Infinity, k: -1, up: -1, j: 1, down: 1, G: Infinity, end: Infinity };
 const BACKWARDS = ['left', 'shift-tab', 'pageup'];
 
 const stepOf = (key: string): number => (BACKWARDS.includes(key) ? -1 : 1);
-const byRow = (ui: Ui, key: string): void => move(ui, TOP_TO_BOTTOM[key as keyof typeof TOP_TO_BOTTOM], 'row');
-const byPage = (ui: Ui, key: string): void => move(ui, stepOf(key), 'page');
+const byRow = (ui: Ui, key: string, view: View): void =>
+  move(ui, view, TOP_TO_BOTTOM[key as keyof typeof TOP_TO_BOTTOM], 'row');
+const byPage = (ui: Ui, key: string, view: View): void => move(ui, view, stepOf(key), 'page');
 const quit = ({ server }: Ui): void => void server.close();
 const inTabs = (word: string): Binding['hint'] => Object.fromEntries(TABS.map((tab) => [tab, word]));
 const isUntouchedMenu = ({ dialog }: Ui): boolean => dialog?.kind === 'menu' && dialog.text === '';
@@ -122,7 +124,7 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     { keys: ['up', 'down', 'home', 'end'], label: '↑↓', hint: { menu: 'move', form: 'move' }, run: byRow },
     { keys: ['j', 'k'], when: isUntouchedMenu, run: byRow },
     { keys: ['pageup', 'pagedown'], run: byPage },
-    { keys: ['tab', 'shift-tab'], run: (ui, key) => move(ui, stepOf(key), 'row') },
+    { keys: ['tab', 'shift-tab'], run: (ui, key, view) => move(ui, view, stepOf(key), 'row') },
     {
       keys: ['left', 'right'],
       label: '←→',

@@ -1,6 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import { bindingsInForce } from './keys.ts';
 import type { Ui } from './ui.ts';
+import { currentView } from './views/current-view.ts';
 
 const MAX_TYPED_LENGTH = 2000;
 
@@ -8,7 +9,7 @@ export function press(ui: Ui, key: string): void {
   const binding = bindingsInForce(ui).find(({ keys }) => keys.includes(key));
   ui.notice = null;
   try {
-    if (binding) binding.run(ui, key);
+    if (binding) binding.run(ui, key, currentView(ui));
     else if ([...key].length === 1) type(ui, key);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

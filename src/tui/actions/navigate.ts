@@ -4,15 +4,13 @@ import type { Attempt } from '../../journal/attempt.ts';
 import { operationOf } from '../../judge/operations.ts';
 import { selectedEntry } from '../entries.ts';
 import { within } from '../table.ts';
-import { isAttempt, TABS, type Tab, type Ui } from '../ui.ts';
-import { currentView } from '../views/current-view.ts';
+import { isAttempt, TABS, type Tab, type Ui, type View } from '../ui.ts';
 
 /** About what the header, the footer and a list's headings take. */
 const ROWS_AROUND_A_LIST = 9;
 
-export function move(ui: Ui, count: number, unit: 'row' | 'page'): void {
+export function move(ui: Ui, view: View, count: number, unit: 'row' | 'page'): void {
   const rows = unit === 'row' ? count : count * Math.max(1, ui.terminal.rows - ROWS_AROUND_A_LIST);
-  const view = currentView(ui);
   if (ui.dialog) ui.dialog.move(rows);
   else if (unit === 'page' && view.turnPage) view.turnPage(ui, count);
   else view.move(ui, rows);

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/cli.ts';
 
@@ -17,15 +17,16 @@ const ONLY_IN = {
 
 const imports = readdirSync(join(ROOT, 'src'), { recursive: true })
   .map((file) => file.replaceAll('\\', '/'))
-  .filter((file) => /\/.*\.tsx?$/.test(file))
+  .filter((file) => /\.tsx?$/.test(file))
   .flatMap((file) => {
     const source = readFileSync(join(ROOT, 'src', file), 'utf8');
-    const targets = [...source.matchAll(/(?:from |import\()'([^']+)'/g)].map(([, target]) => target);
+    const targets = [...source.matchAll(/(?:from |import |import\()'([^']+)'/g)].map(([, target]) => target);
     return targets.map((target) => ({ file, folder: file.split('/')[0], target }));
   });
 
 test('each folder imports only from those above it', () => {
-  const upward = imports.filter(({ file, folder, target }) => {
+  const inFolders = imports.filter(({ file }) => file.includes('/'));
+  const upward = inFolders.filter(({ file, folder, target }) => {
     const [targetFolder, below] = join(file, '..', target).split(/[\\/]/);
     const isUpward = target.startsWith('.') && below && FOLDERS.indexOf(targetFolder) > FOLDERS.indexOf(folder);
     return isUpward || !FOLDERS.includes(folder);
@@ -40,4 +41,21 @@ test('the contract knows nothing of faults, SQL or HTTP', () => {
 
 test.each(Object.entries(ONLY_IN))('%s is used only in %s', (library, folders) => {
   expect(imports.filter(({ folder, target }) => target === library && !folders.includes(folder))).toEqual([]);
+});
+
+test('no files import each other in a circle, even for types', () => {
+  const local = imports.filter(({ target }) => target.startsWith('.'));
+  const circles = [];
+  const finished = new Set();
+  function visit(file, path) {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' > '));
+    else if (!finished.has(file)) {
+      for (const { target } of local.filter((each) => each.file === file)) {
+        visit(posix.join(file, '..', target), [...path, file]);
+      }
+      finished.add(file);
+    }
+  }
+  for (const { file } of local) visit(file, []);
+  expect(circles).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { cut, wrap } from './text.ts';
 import type { Ui } from './ui.ts';
 import { currentView } from './views/current-view.ts';
-import { isLive } from './views/faults.ts';
+import { canFire } from './views/faults.ts';
 import { armedLine, divider, keyLines } from './views/footer.ts';
 import { header } from './views/header.ts';
 
@@ -28,7 +28,7 @@ export function drawFrame(ui: Ui): Frame {
   }
 
   const rules = ui.controls.rules();
-  const top = header(ui, rules.filter(isLive), width);
+  const top = header(ui, rules.filter(canFire), width);
   const bottom = [armedLine(rules, width), ...keyLines(ui, width)];
   const room = rows - top.length - bottom.length;
 

@@ -1,19 +1,19 @@
 import type { FaultName } from '../faults/list.ts';
 import { armOnce, disarmAll, disarmSelected, release, toggleAlways } from './actions/arm.ts';
-import { back, move, open, showPage, showTab, turnTab } from './actions/navigate.ts';
+import { back, move, open, showPage, showTab, switchTab } from './actions/navigate.ts';
 import { retry, sendSample } from './actions/send.ts';
 import { openFilter } from './dialogs/filter.ts';
 import { pickClock, pickFault, pickScenario, pickWorkspace } from './dialogs/pickers.ts';
-import { type Place, placeOf, TABS, type Tab, type Ui, type View } from './ui.ts';
-import { turnShelf } from './views/store.ts';
+import { type Focus, focusOf, TABS, type Tab, type Ui, type View } from './ui.ts';
+import { switchStoreList } from './views/store.ts';
 
 export interface Binding {
   /** As `readKeys` names them. */
   keys: string[];
   /** As the footer and the help write them, if not as the first key. */
   label?: string;
-  /** Its word in the footer: everywhere, or by place, since the footer has room for few. */
-  hint?: string | Partial<Record<Place, string>>;
+  /** Its word in the footer: everywhere, or by focus, since the footer has room for few. */
+  hint?: string | Partial<Record<Focus, string>>;
   /** Its line in the help. */
   help?: string;
   when?(ui: Ui): boolean;
@@ -86,14 +86,14 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
       help: 'a tab; Tab for the next',
       run: (ui, key) => showTab(ui, TABS[Number(key) - 1] as Tab),
     },
-    { keys: ['tab', 'shift-tab'], run: (ui, key) => turnTab(ui, stepOf(key)) },
+    { keys: ['tab', 'shift-tab'], run: (ui, key) => switchTab(ui, stepOf(key)) },
     {
       keys: ['left', 'right'],
       label: '←→',
       hint: 'keys, transactions, charges',
       help: "the Store's three lists",
       when: at('Store'),
-      run: (ui, key) => turnShelf(ui, stepOf(key)),
+      run: (ui, key) => switchStoreList(ui, stepOf(key)),
     },
     {
       keys: ['enter'],
@@ -146,7 +146,7 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
 };
 
 /** The first that has a key handles it. */
-export function bindingsInForce(ui: Ui): Binding[] {
+export function activeBindings(ui: Ui): Binding[] {
   const { dialog, ...elsewhere } = KEYS;
   return (ui.dialog ? dialog : Object.values(elsewhere).flat()).filter(({ when }) => when?.(ui) ?? true);
 }
@@ -168,8 +168,8 @@ function quickFault(key: string, fault: FaultName, word: string): Binding[] {
   ];
 }
 
-function at(...places: Place[]): (ui: Ui) => boolean {
-  return (ui) => places.includes(placeOf(ui));
+function at(...focuses: Focus[]): (ui: Ui) => boolean {
+  return (ui) => focuses.includes(focusOf(ui));
 }
 
 function erase({ dialog }: Ui, what: RegExp): void {

@@ -1,12 +1,12 @@
 import { InputError } from '../input/input-error.ts';
-import { bindingsInForce } from './keys.ts';
+import { activeBindings } from './keys.ts';
 import type { Ui } from './ui.ts';
 import { currentView } from './views/current-view.ts';
 
 const MAX_TYPED_LENGTH = 2000;
 
 export function press(ui: Ui, key: string): void {
-  const binding = bindingsInForce(ui).find(({ keys }) => keys.includes(key));
+  const binding = activeBindings(ui).find(({ keys }) => keys.includes(key));
   ui.notice = null;
   try {
     if (binding) binding.run(ui, key, currentView(ui));

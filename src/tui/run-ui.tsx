@@ -5,13 +5,13 @@ import type { RunningServer } from '../http/start-server.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
 import { App } from './app.tsx';
 import { drawFrame, type Frame } from './draw-frame.ts';
-import { Pacer } from './pacer.ts';
 import { paste, press } from './press.ts';
 import { readKeys } from './read-keys.ts';
-import { review } from './review.ts';
+import { refreshFindings } from './refresh-findings.ts';
 import { Screen } from './screen.ts';
 import { summary } from './summary.ts';
-import { createUi, isUnderWay } from './ui.ts';
+import { Throttle } from './throttle.ts';
+import { createUi, hasActiveAttempts } from './ui.ts';
 
 /** Joins the keyboard, the simulation and the screen. When the server closes, it gives the terminal back. */
 export function runUi(server: RunningServer, input: ReadStream, output: WriteStream): void {
@@ -22,17 +22,17 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   const ink = render(null, { stdout: screen as unknown as WriteStream, debug: true, patchConsole: false });
 
   let shown: Frame | undefined;
-  const painter = new Pacer({ minGapMs: 100, share: 0.06 }, () => {
+  const redraw = new Throttle({ minGapMs: 100, share: 0.06 }, () => {
     const frame = drawFrame(ui);
     if (!isDeepStrictEqual(frame, shown)) ink.rerender(<App {...frame} />);
     shown = frame;
     // An attempt moves from step to step with no event.
-    if (isUnderWay(ui)) painter.soon();
+    if (hasActiveAttempts(ui)) redraw.soon();
   });
 
-  const reviewer = new Pacer({ minGapMs: 100, share: 0.03 }, () => {
-    review(ui);
-    painter.soon();
+  const rejudge = new Throttle({ minGapMs: 100, share: 0.03 }, () => {
+    refreshFindings(ui);
+    redraw.soon();
   });
 
   const stopReading = readKeys(input, {
@@ -43,7 +43,7 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   function afterInput(handle: () => void): void {
     if (simulation.isClosed) return;
     handle();
-    painter.now();
+    redraw.now();
   }
 
   function onChange(): void {
@@ -51,19 +51,19 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
       close();
       return;
     }
-    reviewer.soon();
-    painter.soon();
+    rejudge.soon();
+    redraw.soon();
   }
 
   function onCrash(error: unknown): void {
     ui.notice = { text: simulatorError(error).detail, isError: true };
-    painter.soon();
+    redraw.soon();
   }
 
   function onResize(): void {
-    screen.forget();
+    screen.invalidate();
     shown = undefined;
-    painter.now();
+    redraw.now();
   }
 
   function restoreTerminal(): void {
@@ -75,8 +75,8 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
     simulation.events.off('change', onChange).off('arrived', onChange).off('crash', onCrash);
     output.off('resize', onResize);
     process.off('exit', restoreTerminal);
-    painter.stop();
-    reviewer.stop();
+    redraw.stop();
+    rejudge.stop();
     restoreTerminal();
     ink.unmount();
     output.write(`${summary(ui)}\n`);
@@ -87,6 +87,6 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   // Node prints an uncaught error after this, so it lands on the ordinary screen.
   process.on('exit', restoreTerminal);
   screen.enter();
-  reviewer.now();
-  painter.now();
+  rejudge.now();
+  redraw.now();
 }

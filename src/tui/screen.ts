@@ -40,7 +40,7 @@ export class Screen extends Writable {
   }
 
   /** After a resize, nobody knows what the terminal shows. */
-  forget(): void {
+  invalidate(): void {
     this.#shown = [];
   }
 

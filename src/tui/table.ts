@@ -60,12 +60,12 @@ export function firstShown(selected: number, total: number, height: number): num
 }
 
 /** An index into a list of that length, or 0 if it is empty. */
-export function within(index: number, length: number): number {
+export function clampIndex(index: number, length: number): number {
   return Math.max(0, Math.min(index, length - 1));
 }
 
-export function moved(index: number, rows: number, length: number): number {
-  return within(within(index, length) + rows, length);
+export function moveIndex(index: number, rows: number, length: number): number {
+  return clampIndex(clampIndex(index, length) + rows, length);
 }
 
 export function positionIn(index: number, total: number): string {
@@ -87,8 +87,8 @@ function layOut<Row>(all: Measured<Row>[], room: number): { kept: Measured<Row>[
     if (spare(1) < 0) kept.splice(kept.indexOf(optional), 1);
   }
   while (spare(1) < 0) {
-    const yielding = kept.filter(({ column, width }) => column.min !== undefined && width > NARROWEST);
-    (yielding.length > 0 ? yielding : kept).reduce((widest, next) =>
+    const shrinkable = kept.filter(({ column, width }) => column.min !== undefined && width > NARROWEST);
+    (shrinkable.length > 0 ? shrinkable : kept).reduce((widest, next) =>
       next.width > widest.width ? next : widest,
     ).width -= 1;
   }
@@ -98,9 +98,9 @@ function layOut<Row>(all: Measured<Row>[], room: number): { kept: Measured<Row>[
   );
   const gap = spare(2) >= missing ? 2 : 1;
   for (let left = spare(gap); left > 0; left -= 1) {
-    const wanting = kept.filter(({ width, content }) => width < content);
-    if (wanting.length === 0) break;
-    wanting.reduce((narrowest, next) => (next.width < narrowest.width ? next : narrowest)).width += 1;
+    const stillCut = kept.filter(({ width, content }) => width < content);
+    if (stillCut.length === 0) break;
+    stillCut.reduce((narrowest, next) => (next.width < narrowest.width ? next : narrowest)).width += 1;
   }
   for (const each of kept) {
     const extra = each.column.heading.length - each.width;

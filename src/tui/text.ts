@@ -49,7 +49,7 @@ export function pad(text: string, width: number): string {
 }
 
 /** One text at each end of a line. The left one gives way. */
-export function spread(left: string, right: string, width: number): string {
+export function leftAndRight(left: string, right: string, width: number): string {
   const room = width - widthOf(right);
   return pad(cut(left, room - 1), room) + right;
 }
@@ -73,7 +73,7 @@ export function counted(count: number, noun: string): string {
 }
 
 /** Breaks a line of JSON after a comma or a space where it can, and keeps its spaces. */
-export function chop(text: string, width: number): string[] {
+export function wrapJson(text: string, width: number): string[] {
   const line = new RegExp(`.{1,${width}}$|.{${Math.floor(width / 2)},${width - 1}}[, ]|.{${width}}`, 'g');
   if (NARROW.test(text)) return text.match(line) ?? [''];
   return wrapAnsi(text, width, { hard: true, wordWrap: false, trim: false }).split('\n');

@@ -29,16 +29,16 @@ export interface Ui {
   /** The selected row of each other tab. Past the end means the last. */
   cursor: Record<Exclude<Tab, 'Attempts'>, number>;
   /** Which of the store's lists is shown. */
-  shelf: number;
+  storeList: number;
   /** The number in the latest sample's key. */
   sampleNumber: number;
   /** The latest call that the UI sent, until it arrives and can be selected. */
-  inTransit: MerchantCall | null;
+  pendingCall: MerchantCall | null;
 }
 
 export const TABS = ['Attempts', 'Faults', 'Findings', 'Store'] as const;
 export type Tab = (typeof TABS)[number];
-export type Place = Tab | NonNullable<Ui['page']> | Dialog['kind'];
+export type Focus = Tab | NonNullable<Ui['page']> | Dialog['kind'];
 export type Entry = Attempt | Stray;
 
 export interface Size {
@@ -53,7 +53,7 @@ export interface View {
   /** By rows, which may be infinite. */
   move(ui: Ui, rows: number): void;
   /** What PgUp and PgDn do, if it is not to move by a screenful. */
-  turnPage?(ui: Ui, pages: number): void;
+  scrollPages?(ui: Ui, pages: number): void;
 }
 
 /** A box that takes the keyboard until it is done with. */
@@ -85,20 +85,20 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
     filter: '',
     paused: null,
     cursor: { Faults: 0, Findings: 0, Store: Infinity },
-    shelf: 0,
+    storeList: 0,
     sampleNumber: 0,
-    inTransit: null,
+    pendingCall: null,
   };
 }
 
 /** Whether the screen changes with time alone. A parked attempt may stay so for ever, and counts as idle. */
-export function isUnderWay({ server, controls }: Ui): boolean {
+export function hasActiveAttempts({ server, controls }: Ui): boolean {
   const unfinished = unfinishedAttempts(server.simulation.workspaces.select(controls.workspace));
   return unfinished.some(({ state }) => state === 'running' || state === 'waiting');
 }
 
 /** What has the keyboard. */
-export function placeOf({ dialog, page, tab }: Ui): Place {
+export function focusOf({ dialog, page, tab }: Ui): Focus {
   return dialog?.kind ?? page ?? tab;
 }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { table } from '../../src/tui/table.ts';
-import { chop, cut, visible, wrap } from '../../src/tui/text.ts';
+import { cut, visible, wrap, wrapJson } from '../../src/tui/text.ts';
 
 const text = fc.string({
   unit: fc.constantFrom('a', 'Z', ' ', ',', '…', '取', '🧾', 'e\u0301', '\x1b'),
@@ -18,7 +18,7 @@ test('cut text fits its width, wherever it is cut', () => {
 });
 
 test('broken lines fit their width, and lose nothing', () => {
-  check(text, fc.integer({ min: 4, max: 30 }), fc.constantFrom(chop, wrap), (given, width, breakLines) => {
+  check(text, fc.integer({ min: 4, max: 30 }), fc.constantFrom(wrapJson, wrap), (given, width, breakLines) => {
     const lines = breakLines(visible(given), width);
     expect(lines.filter((line) => stringWidth(line) > width)).toEqual([]);
     expect(lines.join('').replaceAll(' ', '').normalize()).toBe(visible(given).replaceAll(' ', '').normalize());

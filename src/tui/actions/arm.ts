@@ -1,7 +1,7 @@
 import type { FaultName } from '../../faults/list.ts';
 import { parseRule } from '../../faults/parse-rule.ts';
 import { formatRule, type Rule } from '../../faults/rule.ts';
-import { within } from '../table.ts';
+import { clampIndex } from '../table.ts';
 import { counted } from '../text.ts';
 import type { Ui } from '../ui.ts';
 
@@ -24,7 +24,7 @@ export function toggleAlways(ui: Ui, fault: FaultName): void {
 
 export function disarmSelected(ui: Ui): void {
   const rules = ui.controls.rules();
-  const rule = rules[within(ui.cursor.Faults, rules.length)];
+  const rule = rules[clampIndex(ui.cursor.Faults, rules.length)];
   if (rule) disarm(ui, rule.id);
 }
 

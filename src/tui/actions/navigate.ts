@@ -3,7 +3,7 @@ import { InputError } from '../../input/input-error.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { operationOf } from '../../judge/operations.ts';
 import { selectedEntry } from '../entries.ts';
-import { within } from '../table.ts';
+import { clampIndex } from '../table.ts';
 import { isAttempt, TABS, type Tab, type Ui, type View } from '../ui.ts';
 
 /** About what the header, the footer and a list's headings take. */
@@ -12,7 +12,7 @@ const ROWS_AROUND_A_LIST = 9;
 export function move(ui: Ui, view: View, count: number, unit: 'row' | 'page'): void {
   const rows = unit === 'row' ? count : count * Math.max(1, ui.terminal.rows - ROWS_AROUND_A_LIST);
   if (ui.dialog) ui.dialog.move(rows);
-  else if (unit === 'page' && view.turnPage) view.turnPage(ui, count);
+  else if (unit === 'page' && view.scrollPages) view.scrollPages(ui, count);
   else view.move(ui, rows);
 }
 
@@ -27,7 +27,7 @@ export function follow(ui: Ui): void {
   ui.paused = null;
 }
 
-export function turnTab(ui: Ui, step: number): void {
+export function switchTab(ui: Ui, step: number): void {
   showTab(ui, TABS.at((TABS.indexOf(ui.tab) + step) % TABS.length) as Tab);
 }
 
@@ -47,7 +47,7 @@ export function open(ui: Ui): void {
 }
 
 function lastAttemptOfFinding({ findings, cursor, controls }: Ui): Attempt | undefined {
-  const wanted = findings[within(cursor.Findings, findings.length)]?.requestIds.at(-1);
+  const wanted = findings[clampIndex(cursor.Findings, findings.length)]?.requestIds.at(-1);
   const attempt = controls.journal().attempts.find(({ requestId }) => requestId === wanted);
   if (wanted && !attempt) throw new InputError('The journal has dropped those attempts');
   return attempt;

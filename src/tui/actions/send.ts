@@ -38,7 +38,7 @@ export function sendSample(ui: Ui, identifiers: 'both' | 'key'): void {
 
 export function retry(ui: Ui, key: 'same' | 'new'): void {
   const selected = selectedEntry(ui);
-  const attempt = ui.inTransit ?? (selected && isAttempt(selected) ? selected : null);
+  const attempt = ui.pendingCall ?? (selected && isAttempt(selected) ? selected : null);
   if (!attempt) throw new InputError('No attempt is selected. n sends one');
   send(ui, { ...attempt, key: key === 'same' ? attempt.key : `k${unusedNumber(ui, attempt)}` });
   // With its key it joins the same operation, so that page is the place to watch it from.
@@ -49,16 +49,16 @@ export function retry(ui: Ui, key: 'same' | 'new'): void {
 /** The answer needs no handling: the journal has it. */
 function send(ui: Ui, call: MerchantCall): void {
   const { events } = ui.server.simulation;
-  const landed = (): void => {
+  const clearPending = (): void => {
     events.off('arrived', onArrived);
-    if (ui.inTransit === call) ui.inTransit = null;
+    if (ui.pendingCall === call) ui.pendingCall = null;
   };
   const onArrived = ({ key }: Attempt): void => {
-    if (key === call.key) landed();
+    if (key === call.key) clearPending();
   };
-  ui.inTransit = call;
+  ui.pendingCall = call;
   events.on('arrived', onArrived);
-  void merchantCall(ui.server.url, { ...call, timeoutMs: TIMEOUT_MS }).finally(landed);
+  void merchantCall(ui.server.url, { ...call, timeoutMs: TIMEOUT_MS }).finally(clearPending);
 }
 
 /** A `--db` file may hold the samples of an earlier run, which would replay. */

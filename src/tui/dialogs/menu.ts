@@ -1,6 +1,6 @@
 import { style } from '../style.ts';
-import { firstShown, marked, moved, positionIn } from '../table.ts';
-import { cut, pad, spread, visible } from '../text.ts';
+import { firstShown, marked, moveIndex, positionIn } from '../table.ts';
+import { cut, leftAndRight, pad, visible } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { errorLines, typedText } from './typed-text.ts';
 
@@ -45,10 +45,10 @@ export function openMenu(ui: Ui, title: string, items: Item[], other?: Item): vo
       const prompt = `${style.strong(title)}  ${typedText(typed, width - title.length - 12, 'type, or use the arrows')}`;
       const position = offered.length > room ? positionIn(selected, offered.length) : '';
       const list = rows.length > 0 ? rows : ['  Nothing has that name.'];
-      return [spread(prompt, position, width), ...list, ...Array(room - list.length).fill(''), ...errors];
+      return [leftAndRight(prompt, position, width), ...list, ...Array(room - list.length).fill(''), ...errors];
     },
     move(rows) {
-      selected = moved(selected, rows, offered.length);
+      selected = moveIndex(selected, rows, offered.length);
     },
     accept() {
       const item = offered[selected];

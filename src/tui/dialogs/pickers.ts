@@ -5,7 +5,7 @@ import { validate } from '../../input/schema.ts';
 import { bundledScenarios, type LoadedScenario } from '../../scenario/load-scenario.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration, parseDuration } from '../../time/duration.ts';
-import { review } from '../review.ts';
+import { refreshFindings } from '../refresh-findings.ts';
 import { counted } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { workspaceLabel } from '../views/header.ts';
@@ -57,7 +57,7 @@ export function pickWorkspace(ui: Ui): void {
     // This makes the workspace if it is new, which a limit may refuse.
     controls.rules();
     Object.assign(ui, { controls, paused: null, page: null });
-    review(ui);
+    refreshFindings(ui);
     ui.notice = { text: `Rules now go to ${name === ALL ? 'all workspaces' : name}` };
   }
   const items = [ALL, ...ui.controls.workspaceNames()].map((name) => ({

@@ -7,7 +7,7 @@ import { InputError } from '../../input/input-error.ts';
 import { validate } from '../../input/schema.ts';
 import { arm } from '../actions/arm.ts';
 import { style } from '../style.ts';
-import { firstShown, marked, moved } from '../table.ts';
+import { firstShown, marked, moveIndex } from '../table.ts';
 import { cut, pad, visible } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { errorLines, typedText } from './typed-text.ts';
@@ -22,7 +22,7 @@ interface Field {
 }
 
 /** A field's choices, or what to type in it. */
-const GUIDES: Record<FieldName, string | readonly string[]> = {
+const FIELD_HINTS: Record<FieldName, string | readonly string[]> = {
   ...OPTION_CHOICES,
   delay: '3s, or a range: 100ms..2s',
   retryAfter: 'a duration, such as 3s',
@@ -77,11 +77,11 @@ export function openRuleForm(ui: Ui, fault: FaultName): void {
       return [`${style.fault(style.strong(fault))}  ${summary}`, ...lines];
     },
     move(rows) {
-      field = fields[moved(fields.indexOf(field), rows, fields.length)] as Field;
+      field = fields[moveIndex(fields.indexOf(field), rows, fields.length)] as Field;
       this.error = undefined;
     },
     cycle(step) {
-      const choices = GUIDES[field.name];
+      const choices = FIELD_HINTS[field.name];
       if (typeof choices === 'string') return;
       const values = choices.includes(field.fallback) ? choices : ['', ...choices];
       const current = values.indexOf(field.text || field.fallback);
@@ -103,10 +103,10 @@ export function openRuleForm(ui: Ui, fault: FaultName): void {
 function fieldLine({ name, text, fallback }: Field, fields: Field[], isSelected: boolean): string {
   const isWeather = name === 'times' && fields.some((other) => other.name === 'probability' && other.text !== '');
   const unset = isWeather ? 'always' : fallback;
-  const resting = text ? cut(visible(text), VALUE_WIDTH - 1) : style.quiet(unset);
-  const value = isSelected ? typedText(text, VALUE_WIDTH - 1, unset) : resting;
-  const guide = GUIDES[name];
-  const advice = typeof guide === 'string' ? guide : guide.join(' | ');
+  const unselected = text ? cut(visible(text), VALUE_WIDTH - 1) : style.quiet(unset);
+  const value = isSelected ? typedText(text, VALUE_WIDTH - 1, unset) : unselected;
+  const hint = FIELD_HINTS[name];
+  const advice = typeof hint === 'string' ? hint : hint.join(' | ');
   return (
     marked(pad(name, NAME_WIDTH) + pad(value, VALUE_WIDTH), isSelected) + (isSelected ? advice : style.quiet(advice))
   );

@@ -5,24 +5,24 @@ import { type Paint, style } from '../style.ts';
 import type { Column } from '../table.ts';
 
 /** The part of an attempt that a finding keeps too. */
-type Brief = Pick<Attempt, 'key' | 'transactionId' | 'units' | 'requestId'>;
+type SharedFields = Pick<Attempt, 'key' | 'transactionId' | 'units' | 'requestId'>;
 
 export const ATTEMPT_COLUMNS = {
-  key: { heading: 'key', text: ({ key }: Brief) => key ?? '-', min: 7, cutAt: 'middle' },
+  key: { heading: 'key', text: ({ key }: SharedFields) => key ?? '-', min: 7, cutAt: 'middle' },
   transaction: {
     heading: 'transaction',
     shortHeading: 'tx',
-    text: ({ transactionId }: Brief) => transactionId ?? '-',
+    text: ({ transactionId }: SharedFields) => transactionId ?? '-',
     min: 7,
     cutAt: 'middle',
   },
   clientSaw: { heading: 'client saw', text: describeClientSaw, paint: paintClientSaw, reserve: 18 },
   noryoDid: { heading: 'Noryo did', text: describeNoryoDid, paint: paintNoryoDid, reserve: 11 },
-  units: { heading: 'units', text: ({ units }: Brief) => `  ${units > 0 ? units : '·'}` },
+  units: { heading: 'units', text: ({ units }: SharedFields) => `  ${units > 0 ? units : '·'}` },
   fault: { heading: 'fault', text: ({ faults }) => faults.join(', '), paint: () => style.fault, reserve: 13, min: 13 },
   requestId: {
     heading: 'request id',
-    text: ({ requestId }: Brief) => requestId,
+    text: ({ requestId }: SharedFields) => requestId,
     paint: () => style.quiet,
     isOptional: true,
   },

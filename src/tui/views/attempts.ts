@@ -4,7 +4,7 @@ import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { listEntries } from '../entries.ts';
 import { style } from '../style.ts';
-import { type Column, firstShown, marked, moved, positionIn, table } from '../table.ts';
+import { type Column, firstShown, marked, moveIndex, positionIn, table } from '../table.ts';
 import { visible, visibleEnds } from '../text.ts';
 import { isAttempt, type Size, type Ui, type View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
@@ -46,7 +46,7 @@ export const attemptsView: View = {
 
   move(ui, rows) {
     const { entries, selected } = listEntries(ui);
-    const index = moved(selected, rows, entries.length);
+    const index = moveIndex(selected, rows, entries.length);
     const entry = entries[index];
     ui.paused = !entry || (rows > 0 && index === entries.length - 1) ? null : { entry, entries };
   },

@@ -2,7 +2,7 @@ import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, describeUnits, timeOfDay } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
-import { chop, counted, sideBySide, visible, wrap } from '../text.ts';
+import { counted, sideBySide, visible, wrap, wrapJson } from '../text.ts';
 import { paintClientSaw, paintNoryoDid } from './attempt-columns.ts';
 
 const WIDTH_FOR_COLUMNS = 140;
@@ -30,17 +30,17 @@ function request({ time, requestId, path, key, workspace, environment, body }: A
   ];
 }
 
-function clientSaw(attempt: Attempt, isRoomy: boolean): Part {
+function clientSaw(attempt: Attempt, indentsJson: boolean): Part {
   const { retryAfterMs, replayed, body = '' } = attempt.clientSaw ?? {};
   return [
     `${style.strong('Client saw')} ${paintClientSaw(attempt)(describeClientSaw(attempt))}`,
     retryAfterMs ? `Retry-After: ${formatDuration(retryAfterMs)}` : '',
     replayed ? 'Noryo-Idempotency-Replayed: true' : '',
-    isRoomy && body.endsWith('}') && attempt.clientSaw?.outcome === 'answer' ? indented(body) : body,
+    indentsJson && body.endsWith('}') && attempt.clientSaw?.outcome === 'answer' ? indented(body) : body,
   ];
 }
 
-function noryoDid(attempt: Attempt, isRoomy: boolean): Part {
+function noryoDid(attempt: Attempt, indentsJson: boolean): Part {
   const { units, faults, clientSaw, noryoDid: did } = attempt;
   const response = did?.response ?? '';
   const unseen = response === clientSaw?.body ? '' : response;
@@ -49,7 +49,7 @@ function noryoDid(attempt: Attempt, isRoomy: boolean): Part {
     faults.length > 0 ? `Fault: ${faults.join(', ')}` : '',
     did?.detail ?? '',
     unseen && 'The result, which the client has not received:',
-    isRoomy && unseen ? indented(unseen) : unseen,
+    indentsJson && unseen ? indented(unseen) : unseen,
   ];
 }
 
@@ -64,5 +64,5 @@ function fitted([heading, ...texts]: Part, width: number): string[] {
     const shown = text.slice(0, MAX_SHOWN_LENGTH).trimEnd().split(/\r?\n/);
     return [...shown.map(visible), ...(rest > 0 ? [`… and ${counted(rest, 'more character')}`] : [])];
   });
-  return [...wrap(heading, width), ...lines.flatMap((line) => chop(line, width - 2)).map((line) => `  ${line}`)];
+  return [...wrap(heading, width), ...lines.flatMap((line) => wrapJson(line, width - 2)).map((line) => `  ${line}`)];
 }

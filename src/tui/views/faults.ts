@@ -1,7 +1,7 @@
 import { faultNamed } from '../../faults/list.ts';
 import { formatRule, pointOf, type RuleStatus } from '../../faults/rule.ts';
 import { style } from '../style.ts';
-import { type Column, firstShown, moved, positionIn, table, within } from '../table.ts';
+import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
 import { visible, wrap } from '../text.ts';
 import type { View } from '../ui.ts';
 import { workspaceLabel } from './header.ts';
@@ -10,7 +10,7 @@ const COLUMNS: Column<RuleStatus>[] = [
   {
     heading: 'rule',
     text: formatRule,
-    paint: (rule) => (isLive(rule) ? style.fault : style.quiet),
+    paint: (rule) => (canFire(rule) ? style.fault : style.quiet),
     reserve: 20,
     min: 20,
   },
@@ -24,7 +24,7 @@ const DETAIL_HEIGHT = 3;
 export const faultsView: View = {
   draw({ controls, cursor }, { width, height }) {
     const rules = controls.rules();
-    const selected = within(cursor.Faults, rules.length);
+    const selected = clampIndex(cursor.Faults, rules.length);
     const rule = rules[selected];
     if (!rule)
       return { lines: ['', `  No rules. ${style.key('f')} lists the faults, and ${style.key('l')} the scenarios.`] };
@@ -38,12 +38,12 @@ export const faultsView: View = {
   },
 
   move({ controls, cursor }, rows) {
-    cursor.Faults = moved(cursor.Faults, rows, controls.rules().length);
+    cursor.Faults = moveIndex(cursor.Faults, rows, controls.rules().length);
   },
 };
 
 /** Whether it can still fire. */
-export function isLive({ left }: RuleStatus): boolean {
+export function canFire({ left }: RuleStatus): boolean {
   return left !== 0;
 }
 

@@ -3,11 +3,11 @@ import type { Finding } from '../../judge/finding.ts';
 import { describeRule } from '../../judge/report-lines.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { type Paint, style } from '../style.ts';
-import { type Column, firstShown, moved, positionIn, table, within } from '../table.ts';
+import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
 import { visible, wrap } from '../text.ts';
 import type { View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
-import { scrolled, turnPage } from './page-view.ts';
+import { scrolled, scrollPages } from './page-view.ts';
 
 const COLUMNS: Column<Finding>[] = [
   { heading: 'severity', text: ({ severity }) => severity, paint: paintSeverity },
@@ -30,7 +30,7 @@ const LABEL_WIDTH = 6;
 export const findingsView: View = {
   draw(ui, { width, height }) {
     const { findings } = ui;
-    const selected = within(ui.cursor.Findings, findings.length);
+    const selected = clampIndex(ui.cursor.Findings, findings.length);
     const finding = findings[selected];
     if (!finding) {
       const [drop, send, retry] = ['d', 'n', 'R'].map(style.key);
@@ -49,11 +49,11 @@ export const findingsView: View = {
   },
 
   move(ui, rows) {
-    ui.cursor.Findings = moved(ui.cursor.Findings, rows, ui.findings.length);
+    ui.cursor.Findings = moveIndex(ui.cursor.Findings, rows, ui.findings.length);
     ui.scroll = 0;
   },
 
-  turnPage,
+  scrollPages,
 };
 
 export function explanation(finding: Finding, width: number, evidence: string[] = []): string[] {

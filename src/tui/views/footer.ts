@@ -1,9 +1,9 @@
 import { formatRule, type RuleStatus } from '../../faults/rule.ts';
-import { bindingsInForce, labelOf } from '../keys.ts';
+import { activeBindings, labelOf } from '../keys.ts';
 import { style } from '../style.ts';
-import { cut, spread, visible, visibleEnds, widthOf } from '../text.ts';
-import { placeOf, type Ui } from '../ui.ts';
-import { chanceOf, isLive } from './faults.ts';
+import { cut, leftAndRight, visible, visibleEnds, widthOf } from '../text.ts';
+import { focusOf, type Ui } from '../ui.ts';
+import { canFire, chanceOf } from './faults.ts';
 
 /** Below this, two lines are kept for the keys, so that the screen does not jump between views. */
 const WIDTH_FOR_ONE_LINE = 150;
@@ -12,16 +12,16 @@ const WIDTH_FOR_ONE_LINE = 150;
 export function divider({ notice, filter }: Ui, position: string | undefined, width: number): string {
   const where = [filter && `/${cut(visible(filter), 20)}`, position].filter(Boolean).join(' · ');
   const paint = notice?.isError ? style.bad : style.strong;
-  const said = notice ? ` ${paint(cut(visibleEnds(notice.text), width - 4))} ` : '';
-  const right = where && widthOf(said + where) + 5 <= width ? ` ${where} ` : '';
-  const rest = '─'.repeat(Math.max(0, width - 2 - widthOf(said + right)));
-  return style.quiet('─') + said + style.quiet(rest) + right + style.quiet('─');
+  const message = notice ? ` ${paint(cut(visibleEnds(notice.text), width - 4))} ` : '';
+  const right = where && widthOf(message + where) + 5 <= width ? ` ${where} ` : '';
+  const rest = '─'.repeat(Math.max(0, width - 2 - widthOf(message + right)));
+  return style.quiet('─') + message + style.quiet(rest) + right + style.quiet('─');
 }
 
 /** What is left to fire, in the order in which it will. */
 export function armedLine(rules: RuleStatus[], width: number): string {
   const runs: { name: string; left: number | null }[] = [];
-  for (const rule of rules.filter(isLive)) {
+  for (const rule of rules.filter(canFire)) {
     const last = runs.at(-1);
     const name = nameOf(rule);
     if (last?.name === name && last.left !== null && rule.left !== null) last.left += rule.left;
@@ -30,19 +30,19 @@ export function armedLine(rules: RuleStatus[], width: number): string {
   const armed = runs.map(({ name, left }) => visibleEnds(left === null ? name : `${name} ×${left}`)).join(', ');
   const held = rules.reduce((sum, { parked }) => sum + parked, 0);
   const shown = armed ? style.fault(style.strong(armed.slice(0, 2 * width))) : 'nothing';
-  return spread(`armed: ${shown}`, held > 0 ? style.notable(` ${held} held: Space releases `) : '', width);
+  return leftAndRight(`armed: ${shown}`, held > 0 ? style.notable(` ${held} held: Space releases `) : '', width);
 }
 
 function nameOf(rule: RuleStatus): string {
   const name = formatRule({ ...rule, times: 1, probability: undefined });
   if (rule.times === 'always') return `${name} ${chanceOf(rule)}`;
-  const chancy = rule.probability === undefined ? name : `${name} ${chanceOf(rule)}`;
-  return rule.left === null ? `${chancy} ×${rule.times}` : chancy;
+  const withChance = rule.probability === undefined ? name : `${name} ${chanceOf(rule)}`;
+  return rule.left === null ? `${withChance} ×${rule.times}` : withChance;
 }
 
 export function keyLines(ui: Ui, width: number): string[] {
-  const hints = bindingsInForce(ui).flatMap((binding) => {
-    const word = typeof binding.hint === 'object' ? binding.hint[placeOf(ui)] : binding.hint;
+  const hints = activeBindings(ui).flatMap((binding) => {
+    const word = typeof binding.hint === 'object' ? binding.hint[focusOf(ui)] : binding.hint;
     return word ? `${style.key(labelOf(binding))} ${word}` : [];
   });
   const lines = [''];

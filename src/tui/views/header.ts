@@ -2,7 +2,7 @@ import type { RuleStatus } from '../../faults/rule.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
-import { counted, cut, spread, widthOf } from '../text.ts';
+import { counted, cut, leftAndRight, widthOf } from '../text.ts';
 import { TABS, type Tab, type Ui } from '../ui.ts';
 
 export function header(ui: Ui, liveRules: RuleStatus[], width: number): string[] {
@@ -22,8 +22,8 @@ export function header(ui: Ui, liveRules: RuleStatus[], width: number): string[]
   const facts = isClockBelow ? address : `${address}  ${clock}`;
   const title = `${style.strong('noryo-sim')}  ${facts}`;
   return [
-    spread(widthOf(title + bill) < width ? title : facts, bill, width),
-    spread(tabs, isClockBelow ? `${clock}  ${workspace}` : workspace, width),
+    leftAndRight(widthOf(title + bill) < width ? title : facts, bill, width),
+    leftAndRight(tabs, isClockBelow ? `${clock}  ${workspace}` : workspace, width),
     ...(server.generatedToken ? [`control token ${style.strong(server.generatedToken)}`] : []),
     style.quiet('─'.repeat(width)),
   ];

@@ -2,13 +2,13 @@ import type { Attempt } from '../../journal/attempt.ts';
 import type { Finding } from '../../judge/finding.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
-import { type Column, firstShown, moved, table } from '../table.ts';
-import { counted, cut, pad, spread, visibleEnds, widthOf } from '../text.ts';
+import { type Column, firstShown, moveIndex, table } from '../table.ts';
+import { counted, cut, leftAndRight, pad, visibleEnds, widthOf } from '../text.ts';
 import type { View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { exchange } from './exchange.ts';
 import { explanation, paintSeverity } from './findings.ts';
-import { scrolled, turnPage } from './page-view.ts';
+import { scrolled, scrollPages } from './page-view.ts';
 import { stepTimes, waterfall } from './waterfall.ts';
 
 const MIN_BAR_WIDTH = 16;
@@ -34,10 +34,10 @@ export const operationView: View = {
   move({ operation }, rows) {
     if (!operation) return;
     const { attempts, selected } = operation;
-    operation.selected = attempts[moved(attempts.indexOf(selected), rows, attempts.length)] ?? selected;
+    operation.selected = attempts[moveIndex(attempts.indexOf(selected), rows, attempts.length)] ?? selected;
   },
 
-  turnPage,
+  scrollPages,
 };
 
 function title(attempts: Attempt[], findings: Finding[], width: number): string {
@@ -67,6 +67,6 @@ function attemptLines(attempts: Attempt[], selected: Attempt, width: number, roo
   const lines = table(columns, shown, tableRoom, shown.indexOf(selected));
   const tableWidth = 2 + Math.max(...lines.map(widthOf));
   const { bars, spanMs } = waterfall(shown, width - tableWidth);
-  const axis = style.quiet(spread('├', `${formatDuration(spanMs)} ┤`, width - tableWidth));
+  const axis = style.quiet(leftAndRight('├', `${formatDuration(spanMs)} ┤`, width - tableWidth));
   return [axis, ...bars].map((bar, row) => pad(lines[row] ?? '', tableWidth) + bar);
 }

@@ -1,4 +1,4 @@
-import { within } from '../table.ts';
+import { clampIndex } from '../table.ts';
 import type { Size, Ui, View } from '../ui.ts';
 
 /** A view of some text, which scrolls if it is too long. */
@@ -10,17 +10,17 @@ export function pageView(linesOf: (ui: Ui, size: Size) => string[]): View {
 }
 
 /** By less than any page's height, so that no line is passed over. */
-export function turnPage(ui: Ui, pages: number): void {
+export function scrollPages(ui: Ui, pages: number): void {
   scroll(ui, pages * Math.max(1, Math.floor(ui.terminal.rows / 2) - 5));
 }
 
 function scroll(ui: Ui, rows: number): void {
-  ui.scroll = within(ui.scroll + rows, Number.MAX_SAFE_INTEGER);
+  ui.scroll = clampIndex(ui.scroll + rows, Number.MAX_SAFE_INTEGER);
 }
 
 /** Only here is the text's length known, so this is also where scrolling stops. */
 export function scrolled(ui: Ui, lines: string[], height: number): ReturnType<View['draw']> {
-  ui.scroll = within(ui.scroll, lines.length - height + 1);
+  ui.scroll = clampIndex(ui.scroll, lines.length - height + 1);
   const below = lines.length - height - ui.scroll;
   const position = below > 0 ? `PgDn: ${below} more` : ui.scroll > 0 ? `PgUp: ${ui.scroll} more` : undefined;
   return { lines: lines.slice(ui.scroll, ui.scroll + height), position };

@@ -3,11 +3,11 @@ import { timeOfDay } from '../../journal/describe.ts';
 import type { Charge, Page, StoredKey, StoredTransaction } from '../../store/records.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
-import { type Column, firstShown, moved, positionIn, table, within } from '../table.ts';
+import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
 import type { Ui, View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 
-interface Shelf {
+interface StoreList {
   name: string;
   note: string;
   total(controls: Controls): number;
@@ -33,14 +33,19 @@ const workspaceColumn: Column<StoredKey | StoredTransaction | Charge> = {
   cutAt: 'middle',
 };
 
-const SHELVES = [
-  shelf('keys', 'A key replays its answer for 24 hours.', (controls, page) => withRows(controls.keys(page), 'keys'), [
-    keyColumn,
-    timeLeft('replays for'),
-    { heading: 'memorised', text: ({ response }) => memorised(response), min: 12 },
-    workspaceColumn,
-  ]),
-  shelf(
+const STORE_LISTS = [
+  storeList(
+    'keys',
+    'A key replays its answer for 24 hours.',
+    (controls, page) => withRows(controls.keys(page), 'keys'),
+    [
+      keyColumn,
+      timeLeft('replays for'),
+      { heading: 'memorised', text: ({ response }) => memorised(response), min: 12 },
+      workspaceColumn,
+    ],
+  ),
+  storeList(
     'transactions',
     'An id never expires. Its content lasts 90 days.',
     (controls, page) => withRows(controls.transactions(page), 'transactions'),
@@ -53,30 +58,35 @@ const SHELVES = [
       { heading: 'revision', text: ({ revision }) => String(revision), shownFrom: 100 },
     ],
   ),
-  shelf('charges', 'Each is a line of the bill.', (controls, page) => withRows(controls.ledger({}, page), 'charges'), [
-    { heading: 'settled', text: ({ settledAt }) => timeOfDay(settledAt) },
-    keyColumn,
-    transactionColumn,
-    { heading: 'descriptor', text: ({ descriptor }) => descriptor, min: 12 },
-    { heading: 'units', text: ({ units }) => `  ${units}` },
-    workspaceColumn,
-    { heading: 'route', text: ({ route }) => route, isOptional: true },
-    { ...ATTEMPT_COLUMNS.requestId, shownFrom: 120 },
-  ]),
+  storeList(
+    'charges',
+    'Each is a line of the bill.',
+    (controls, page) => withRows(controls.ledger({}, page), 'charges'),
+    [
+      { heading: 'settled', text: ({ settledAt }) => timeOfDay(settledAt) },
+      keyColumn,
+      transactionColumn,
+      { heading: 'descriptor', text: ({ descriptor }) => descriptor, min: 12 },
+      { heading: 'units', text: ({ units }) => `  ${units}` },
+      workspaceColumn,
+      { heading: 'route', text: ({ route }) => route, isOptional: true },
+      { ...ATTEMPT_COLUMNS.requestId, shownFrom: 120 },
+    ],
+  ),
 ];
 
 export const storeView: View = {
   draw(ui, { width, height }) {
-    const shown = shelfOf(ui);
-    const totals = SHELVES.map((each) => each.total(ui.controls));
-    const names = SHELVES.map((each, index) => {
+    const shown = shownList(ui);
+    const totals = STORE_LISTS.map((each) => each.total(ui.controls));
+    const names = STORE_LISTS.map((each, index) => {
       const label = `${each.name} ${totals[index]?.toLocaleString('en')}`;
       return each === shown ? style.current(label) : ` ${label} `;
     });
     const top = [` ${names.join(' ')}`, `  ${style.quiet(shown.note)}`];
-    const total = totals[ui.shelf] ?? 0;
+    const total = totals[ui.storeList] ?? 0;
     if (total === 0) return { lines: [...top, '', `  No ${shown.name} yet.`] };
-    const selected = within(ui.cursor.Store, total);
+    const selected = clampIndex(ui.cursor.Store, total);
     const limit = height - top.length - 1;
     const offset = firstShown(selected, total, limit);
     return {
@@ -86,27 +96,27 @@ export const storeView: View = {
   },
 
   move(ui, rows) {
-    const total = shelfOf(ui).total(ui.controls);
-    const index = moved(ui.cursor.Store, rows, total);
+    const total = shownList(ui).total(ui.controls);
+    const index = moveIndex(ui.cursor.Store, rows, total);
     ui.cursor.Store = rows > 0 && index === total - 1 ? Infinity : index;
   },
 };
 
-export function turnShelf(ui: Ui, step: number): void {
-  ui.shelf = (ui.shelf + step + SHELVES.length) % SHELVES.length;
+export function switchStoreList(ui: Ui, step: number): void {
+  ui.storeList = (ui.storeList + step + STORE_LISTS.length) % STORE_LISTS.length;
   ui.cursor.Store = Infinity;
 }
 
-function shelfOf(ui: Ui): Shelf {
-  return SHELVES[ui.shelf] as Shelf;
+function shownList(ui: Ui): StoreList {
+  return STORE_LISTS[ui.storeList] as StoreList;
 }
 
-function shelf<Row>(
+function storeList<Row>(
   name: string,
   note: string,
   list: (controls: Controls, page: Page) => { rows: Row[]; total: number },
   columns: Column<NoInfer<Row>>[],
-): Shelf {
+): StoreList {
   return {
     name,
     note,

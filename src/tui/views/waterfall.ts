@@ -4,7 +4,7 @@ import { elapsedMs } from '../../time/real-time.ts';
 import { type Paint, style } from '../style.ts';
 
 /** Each step has a texture as well as a colour. */
-const LOOKS: Record<Step, [glyph: string, Paint]> = {
+const STEP_STYLES: Record<Step, [glyph: string, Paint]> = {
   arrival: ['·', style.plain],
   waiting: ['░', style.pending],
   engine: ['█', style.good],
@@ -44,6 +44,6 @@ function stepsOf({ stepMs, step: current, state, arrivedMs }: Attempt): [Step, n
 }
 
 function glyphs(step: Step, count: number): string {
-  const [glyph, paint] = LOOKS[step];
+  const [glyph, paint] = STEP_STYLES[step];
   return paint(glyph.repeat(count));
 }

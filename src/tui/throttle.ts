@@ -1,25 +1,25 @@
 import { elapsedMs } from '../time/real-time.ts';
 
-interface Pace {
+interface Limits {
   minGapMs: number;
   /** The most of the thread's time that the work may take in the long run. The rest is for serving. */
   share: number;
 }
 
 /** How far ahead of its share, or behind it, the work may get. A quiet spell so buys a few prompt runs. */
-const LEEWAY_MS = 3000;
+const MAX_BURST_MS = 3000;
 
 /** Runs some work when asked, and the dearer the work, the less often. */
-export class Pacer {
+export class Throttle {
   #timer: NodeJS.Timeout | undefined;
   #lastRunMs = -Infinity;
   /** When the runs so far will have come down to their share. */
-  #paidOffMs = -Infinity;
+  #withinShareAtMs = -Infinity;
   #isQueued = false;
   #isStopped = false;
 
   constructor(
-    private readonly pace: Pace,
+    private readonly limits: Limits,
     private readonly work: () => void,
   ) {}
 
@@ -44,7 +44,7 @@ export class Pacer {
   }
 
   #waitMs(): number {
-    return Math.max(this.#lastRunMs + this.pace.minGapMs, this.#paidOffMs) - elapsedMs();
+    return Math.max(this.#lastRunMs + this.limits.minGapMs, this.#withinShareAtMs) - elapsedMs();
   }
 
   #runIfDue(): void {
@@ -56,7 +56,10 @@ export class Pacer {
     const beganMs = elapsedMs();
     this.#lastRunMs = beganMs;
     this.work();
-    const owedMs = (elapsedMs() - beganMs) / this.pace.share;
-    this.#paidOffMs = Math.min(Math.max(this.#paidOffMs, beganMs - LEEWAY_MS) + owedMs, beganMs + LEEWAY_MS);
+    const costMs = (elapsedMs() - beganMs) / this.limits.share;
+    this.#withinShareAtMs = Math.min(
+      Math.max(this.#withinShareAtMs, beganMs - MAX_BURST_MS) + costMs,
+      beganMs + MAX_BURST_MS,
+    );
   }
 }

@@ -19,7 +19,7 @@ export function App({ rows, header, body, dialog, footer }: Frame): ReactNode {
   );
 }
 
-/** Lines that already fit. Ink keeps every text that it measures for good, so it measures blanks in their place. */
+/** Lines that already fit. Ink caches every text it measures and never evicts, so it is given blanks to measure. */
 function Lines({ lines }: { lines: string[] }): ReactNode {
   return <Transform transform={(_, index) => lines[index] ?? ''}>{lines.map(() => ' ').join('\n')}</Transform>;
 }

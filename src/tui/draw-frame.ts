@@ -32,7 +32,7 @@ export function drawFrame(ui: Ui): Frame {
   const bottom = [armedLine(rules, width), ...keyLines(ui, width)];
   const room = rows - top.length - bottom.length;
 
-  // A dialog's border stands in for the divider.
+  // While a dialog is open, its border replaces the divider.
   const inside = { width: width - DIALOG_BORDER.width, height: room - DIALOG_BORDER.height };
   const dialog = ui.dialog?.draw(inside).slice(0, inside.height);
   const height = dialog ? inside.height - dialog.length : room - 1;

@@ -8,7 +8,7 @@ export function listEntries({ controls, filter, paused }: Ui): { entries: Entry[
     strays.length === 0 ? attempts : [...attempts, ...strays].sort((one, other) => one.sequence - other.sequence);
   const live = filter.trim() === '' ? all : all.filter(containing(filter.trim()));
   if (paused === null) return { entries: live, selected: live.length - 1, dropped };
-  // Under load the journal soon drops the selected attempt. The list then stands still, so that it can be read.
+  // Under load the journal soon drops the selected attempt. The list as it was when paused is then shown.
   const entries = dropped === 0 || live.includes(paused.entry) ? live : paused.entries;
   const selected = entries.indexOf(paused.entry);
   return { entries, selected: selected < 0 ? entries.length - 1 : selected, dropped };

@@ -8,11 +8,11 @@ import { type Focus, focusOf, TABS, type Tab, type Ui, type View } from './ui.ts
 import { switchStoreList } from './views/store.ts';
 
 export interface Binding {
-  /** As `readKeys` names them. */
+  /** The keys that trigger it, by the names that `readKeys` gives them. */
   keys: string[];
-  /** As the footer and the help write them, if not as the first key. */
+  /** How the footer and the help write the keys. The default is the first of `keys`. */
   label?: string;
-  /** Its word in the footer: everywhere, or by focus, since the footer has room for few. */
+  /** Its text in the footer, which has room for few. A string is always shown; a record only for the focuses named. */
   hint?: string | Partial<Record<Focus, string>>;
   /** Its line in the help. */
   help?: string;
@@ -145,7 +145,7 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
   ],
 };
 
-/** The first that has a key handles it. */
+/** The bindings that apply now. If several have the same key, the first one handles it. */
 export function activeBindings(ui: Ui): Binding[] {
   const { dialog, ...elsewhere } = KEYS;
   return (ui.dialog ? dialog : Object.values(elsewhere).flat()).filter(({ when }) => when?.(ui) ?? true);

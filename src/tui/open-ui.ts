@@ -9,6 +9,6 @@ export async function openUi(server: RunningServer): Promise<void> {
     if (NODE_ENV === undefined) delete process.env.NODE_ENV;
     else process.env.NODE_ENV = NODE_ENV;
   });
-  // Loading takes long enough for a signal to have come.
+  // A signal may have closed the server while ink was loading.
   if (!server.simulation.isClosed) runUi(server, process.stdin, process.stdout);
 }

@@ -13,7 +13,7 @@ import { summary } from './summary.ts';
 import { Throttle } from './throttle.ts';
 import { createUi, hasActiveAttempts } from './ui.ts';
 
-/** Joins the keyboard, the simulation and the screen. When the server closes, it gives the terminal back. */
+/** Joins the keyboard, the simulation and the screen. Restores the terminal when the server closes. */
 export function runUi(server: RunningServer, input: ReadStream, output: WriteStream): void {
   const { simulation } = server;
   const screen = new Screen(output);
@@ -26,7 +26,7 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
     const frame = drawFrame(ui);
     if (!isDeepStrictEqual(frame, shown)) ink.rerender(<App {...frame} />);
     shown = frame;
-    // An attempt moves from step to step with no event.
+    // No event announces an attempt's next step, so keep redrawing while any is active.
     if (hasActiveAttempts(ui)) redraw.soon();
   });
 
@@ -84,7 +84,7 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
 
   simulation.events.on('change', onChange).on('arrived', onChange).on('crash', onCrash);
   output.on('resize', onResize);
-  // Node prints an uncaught error after this, so it lands on the ordinary screen.
+  // Node prints an uncaught error after the exit handlers, so the error appears on the restored screen.
   process.on('exit', restoreTerminal);
   screen.enter();
   rejudge.now();

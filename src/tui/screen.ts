@@ -39,7 +39,7 @@ export class Screen extends Writable {
     this.#output.write(LEAVE);
   }
 
-  /** After a resize, nobody knows what the terminal shows. */
+  /** Makes the next frame rewrite every line. A resize leaves the terminal's contents unknown. */
   invalidate(): void {
     this.#shown = [];
   }

@@ -4,7 +4,7 @@ import { ALL } from '../simulator/workspaces.ts';
 import { counted } from './text.ts';
 import type { Ui } from './ui.ts';
 
-/** What is left on the terminal when the UI has gone. It covers every workspace. */
+/** The text printed when the UI closes. It covers every workspace. */
 export function summary({ server }: Ui): string {
   const controls = new Controls(server.simulation, ALL);
   const { attemptCount, units, findings } = controls.report({ live: true });

@@ -7,7 +7,7 @@ export interface Column<Row> {
   shortHeading?: string;
   text(row: Row): string;
   paint?(row: Row): Paint;
-  /** Kept even if unused, so that the columns stand still as rows come and go. */
+  /** A width to keep even if the cells are narrower, so that columns do not shift as rows change. */
   reserve?: number;
   /** How narrow it may become before another column has to give way. By default it is kept whole. */
   min?: number;
@@ -27,7 +27,7 @@ interface Measured<Row> {
 }
 
 const MARKER_WIDTH = 2;
-/** Wide gaps are not worth cutting a cell shorter than this. */
+/** Columns are two spaces apart, or one if two would cut a cell shorter than this. */
 const LEGIBLE_WIDTH = 12;
 const NARROWEST = 7;
 
@@ -59,7 +59,7 @@ export function firstShown(selected: number, total: number, height: number): num
   return Math.max(0, Math.min(selected - Math.floor(height / 2), total - height));
 }
 
-/** An index into a list of that length, or 0 if it is empty. */
+/** The nearest valid index in a list of that length, or 0 if the list is empty. */
 export function clampIndex(index: number, length: number): number {
   return Math.max(0, Math.min(index, length - 1));
 }
@@ -79,7 +79,7 @@ function measure<Row>(column: Column<Row>, rows: Row[]): Measured<Row> {
   return { column, cells, content, width: Math.min(content, min) };
 }
 
-/** Tightens the gaps, then leaves columns out, then cuts the widest. What is over goes to cells, then headings. */
+/** Tightens the gaps, then leaves columns out, then cuts the widest. Spare room widens cells, then headings. */
 function layOut<Row>(all: Measured<Row>[], room: number): { kept: Measured<Row>[]; gap: string } {
   const kept = [...all];
   const spare = (gap: number): number => room - kept.reduce((sum, { width }) => sum + width + gap, -gap);

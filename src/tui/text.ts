@@ -4,20 +4,20 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { printable } from '../input/printable.ts';
 
-/** Text of these characters takes a column for each, which spares a search for graphemes in nearly every cell. */
+/** Characters that are one column wide. Most cells have no others, and so need no slow measuring of graphemes. */
 const NARROW = /^[ -~·×…‹›←-↓─-▓]*$/;
-/** They make two identifiers differ unseen, and terminals disagree on their width. */
+/** Invisible characters make different identifiers look alike, and terminals disagree on their width. */
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const LONGEST_CELL = 600;
 
-/** A user's text, with everything that a terminal would obey or hide written out. */
+/** A user's text, with control and invisible characters written as escapes. */
 export function visible(text: string): string {
   return printable(text).replace(INVISIBLE, (character) => {
     return `\\u${character.codePointAt(0)?.toString(16).padStart(4, '0')}`;
   });
 }
 
-/** The same, for a place that has room for a line at most. */
+/** Like `visible`, but keeps only the two ends of a long text. For places that show one line at most. */
 export function visibleEnds(text: string): string {
   const half = LONGEST_CELL / 2;
   return visible(text.length > LONGEST_CELL ? `${text.slice(0, half)}…${text.slice(-half)}` : text);
@@ -28,12 +28,12 @@ export function widthOf(text: string): number {
   return NARROW.test(plain) ? plain.length : stringWidth(plain);
 }
 
-/** An identifier is cut in the middle: a UUID differs at its start, and a counter at its end. */
+/** Shortens text to fit. Use `middle` for identifiers: UUIDs differ at the start, and counters at the end. */
 export function cut(text: string, width: number, position: 'start' | 'middle' | 'end' = 'end'): string {
   if (widthOf(text) <= width) return text;
   if (width < 1) return '';
   if (!NARROW.test(text)) {
-    // It keeps a wide character that straddles the cut, and so can come out too wide.
+    // cli-truncate keeps a wide character that straddles the cut, so its result can be too wide.
     for (let asked = width; asked > 1; asked -= 1) {
       const short = cliTruncate(text, asked, { position });
       if (widthOf(short) <= width) return short;
@@ -48,7 +48,7 @@ export function pad(text: string, width: number): string {
   return text + ' '.repeat(Math.max(0, width - widthOf(text)));
 }
 
-/** One text at each end of a line. The left one gives way. */
+/** One text at each end of a line. The left one is cut if both do not fit. */
 export function leftAndRight(left: string, right: string, width: number): string {
   const room = width - widthOf(right);
   return pad(cut(left, room - 1), room) + right;

@@ -6,14 +6,14 @@ interface Limits {
   share: number;
 }
 
-/** How far ahead of its share, or behind it, the work may get. A quiet spell so buys a few prompt runs. */
+/** Caps both the credit that idle time earns and the wait that slow work incurs. Credit allows a few prompt runs. */
 const MAX_BURST_MS = 3000;
 
-/** Runs some work when asked, and the dearer the work, the less often. */
+/** Runs some work on request. The longer the work takes, the longer the gap before it runs again. */
 export class Throttle {
   #timer: NodeJS.Timeout | undefined;
   #lastRunMs = -Infinity;
-  /** When the runs so far will have come down to their share. */
+  /** The earliest time at which another run keeps the work within its share. */
   #withinShareAtMs = -Infinity;
   #isQueued = false;
   #isStopped = false;
@@ -28,7 +28,7 @@ export class Throttle {
     this.#timer ??= setTimeout(() => this.#runIfDue(), Math.max(0, this.#waitMs()));
   }
 
-  /** For the user's sake, so it counts against no share. It runs once for all the keys that arrived together. */
+  /** Runs without waiting or counting against the share, to answer input. Calls made together cause one run. */
   now(): void {
     if (this.#isQueued) return;
     this.#isQueued = true;

@@ -18,10 +18,10 @@ export interface Ui {
   scroll: number;
   /** The attempts on the operation's page, and the selected one. */
   operation: { attempts: Attempt[]; selected: Attempt } | null;
-  /** As of the last review, since judging is too dear to do for each frame. */
+  /** Cached by `refreshFindings`, since judging is too slow to do for each frame. */
   findings: Finding[];
   dialog: Dialog | null;
-  /** What the last key did. It stays until the next. */
+  /** A message about what the last key did. The next key clears it. */
   notice: { text: string; isError?: boolean } | null;
   filter: string;
   /** The selected entry and the list that it was in. Null while following the newest. */
@@ -50,13 +50,13 @@ export interface Size {
 export interface View {
   /** `position` says where in the list or page the user is. */
   draw(ui: Ui, size: Size): { lines: string[]; position?: string };
-  /** By rows, which may be infinite. */
+  /** Moves the selection or scrolls. `-Infinity` goes to the top, and `Infinity` to the bottom. */
   move(ui: Ui, rows: number): void;
   /** What PgUp and PgDn do, if it is not to move by a screenful. */
   scrollPages?(ui: Ui, pages: number): void;
 }
 
-/** A box that takes the keyboard until it is done with. */
+/** A box that receives every key until it closes. */
 export interface Dialog {
   kind: 'menu' | 'form' | 'filter';
   /** The text that typing goes to. */
@@ -91,13 +91,13 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
   };
 }
 
-/** Whether the screen changes with time alone. A parked attempt may stay so for ever, and counts as idle. */
+/** Whether the screen changes with time alone. A held or hung attempt may never move, so it does not count. */
 export function hasActiveAttempts({ server, controls }: Ui): boolean {
   const unfinished = unfinishedAttempts(server.simulation.workspaces.select(controls.workspace));
   return unfinished.some(({ state }) => state === 'running' || state === 'waiting');
 }
 
-/** What has the keyboard. */
+/** The dialog, page or tab that receives keys. */
 export function focusOf({ dialog, page, tab }: Ui): Focus {
   return dialog?.kind ?? page ?? tab;
 }

@@ -53,7 +53,7 @@ function lastAttemptOfFinding({ findings, cursor, controls }: Ui): Attempt | und
   return attempt;
 }
 
-/** Undoes one thing at a time, on the way to the live attempts. */
+/** Goes back one level: closes the dialog or page, leaves the tab, clears the filter, or resumes following. */
 export function back(ui: Ui): void {
   if (ui.dialog) {
     if (ui.dialog.kind === 'filter') ui.filter = '';

@@ -41,7 +41,7 @@ export function retry(ui: Ui, key: 'same' | 'new'): void {
   const attempt = ui.pendingCall ?? (selected && isAttempt(selected) ? selected : null);
   if (!attempt) throw new InputError('No attempt is selected. n sends one');
   send(ui, { ...attempt, key: key === 'same' ? attempt.key : `k${unusedNumber(ui, attempt)}` });
-  // With its key it joins the same operation, so that page is the place to watch it from.
+  // A retry with the same key joins the same operation, so an open operation page stays open.
   if (ui.page !== 'operation' || key === 'new') follow(ui);
   ui.notice = { text: key === 'same' ? 'Retried as it was' : 'Retried with a new key' };
 }

@@ -8,7 +8,7 @@ export function openFilter(ui: Ui): void {
   ui.filter = '';
   ui.dialog = {
     kind: 'filter',
-    // The list follows each key.
+    // Typing edits the filter itself, so the list narrows with each key.
     get text() {
       return ui.filter;
     },

@@ -61,7 +61,7 @@ export function openMenu(ui: Ui, title: string, items: Item[], other?: Item): vo
 }
 
 function narrow(items: Item[], typed: string, other: Item | undefined): Item[] {
-  // Where any value may be typed, a part of a name must not win over it: 5h is not 25h.
+  // A menu that takes any value matches only the start of a name, so that typing 5h does not choose 25h.
   if (other) return [...items.filter(({ name }) => name.startsWith(typed.trim())).sort(exactFirst(typed)), other];
   const place = ({ name }: Item): number => name.indexOf(typed.toLowerCase().replace(/[_ ]/g, '-'));
   return items.filter((item) => place(item) >= 0).sort((one, next) => Math.sign(place(one)) - Math.sign(place(next)));

@@ -27,7 +27,7 @@ export function pickFault(ui: Ui): void {
 }
 
 export function pickScenario(ui: Ui): void {
-  // The others are steps alone, for `run` to play, and would arm nothing.
+  // A scenario with no faults has only steps for `run` to play, and would arm nothing.
   scenarios ??= bundledScenarios().filter(({ faults }) => faults?.length);
   const items = scenarios.map((scenario) => ({
     name: scenario.name,

@@ -3,7 +3,7 @@ import { cut, visible, wrap } from '../text.ts';
 
 const CURSOR = '▏';
 
-/** Text that is being typed, with its end in sight. */
+/** Text that is being typed, cut at the start so that its end stays visible. */
 export function typedText(text: string, width: number, placeholder: string): string {
   if (text === '') return style.key(CURSOR) + style.quiet(cut(placeholder, width - 1));
   return cut(visible(text.slice(-2 * width)), width - 1, 'start') + style.key(CURSOR);

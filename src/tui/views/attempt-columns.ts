@@ -33,7 +33,7 @@ export function paintClientSaw(attempt: Attempt): Paint {
   return gotResult(attempt) ? style.good : style.bad;
 }
 
-/** A bill that the client knows nothing of is what the screen is there to show. */
+/** Highlights an attempt that was billed although the client got no result. */
 export function paintNoryoDid(attempt: Attempt): Paint {
   if (attempt.noryoDid === null) return style.pending;
   if (attempt.noryoDid.outcome === 'crashed') return style.bad;

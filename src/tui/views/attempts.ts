@@ -82,7 +82,7 @@ function strayLine(stray: Stray): string {
   return `${timeOfDay(stray.time)}  ${style.bad('no attempt:')} ${visibleEnds(describeStray(stray))}`;
 }
 
-/** The command stays for as long as there is room, since running it again is the retry. */
+/** Shows the curl command under the list while there is room, since the user retries by running it again. */
 function withCurlBelow(lines: string[], ui: Ui, { height }: Size): string[] {
   const hint = [style.quiet('From another terminal (the same command again is a retry):'), ...curlCommand(ui)];
   const blanks = height - lines.length - hint.length;

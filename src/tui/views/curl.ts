@@ -25,7 +25,7 @@ export function curlCommand({ server, controls: { workspace } }: Ui): string[] {
   ];
 }
 
-/** What stands in for the attempts until the first arrives. */
+/** Shown in the Attempts tab until the first attempt arrives. */
 export function welcome(ui: Ui, { height }: Size): string[] {
   const lines = [
     '',

@@ -42,7 +42,6 @@ export const faultsView: View = {
   },
 };
 
-/** Whether it can still fire. */
 export function canFire({ left }: RuleStatus): boolean {
   return left !== 0;
 }

@@ -18,7 +18,7 @@ export function divider({ notice, filter }: Ui, position: string | undefined, wi
   return style.quiet('─') + message + style.quiet(rest) + right + style.quiet('─');
 }
 
-/** What is left to fire, in the order in which it will. */
+/** The rules that can still fire, in firing order. */
 export function armedLine(rules: RuleStatus[], width: number): string {
   const runs: { name: string; left: number | null }[] = [];
   for (const rule of rules.filter(canFire)) {

@@ -9,7 +9,7 @@ export function pageView(linesOf: (ui: Ui, size: Size) => string[]): View {
   };
 }
 
-/** By less than any page's height, so that no line is passed over. */
+/** Each step is less than the height of any page, so that no line is skipped. */
 export function scrollPages(ui: Ui, pages: number): void {
   scroll(ui, pages * Math.max(1, Math.floor(ui.terminal.rows / 2) - 5));
 }
@@ -18,7 +18,7 @@ function scroll(ui: Ui, rows: number): void {
   ui.scroll = clampIndex(ui.scroll + rows, Number.MAX_SAFE_INTEGER);
 }
 
-/** Only here is the text's length known, so this is also where scrolling stops. */
+/** The lines in view. It also clamps `ui.scroll`, since only here is the text's length known. */
 export function scrolled(ui: Ui, lines: string[], height: number): ReturnType<View['draw']> {
   ui.scroll = clampIndex(ui.scroll, lines.length - height + 1);
   const below = lines.length - height - ui.scroll;

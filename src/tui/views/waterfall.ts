@@ -27,7 +27,7 @@ export function waterfall(attempts: Attempt[], width: number): { bars: string[];
   return { bars, spanMs };
 }
 
-/** The time that one attempt spent in each step, which is also the key to the bars. */
+/** The time that one attempt spent in each step, beside its glyph. It doubles as the legend for the bars. */
 export function stepTimes(attempt: Attempt): string {
   const times = stepsOf(attempt).map(
     ([step, ms]) => `${glyphs(step, 1)} ${step} ${ms < 1 ? '<1ms' : formatDuration(ms)}`,

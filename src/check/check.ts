@@ -2,7 +2,8 @@ import { randomSeed } from '../chance/draw.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { inOrder } from './in-order.ts';
 import { runTrial, type TrialContext, type TrialOptions, type TrialResult } from './run-trial.ts';
-import { standardTrial, type Trial } from './trials.ts';
+import { happyPath } from './trials/happy-path.ts';
+import type { Trial } from './trials/trial.ts';
 
 export interface CheckOptions extends TrialOptions {
   jobs: number;
@@ -29,9 +30,14 @@ export interface Reporter {
 export async function check(trials: Trial[], options: CheckOptions, reporter: Reporter): Promise<CheckResult> {
   const fallbackSeed = randomSeed();
   const run = (trial: Trial, baseline: TrialResult | null, signal: AbortSignal): Promise<TrialResult> =>
-    watchTrial(trial, { baseline, seed: options.seed ?? trial.seed ?? fallbackSeed }, { ...options, signal }, reporter);
+    watchTrial(
+      trial,
+      { baseline, seed: options.seed ?? trial.scenario?.seed ?? fallbackSeed },
+      { ...options, signal },
+      reporter,
+    );
 
-  const baseline = await run(standardTrial('happy-path'), null, options.signal);
+  const baseline = await run(happyPath, null, options.signal);
   reporter.judged(baseline);
   if (baseline.verdict !== 'pass') return { verdict: baseline.verdict, results: [baseline], skipped: trials };
 

@@ -4,7 +4,8 @@ import { inOrder } from './in-order.ts';
 import { type ClientProfile, profileOf, randomScript } from './random-script.ts';
 import type { TrialResult } from './run-trial.ts';
 import { shrink } from './shrink.ts';
-import { standardTrial } from './trials.ts';
+import { blackout, outage } from './trials/list.ts';
+import { scriptOf, scriptTrial } from './trials/scenario.ts';
 
 export interface FuzzOptions extends CheckOptions {
   seed: number;
@@ -31,17 +32,15 @@ export interface FuzzReporter extends Reporter {
 /** Searches for a script of faults that breaks the client, and shrinks the first that does. */
 export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promise<FuzzResult> {
   const { seed, out } = options;
-  const opening = await check([standardTrial('outage')], options, reporter);
-  const [baseline, outage] = opening.results;
-  if (opening.verdict !== 'pass' || !baseline || !outage) return { ...opening, runs: 0, budget: null, script: null };
+  const opening = await check([outage], options, reporter);
+  const [baseline, inOutage] = opening.results;
+  if (opening.verdict !== 'pass' || !baseline || !inOutage) return { ...opening, runs: 0, budget: null, script: null };
 
   // Run only to count attempts. A mistake in it must not stop the search, which would find a shorter way to show it.
-  const blackout = await watchTrial(standardTrial('blackout'), { seed, baseline }, options, reporter);
-  const profile = profileOf(baseline.attempts, outage.attempts, blackout.attempts);
-  const run = (name: string, faults: Rule[], signal = options.signal): Promise<TrialResult> => {
-    const trial = { name, source: out, faults, isStandard: false };
-    return watchTrial(trial, { seed, baseline, mayLeaveUnfired: true }, { ...options, signal }, reporter);
-  };
+  const inBlackout = await watchTrial(blackout, { seed, baseline }, options, reporter);
+  const profile = profileOf(baseline.attempts, inOutage.attempts, inBlackout.attempts);
+  const run = (name: string, faults: Rule[], signal = options.signal): Promise<TrialResult> =>
+    watchTrial(scriptTrial(name, faults, out), { seed, baseline }, { ...options, signal }, reporter);
   reporter.searching(profile.budget);
 
   let runs = 0;
@@ -59,7 +58,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     worst = await shrink(worst, (script) => run(name, script));
   }
   const results = [...opening.results, ...(worst ? [worst] : [])];
-  const script = worst?.verdict === 'fail' ? worst.trial.faults : null;
+  const script = worst?.verdict === 'fail' ? scriptOf(worst.trial) : null;
   return { verdict: worstOf(results), results, skipped: [], runs, budget: profile.budget, script };
 }
 

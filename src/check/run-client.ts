@@ -1,4 +1,4 @@
-import { type CommandOptions, runCommand } from '../client/run-command.ts';
+import { type Launch, type Program, runToEnd } from '../client/program.ts';
 import { Controls } from '../control/controls.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import type { ClientRun } from '../judge/trial-evidence.ts';
@@ -18,13 +18,15 @@ export interface RunLimits {
   timeLimitMs: number | undefined;
   maxAttempts: number;
   baseline: readonly Attempt[];
+  signal: AbortSignal;
 }
 
 /** Runs the user's command once, within its limits, and then lets its attempts finish. */
 export async function runClient(
   simulation: Simulation,
-  command: string[],
-  { timeLimitMs, maxAttempts, baseline, ...options }: RunLimits & CommandOptions,
+  client: Program,
+  launch: Launch,
+  { timeLimitMs, maxAttempts, baseline, signal }: RunLimits,
 ): Promise<ClientRun> {
   const controls = new Controls(simulation, ALL);
   const lastSequence = controls.journal().attempts.at(-1)?.sequence ?? 0;
@@ -53,17 +55,17 @@ export async function runClient(
     if (method === 'POST' && ++strayCount === MAX_STRAYS && controls.journal().attempts.length === 0) stop('strays');
   };
   const interrupt = (): void => stopper.abort();
-  options.signal.throwIfAborted();
-  options.signal.addEventListener('abort', interrupt);
+  signal.throwIfAborted();
+  signal.addEventListener('abort', interrupt);
   simulation.events.on('arrived', onArrived).on('stray', onStray);
   const cancelTimer = timeLimitMs === undefined ? undefined : after(timeLimitMs, () => stop('time-limit'));
 
-  const exitCode = await runCommand(command, { ...options, signal: stopper.signal }).finally(() => {
+  const exitCode = await runToEnd(client, launch, stopper.signal).finally(() => {
     cancelTimer?.();
     simulation.events.off('arrived', onArrived).off('stray', onStray);
-    options.signal.removeEventListener('abort', interrupt);
+    signal.removeEventListener('abort', interrupt);
   });
-  options.signal.throwIfAborted();
+  signal.throwIfAborted();
   const ending = stopped ?? { stoppedBy: null, runaway: [], hung: [], exitCode, durationMs: elapsedMs() - startMs };
   await controls.waitForQuiet(RUNNING_WAIT_MS, PARKED_WAIT_MS);
   return { ...ending, attempts: ownAttempts() };

@@ -1,5 +1,6 @@
 import type { Rule } from '../faults/rule.ts';
 import type { TrialResult } from './run-trial.ts';
+import { scriptOf } from './trials/scenario.ts';
 
 /** Takes rules away, then their aim, for as long as the client still makes one of the same mistakes. */
 export async function shrink(
@@ -8,7 +9,7 @@ export async function shrink(
 ): Promise<TrialResult> {
   const failing = failure.findings.filter(({ severity }) => severity === failure.findings[0]?.severity);
   const mistakes = new Set(failing.map(({ mistake }) => mistake));
-  for (const script of simplerThan(failure.trial.faults)) {
+  for (const script of simplerThan(scriptOf(failure.trial))) {
     const result = await run(script);
     if (result.verdict === 'fail' && result.findings.some(({ mistake }) => mistakes.has(mistake)))
       return shrink(result, run);

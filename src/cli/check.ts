@@ -17,7 +17,7 @@ export function addCheck(program: Command): void {
 }
 
 async function checkClient(command: string[], flags: TrialFlags & { scenario?: string[] }): Promise<void> {
-  const { laterTrials } = await import('../check/trials.ts');
+  const { laterTrials } = await import('../check/trials/list.ts');
   const { check } = await import('../check/check.ts');
   const { checkJson } = await import('../report/check-json.ts');
   const { checkText } = await import('../report/check-text.ts');

@@ -1,6 +1,8 @@
 import { constants } from 'node:os';
 import chalk from 'chalk';
 import type { CheckOptions, CheckResult } from '../check/check.ts';
+import { sourceOf } from '../check/trials/list.ts';
+import { commandProgram, shellProgram } from '../client/process-program.ts';
 import { InputError } from '../input/input-error.ts';
 import { checkJunit } from '../report/check-junit.ts';
 import { checkProgress, type Progress, SILENCE } from '../report/check-progress.ts';
@@ -71,8 +73,8 @@ async function readOptions(command: string[], flags: TrialFlags): Promise<Omit<C
   const sharing = before === undefined ? (port ? '--port' : null) : '--before';
   if (sharing && flags.jobs > 1) console.error(`note: with ${sharing}, trials run one at a time.`);
   return {
-    command,
-    before,
+    client: commandProgram(command),
+    before: before === undefined ? undefined : shellProgram(before),
     maxAttempts,
     host,
     port,
@@ -99,10 +101,10 @@ function rerunner(command: string[], flags: TrialFlags, name: Session<CheckResul
     ...(flags.allow ?? []).flatMap((mistake) => ['--allow', mistake]),
   ];
   return ({ trial, seed, verdict }) => {
-    const isScript = name === 'fuzz' && !trial.isStandard;
+    const isScript = name === 'fuzz' && trial.scenario !== undefined;
     // Only a script that fails is saved.
     if (isScript && verdict !== 'fail') return null;
-    const chance = trial.isStandard || isScript ? [] : given('--seed', seed, trial.seed);
-    return shellLine(['noryo-sim', 'check', '--scenario', trial.source, ...chance, ...shared, '--', ...command]);
+    const chance = !trial.scenario || isScript ? [] : given('--seed', seed, trial.scenario.seed);
+    return shellLine(['noryo-sim', 'check', '--scenario', sourceOf(trial), ...chance, ...shared, '--', ...command]);
   };
 }

@@ -39,10 +39,10 @@ export function judgeTrial(input: TrialInput, leniency: Leniency): Judgement {
 function isEndless({ rules, attempts }: TrialInput): boolean {
   if (attempts.some(({ state }) => state === 'held')) return true;
   return rules.some(
-    ({ fault, times, probability = 1 }) =>
+    ({ id, times, probability = 1 }) =>
       times === 'always' &&
       probability === 1 &&
-      attempts.some((attempt) => attempt.faults.includes(fault) && !gotResult(attempt)),
+      attempts.some((attempt) => attempt.effects.some(({ ruleId }) => ruleId === id) && !gotResult(attempt)),
   );
 }
 

@@ -69,7 +69,9 @@ function whyTimeRanOut(run: ClientRun): string {
 /** The command failed over a refusal that no rule gave, and that it does not meet when nothing fails. */
 function newRefusal({ attempts, exitCode }: ClientRun, baseline: Attempt[]): string[] {
   if (!exitCode || baseline.some(wasRefused)) return [];
-  const refused = attempts.find((attempt) => wasRefused(attempt) && !attempt.faults.includes('refusal'));
+  const refused = attempts.find(
+    (attempt) => wasRefused(attempt) && !attempt.effects.some(({ effect }) => effect === 'refused'),
+  );
   if (!refused) return [];
   return [
     `The command exited ${exitCode} after ${describeRefusal(refused)}. See that it sends the same data each time.`,

@@ -18,13 +18,12 @@ export interface ClientRun {
 /** What `check` knows beyond the journal. */
 export interface TrialEvidence {
   attempts: Attempt[];
-  /** One, or two for a reimport. */
+  /** In order. */
   runs: ClientRun[];
   /** The attempts of `happy-path`. Null in that trial itself. */
   baseline: Attempt[] | null;
   /** A failure that no retry gets past, so that stopping is right. */
   isEndless: boolean;
-  isReimport: boolean;
   /** The user chose the time limit, and so has said how long a wait is too long. */
   hasOwnTimeLimit: boolean;
 }

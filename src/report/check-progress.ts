@@ -1,6 +1,7 @@
 import chalk from 'chalk';
 import type { FuzzReporter } from '../check/fuzz.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { scriptOf } from '../check/trials/scenario.ts';
 import { formatRule, type Rule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 import { counted } from '../judge/phrases.ts';
@@ -42,7 +43,7 @@ export function checkProgress(title: string, verbose = false): Progress {
     },
     shrinking({ trial }) {
       status.prefix = 'shrinking ';
-      status.print(wrapped(`It broke in ${trial.name}: ${scriptText(trial.faults)}`));
+      status.print(wrapped(`It broke in ${trial.name}: ${scriptText(scriptOf(trial))}`));
     },
     close: () => status.close(),
   };

@@ -3,6 +3,8 @@ import cliTruncate from 'cli-truncate';
 import type { CheckResult } from '../check/check.ts';
 import type { FuzzResult } from '../check/fuzz.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { sourceOf } from '../check/trials/list.ts';
+import { scriptOf } from '../check/trials/scenario.ts';
 import { printable } from '../input/printable.ts';
 import type { Finding } from '../judge/finding.ts';
 import { groupBy } from '../judge/operations.ts';
@@ -39,9 +41,9 @@ export function fuzzText(outcome: FuzzResult, rerun: Rerun): string {
   let summary = `No script broke the client in ${counted(runs, 'run')}.`;
   if (budget === null) summary = `${last.trial.name} must pass first, so no script was run.`;
   else if (script)
-    summary = `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. Saved as ${printable(last.trial.source)}.`;
+    summary = `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. Saved as ${printable(sourceOf(last.trial))}.`;
   else if (verdict === 'inconclusive')
-    summary += ` But ${last.trial.name} proved nothing: ${scriptText(last.trial.faults)}.`;
+    summary += ` But ${last.trial.name} proved nothing: ${scriptText(scriptOf(last.trial))}.`;
   return page([...explanations(results, rerun), verdictLine(verdict, summary)]);
 }
 

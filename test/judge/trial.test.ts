@@ -17,7 +17,6 @@ function judged(attempts, baseline, run) {
     rules: [],
     strays: [],
     dropped: 0,
-    isReimport: false,
     hasOwnTimeLimit: false,
   };
   return judgeTrial(input, { allow: ['one-identifier'] });

@@ -1,5 +1,7 @@
+import { KEY_LIFETIME_MS } from '../../contract/idempotency.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeUnits } from '../../journal/describe.ts';
+import { formatDuration } from '../../time/duration.ts';
 import { contractRule } from '../contract-rules.ts';
 import { defineMistake, type Occurrence } from '../mistake.ts';
 import { groupBy } from '../operations.ts';
@@ -17,10 +19,12 @@ export const billedTwice = defineMistake({
   summary: 'The bill is higher than when nothing fails.',
   rule: contractRule('D8'),
   fix: "Send each transaction's lasting id as external_transaction_id, and keep its key through every retry, outer loop and restart.",
-  find({ isReimport, ...trial }: TrialEvidence): Occurrence[] {
+  find(trial: TrialEvidence): Occurrence[] {
     if (trial.baseline === null) return [];
-    // A refresh three weeks later is new work, and is meant to be billed.
-    const counts = (attempt: Attempt): boolean => !(isReimport && isRefresh(attempt));
+    const spanMs = (trial.attempts.at(-1)?.clockMs ?? 0) - (trial.attempts[0]?.clockMs ?? 0);
+    const haveKeysExpired = spanMs >= KEY_LIFETIME_MS;
+    // A refresh on another day is new work, and is meant to be billed.
+    const counts = (attempt: Attempt): boolean => !(haveKeysExpired && isRefresh(attempt));
     const [attempts, baseline] = [trial.attempts.filter(counts), trial.baseline.filter(counts)];
     const usual = groupBy(baseline, ({ inputHash }) => inputHash);
     const overbilled = [...groupBy(attempts, ({ inputHash }) => inputHash)]
@@ -33,8 +37,8 @@ export const billedTwice = defineMistake({
     if (units <= 0) return [];
 
     const shown: Attempt[] = overbilled.length > 0 ? overbilled.flatMap(({ same }) => same) : attempts;
-    if (isReimport) {
-      const message = `The same import, three weeks later, was billed ${describeUnits(units)} more.`;
+    if (haveKeysExpired) {
+      const message = `The same work, ${formatDuration(spanMs)} later, was billed ${describeUnits(units)} more.`;
       return [{ attempts: shown, units, message, severity: 'warning' }];
     }
     const message =

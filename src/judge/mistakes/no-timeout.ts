@@ -16,7 +16,10 @@ export const noTimeout = defineMistake({
     (hasOwnTimeLimit ? runs : []).flatMap((run) => {
       const stuck = stuckAttempt(run);
       if (!stuck) return [];
-      const awaited = stuck.faults.includes('stall-body') ? 'the rest of its body' : 'an answer';
+      const hadHeaders = run.attempts.some(
+        ({ sequence, clientSaw }) => sequence === stuck.sequence && clientSaw?.status,
+      );
+      const awaited = hadHeaders ? 'the rest of its body' : 'an answer';
       const message = `${subjectOf(stuck)} was still waiting for ${awaited} at the time limit, ${formatDuration(run.durationMs)} into the run.`;
       return { attempts: [stuck], units: stuck.units, message };
     }),
@@ -25,7 +28,7 @@ export const noTimeout = defineMistake({
 /** The attempt that kept a run waiting until its time limit. A client that has retried after a hang has a timeout. */
 export function stuckAttempt({ attempts, hung, stoppedBy }: ClientRun): Attempt | undefined {
   if (stoppedBy !== 'time-limit') return undefined;
-  const hangs = ({ faults }: Attempt): boolean => faults.includes('hang') || faults.includes('stall-body');
+  const hangs = ({ effects }: Attempt): boolean => effects.some(({ effect }) => effect === 'stalled');
   const hasRetried = operationsOf(attempts).some((operation) => operation.slice(0, -1).some(hangs));
   return hasRetried ? undefined : hung[0];
 }

@@ -1,0 +1,32 @@
+import type { Rule } from '../../faults/rule.ts';
+import type { LoadedScenario } from '../../scenario/load-scenario.ts';
+import type { Trial } from './trial.ts';
+
+/** A scenario's faults, fired as they are written. Its steps are not played. */
+export function scenarioTrial({ name, isBundled, faults = [], seed, settings }: LoadedScenario, file: string): Trial {
+  return {
+    name,
+    scenario: { source: isBundled ? name : file, faults, seed },
+    settings,
+    play(stage) {
+      stage.arm(faults);
+      return stage.run();
+    },
+  };
+}
+
+/** A script that `fuzz` drew up, and would save as `file`. It may well be longer than the client's run. */
+export function scriptTrial(name: string, faults: Rule[], file: string): Trial {
+  return {
+    name,
+    scenario: { source: file, faults },
+    play(stage) {
+      stage.arm(faults, { mayStayUnfired: () => true });
+      return stage.run();
+    },
+  };
+}
+
+export function scriptOf({ scenario }: Trial): Rule[] {
+  return scenario?.faults ?? [];
+}

@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { execaSync } from 'execa';
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+/** The processes that are alive. One that has ended and waits to be reaped, as it may for ever in a container, is not. */
+export function livingProcesses(): ProcessRow[] {
+  return processLines().flatMap((line) => {
+    const [pid, state, parent, group] = line.trim().split(/\s+/);
+    return state && !state.startsWith('Z') ? { pid: Number(pid), parent: Number(parent), group: Number(group) } : [];
+  });
+}
+
+/** Each begins with a process's id, state, parent and group. Slim Linux images have no `ps`. */
+function processLines(): string[] {
+  if (process.platform === 'linux') return processIds().map((pid) => readOf(pid, 'stat').replace(/\(.*\)/s, ''));
+  const columns = ['pid=', 'stat=', 'ppid=', 'pgid='].flatMap((column) => ['-o', column]);
+  return (execaSync('ps', ['-A', ...columns], { reject: false }).stdout ?? '').split('\n');
+}
+
+function processIds(): number[] {
+  return readdirSync('/proc').map(Number).filter(Number.isInteger);
+}
+
+function readOf(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    // It has just ended, or is another user's.
+    return '';
+  }
+}
+
+/** A negative id stands for a group. */
+export function signalProcess(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended already.
+  }
+}

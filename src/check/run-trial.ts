@@ -18,6 +18,8 @@ export interface TrialOptions extends StageOptions, Leniency {
 export interface TrialResult extends Judgement {
   trial: Trial;
   seed: number;
+  /** What a reader should know of the trial, whatever its verdict. */
+  notes: string[];
   attempts: Attempt[];
   units: number;
   /** Of the last run. Null if the command was stopped. */
@@ -49,6 +51,7 @@ export async function runTrial(
       ...judgeTrial(evidence, options),
       trial,
       seed,
+      notes: stage.notes,
       attempts: evidence.attempts,
       units: stage.controls.units(),
       exitCode: evidence.runs.at(-1)?.exitCode ?? null,

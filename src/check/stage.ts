@@ -1,6 +1,5 @@
 import { OutputTail } from '../client/output-tail.ts';
 import { type Program, runToEnd } from '../client/program.ts';
-import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
 import { Controls } from '../control/controls.ts';
 import type { Rule } from '../faults/rule.ts';
 import type { RunningServer } from '../http/start-server.ts';
@@ -9,9 +8,11 @@ import type { Attempt } from '../journal/attempt.ts';
 import type { ClientRun, TrialInput } from '../judge/trial-evidence.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { SECOND_MS } from '../time/duration.ts';
+import { clientEnv } from './client-env.ts';
 import { runClient } from './run-client.ts';
 
-const SPARE_TIME_MS = 30 * SECOND_MS;
+/** Well clear of the commonest client timeout, 30 s, so that the two never race. */
+const SPARE_TIME_MS = 45 * SECOND_MS;
 
 export interface StageOptions {
   client: Program;
@@ -35,6 +36,7 @@ export class Stage {
   readonly output = new OutputTail();
   /** The attempts of `happy-path`. Empty in that trial itself. */
   readonly baseline: Attempt[];
+  readonly notes: string[] = [];
   readonly #runs: ClientRun[] = [];
   readonly #optionalRules = new Set<string>();
   readonly #env: Record<string, string>;
@@ -47,7 +49,7 @@ export class Stage {
   ) {
     this.controls = new Controls(server.simulation, ALL);
     this.baseline = usual?.attempts ?? [];
-    this.#env = { NORYO_BASE_URL: server.url, NORYO_API_KEY: credentialFor(DEFAULT_SCOPE) };
+    this.#env = clientEnv(server.url);
   }
 
   /** A rule that does not fire makes the trial inconclusive, unless it `mayStayUnfired`. */
@@ -80,7 +82,7 @@ export class Stage {
   evidence(): TrialInput {
     return {
       ...this.controls.journal(),
-      rules: this.controls.rules().filter(({ id, left }) => !(left && this.#optionalRules.has(id))),
+      rules: this.controls.rules().filter(({ id }) => !this.#optionalRules.has(id)),
       runs: this.#runs,
       baseline: this.usual?.attempts ?? null,
       hasOwnTimeLimit: this.options.timeLimitMs !== undefined,

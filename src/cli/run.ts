@@ -17,6 +17,7 @@ export function addRun(program: Command): void {
 async function run(namesOrFiles: string[], { seed }: { seed?: number }): Promise<void> {
   const { bundledScenarios, loadScenario } = await import('../scenario/load-scenario.ts');
   const { playSteps } = await import('../steps/play-steps.ts');
+  const { counted } = await import('../judge/phrases.ts');
   const { stepPrinter } = await import('../report/steps-text.ts');
 
   const scenarios = namesOrFiles.length > 0 ? namesOrFiles.map(loadScenario) : bundledScenarios();
@@ -28,10 +29,15 @@ async function run(namesOrFiles: string[], { seed }: { seed?: number }): Promise
   }
 
   const failed: string[] = [];
+  let unfired = 0;
   for (const scenario of scenarios) {
-    if (!(await playSteps(scenario, stepPrinter(scenario), seed))) failed.push(printable(scenario.name));
+    const printer = stepPrinter(scenario, () => {
+      unfired += 1;
+    });
+    if (!(await playSteps(scenario, printer, seed))) failed.push(printable(scenario.name));
     console.log();
   }
+  if (unfired > 0) console.log(chalk.yellow(`warning: ${counted(unfired, 'rule')} never fired`));
   const tally = `${scenarios.length - failed.length} passed, ${failed.length} failed`;
   console.log(failed.length > 0 ? chalk.red(`${tally}: ${failed.join(', ')}`) : chalk.green(tally));
   process.exitCode = failed.length > 0 ? EXIT.fail : EXIT.pass;

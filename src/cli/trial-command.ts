@@ -31,7 +31,7 @@ export function withTrialFlags(command: Command): Command {
       `Put your client last, as in: noryo-sim ${command.name()} -- python sync.py. --help lists the options.`,
     )
     .addOption(
-      flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 30s)', timeLimit),
+      flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 45s)', timeLimit),
     )
     .addOption(
       flag('--before <line>', "a shell line that resets the client's state before each trial; one job", notEmpty),

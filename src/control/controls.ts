@@ -102,13 +102,13 @@ export class Controls {
   }
 
   /**
-   * Resolves once no attempt is unfinished, or else after `waitMs`. A held or hung attempt does not end by itself,
-   * so it gets only `parkedWaitMs`: time enough to notice that its client has left.
+   * Resolves once no attempt is unfinished, or else after `waitMs`. Once none is running, the rest are held, hung, or
+   * waiting for one that is held. They get only `parkedWaitMs`: time enough to notice that their client has left.
    */
   async waitForQuiet(waitMs: number, parkedWaitMs: number, match?: Match): Promise<void> {
     const unfinished = (): Attempt[] => unfinishedAttempts(this.#selected(), match);
     const startMs = elapsedMs();
-    const isParked = ({ state }: Attempt): boolean => state === 'held' || state === 'hung';
+    const isParked = ({ state }: Attempt): boolean => state !== 'running';
     await this.simulation.until(() => unfinished().every(isParked), waitMs);
     const leftMs = waitMs - (elapsedMs() - startMs);
     await this.simulation.until(() => unfinished().length === 0, Math.min(parkedWaitMs, leftMs));

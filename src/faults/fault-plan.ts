@@ -1,4 +1,4 @@
-import type { ArmedRule, Tally } from './armed-rule.ts';
+import type { ArmedRule } from './armed-rule.ts';
 import { POINTS, type Point } from './fault.ts';
 import type { Matchable } from './match.ts';
 
@@ -6,6 +6,8 @@ import type { Matchable } from './match.ts';
 export interface DueRule {
   armed: ArmedRule;
   draw(purpose: string): number;
+  /** Returns its use, for a later attempt to claim. */
+  giveBack(): void;
 }
 
 export interface PlannedAttempt extends Matchable {
@@ -17,7 +19,6 @@ export interface PlannedAttempt extends Matchable {
 
 interface Claim extends DueRule {
   place: number;
-  tally: Tally;
 }
 
 /** The faults due to one attempt: at most one use of a counted rule, and any `always` rules. */
@@ -53,7 +54,7 @@ export class FaultPlan {
 
   /** Returns the use that the attempt claimed, if it has not fired. */
   giveBack(): void {
-    if (this.#scripted) this.#scripted.tally.claimed -= 1;
+    this.#scripted?.giveBack();
     this.#scripted = null;
   }
 
@@ -79,7 +80,10 @@ export class FaultPlan {
     const draw = (purpose: string): number => this.#subject.draw(place, purpose);
     if (probability !== undefined && draw('probability') >= probability) return null;
     tally.claimed += 1;
-    return { armed, draw, place, tally };
+    const giveBack = (): void => {
+      tally.claimed -= 1;
+    };
+    return { armed, draw, place, giveBack };
   }
 }
 

@@ -11,6 +11,7 @@ const TEXTS = {
   D23: 'A client has a timeout and a maximum number of attempts.',
   D24: 'A client should send both identifiers.',
   A17: 'A client retries a 502, a 503 or a broken connection, backs off, waits out Retry-After and stops at a 4xx.',
+  A18: 'A client that says it is done has sent all of its work, and stored each result.',
 };
 
 export function contractRule(id: keyof typeof TEXTS): ContractRule {

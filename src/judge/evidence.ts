@@ -1,7 +1,8 @@
 import type { Attempt } from '../journal/attempt.ts';
 import { findPair, groupBy, inputOf, lastOf, type Operation, operationsOf, pairsOf, scoped } from './operations.ts';
-import type { Twins } from './twins.ts';
-import { endedMs, isSameDay, isUnconfirmed } from './what-client-knew.ts';
+import { type Twins, twinsIn } from './twins.ts';
+import { endedMs, isSameDay, isUnconfirmed, wasToldToWaitLong } from './what-client-knew.ts';
+import { workOf } from './work.ts';
 
 /** A retry may reach us a little before we notice that the client has left the attempt before it. */
 const LEAVING_MS = 50;
@@ -11,8 +12,8 @@ const ROUNDING_MS = 0.02;
 export interface EvidenceOptions {
   /** No more attempts will come, so a retry that has not come never will. */
   isOver: boolean;
-  /** Known only from a baseline. */
-  twins?: Twins;
+  /** What the client sends when nothing fails, if that is known. */
+  baseline?: readonly Attempt[];
 }
 
 /** A journal, indexed once for all the mistakes. */
@@ -28,13 +29,17 @@ export class Evidence {
   /** For an operation that was dropped after one unconfirmed attempt, the next to ask the same under new identifiers. */
   readonly successors = new Map<Operation, Operation>();
   readonly #twins: Twins;
+  readonly #usual: Map<string, Attempt[]>;
+  readonly #longWait: Attempt | undefined;
 
   constructor(
     readonly attempts: readonly Attempt[],
-    { isOver, twins = () => 1 }: EvidenceOptions,
+    { isOver, baseline = [] }: EvidenceOptions,
   ) {
     this.isOver = isOver;
-    this.#twins = twins;
+    this.#twins = twinsIn(baseline);
+    this.#usual = groupBy(baseline, workOf);
+    this.#longWait = attempts.findLast(wasToldToWaitLong);
     this.operations = operationsOf(attempts);
     this.repeated = this.operations.filter((operation) => operation.length > 1);
     this.byKey = groupBy(attempts, keyOf);
@@ -51,6 +56,18 @@ export class Evidence {
     const [only] = operation;
     if (operation.length > 1 || !isUnconfirmed(only)) return false;
     return lastOf(this.byKey.get(keyOf(only) ?? '') ?? operation) === only;
+  }
+
+  /** It was told to wait very long, or was under way beside the one that was when the client stopped. */
+  wasPutOff(operation: Operation): boolean {
+    const [last, told] = [lastOf(operation), this.#longWait];
+    if (!told || wasToldToWaitLong(last)) return told !== undefined;
+    return operation[0].arrivedMs <= endedMs(told) && endedMs(last) >= told.arrivedMs;
+  }
+
+  /** How often the baseline asks for what this attempt does, if it does. */
+  usualCount(attempt: Attempt): number | undefined {
+    return this.#usual.get(workOf(attempt) ?? '')?.length;
   }
 
   /** No later operation asks for its economic input. */

@@ -1,10 +1,11 @@
-import { formatRule, type RuleStatus } from '../faults/rule.ts';
-import { printable } from '../input/printable.ts';
+import type { RuleStatus } from '../faults/rule.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import { Evidence } from './evidence.ts';
 import { type Finding, findingsOf } from './finding.ts';
 import { JOURNAL_MISTAKES } from './list.ts';
+import { apartFromCrashes, crashDoubts } from './own-errors.ts';
 import { counted } from './phrases.ts';
+import { explainUnfired, unfiredRules } from './unfired-rules.ts';
 import { type Leniency, type Verdict, verdictOn } from './verdict.ts';
 
 /** Whether a client behaved. */
@@ -21,7 +22,7 @@ export interface Report {
   unfired: RuleStatus[];
   /** Why this run cannot show that the client is sound, a sentence each. */
   doubts: string[];
-  /** The latest requests that were no attempts, such as those to a wrong path. */
+  /** The latest requests that went to an unknown path, had the wrong method, or never sent their body. */
   strays: Stray[];
 }
 
@@ -44,30 +45,25 @@ export function judge(input: JudgeInput, options: JudgeOptions = {}): Report {
   const { attempts, dropped, strays, rules, units } = input;
   // With its first attempts dropped, an operation that got its result may look as if it never did.
   const evidence = new Evidence(attempts, { isOver: !options.live && dropped === 0 });
-  const doubts = doubtsAbout(input);
-  const { verdict, findings } = verdictOn(findingsOf(JOURNAL_MISTAKES, evidence), doubts, options);
-  return { verdict, units, attemptCount: attempts.length, findings, unfired: rules.filter(isUnfired), doubts, strays };
+  const unfired = unfiredRules(rules, attempts);
+  const doubts = doubtsAbout(input, unfired);
+  const found = apartFromCrashes(findingsOf(JOURNAL_MISTAKES, evidence), attempts);
+  const { verdict, findings } = verdictOn(found, doubts, options);
+  return { verdict, units, attemptCount: attempts.length, findings, unfired, doubts, strays };
 }
 
-export function doubtsAbout({
-  attempts,
-  dropped,
-  rules,
-}: Pick<JudgeInput, 'attempts' | 'dropped' | 'rules'>): string[] {
+export function doubtsAbout(
+  { attempts, dropped, rules }: Pick<JudgeInput, 'attempts' | 'dropped' | 'rules'>,
+  unfired = unfiredRules(rules, attempts),
+): string[] {
   if (attempts.length === 0) return ["No attempt arrived. Check the client's URL and credential."];
   const unfinished = attempts.filter(({ state }) => state !== 'finished').length;
   return [
+    ...crashDoubts(attempts),
     ...(unfinished > 0
       ? [`${counted(unfinished, 'attempt')} had not finished. Wait longer, or release what is held.`]
       : []),
     ...(dropped > 0 ? [`The journal dropped ${counted(dropped, 'attempt')}. Raise the journalLimit setting.`] : []),
-    ...rules.filter(isUnfired).map((rule) => {
-      const shortfall = rule.fired === 0 ? 'never fired' : `has ${counted(rule.left ?? 0, 'use')} left`;
-      return `The rule ${printable(formatRule(rule))} ${shortfall}, so the client was not put to that test.`;
-    }),
+    ...explainUnfired(unfired, attempts),
   ];
-}
-
-function isUnfired({ left, fired, probability }: RuleStatus): boolean {
-  return left === null ? fired === 0 && probability === undefined : left > 0;
 }

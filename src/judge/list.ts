@@ -15,6 +15,7 @@ import { retryAfterIgnored } from './mistakes/retry-after-ignored.ts';
 import { retryStorm } from './mistakes/retry-storm.ts';
 import { stillRetrying } from './mistakes/still-retrying.ts';
 import { unboundedRetries } from './mistakes/unbounded-retries.ts';
+import { workSkipped } from './mistakes/work-skipped.ts';
 
 /** What a journal alone can show. */
 export const JOURNAL_MISTAKES = [
@@ -35,6 +36,7 @@ export const JOURNAL_MISTAKES = [
 export const TRIAL_MISTAKES = [
   billedTwice,
   falseSuccess,
+  workSkipped,
   resultLost,
   unboundedRetries,
   noTimeout,

@@ -1,7 +1,9 @@
 import { quoted } from '../input/printable.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { describeClientSaw } from '../journal/describe.ts';
+import type { Operation } from './operations.ts';
 
+const MAX_NAMED = 3;
 export const FAST_FORWARD_NOTE = "This measures real time: allow it in a test that fast-forwards its client's timers.";
 
 /** Names an attempt's operation, to begin a sentence. */
@@ -24,4 +26,12 @@ export function billedOrNot(units: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Names the first few operations, as `"tx-7", "tx-8", the refresh of "tx-8" and 4 more`. */
+export function someOf(operations: readonly Operation[]): string {
+  const names = operations.slice(0, MAX_NAMED).map(([{ route, transactionId, descriptor }]) => {
+    return `${route === 'refresh' ? 'the refresh of ' : ''}${quoted(transactionId ?? descriptor ?? 'unreadable')}`;
+  });
+  return names.join(', ') + (operations.length > MAX_NAMED ? ` and ${operations.length - MAX_NAMED} more` : '');
 }

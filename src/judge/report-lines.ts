@@ -54,5 +54,5 @@ export function strayNotes(strays: Stray[]): string[] {
   const more = kinds.length > MAX_STRAYS_NAMED ? `; and ${kinds.length - MAX_STRAYS_NAMED} more` : '';
   return kinds.length === 0
     ? []
-    : [`Some requests were no attempts. ${kinds.slice(0, MAX_STRAYS_NAMED).join('; ')}${more}.`];
+    : [`Some requests never became a create or a refresh. ${kinds.slice(0, MAX_STRAYS_NAMED).join('; ')}${more}.`];
 }

@@ -6,8 +6,8 @@ import { formatDuration } from '../time/duration.ts';
 import type { Finding } from './finding.ts';
 import { doubtsAbout } from './judge.ts';
 import type { MistakeName } from './list.ts';
-import { stuckAttempt } from './mistakes/no-timeout.ts';
 import { strayNotes } from './report-lines.ts';
+import { isWaitingAsTold, stuckAttempt } from './stopped-run.ts';
 import type { ClientRun, TrialEvidence, TrialInput } from './trial-evidence.ts';
 import { gotResult, wasRefused } from './what-client-knew.ts';
 
@@ -16,21 +16,21 @@ const NEVER_RELEASED =
   'A hold was never released, since check arms only the faults of a scenario and plays no steps. Use slow-engine for a wait that ends by itself.';
 
 /** Why a trial proves nothing, and what to try. `found` includes what is waived, which explains as much. */
-export function trialDoubts(trial: TrialInput & TrialEvidence, found: Finding[]): string[] {
+export function trialDoubts(trial: TrialEvidence, found: Finding[]): string[] {
   const { attempts, runs, baseline } = trial;
   if (attempts.length === 0) return [whyNoAttempt(trial)];
   if (attempts.some(({ state }) => state === 'held')) return [NEVER_RELEASED];
   const has = (...names: MistakeName[]): boolean => found.some(({ mistake }) => names.includes(mistake));
-  const crash = attempts.find(({ noryoDid }) => noryoDid?.outcome === 'crashed')?.noryoDid?.detail;
   const doubts = [
     ...runs.flatMap((run) =>
-      run.stoppedBy === 'time-limit' && !has('no-timeout', 'still-retrying') ? whyTimeRanOut(run) : [],
+      run.stoppedBy === 'time-limit' && !has('no-timeout', 'still-retrying') && !isWaitingAsTold(run)
+        ? whyTimeRanOut(run)
+        : [],
     ),
     ...(baseline && !has('body-changed', 'key-reused') ? runs.flatMap((run) => newRefusal(run, baseline)) : []),
     ...(baseline === null && runs[0]?.stoppedBy === 'max-attempts'
       ? ['The command was stopped. Raise --max-attempts.']
       : []),
-    ...(crash ? [printable(crash)] : []),
     ...doubtsAbout(trial),
   ];
   const didLess = runs[0]?.exitCode === 0 && attempts.length < (baseline?.length ?? 0);

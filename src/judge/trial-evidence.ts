@@ -15,21 +15,24 @@ export interface ClientRun {
   durationMs: number;
 }
 
-/** What `check` knows beyond the journal. */
-export interface TrialEvidence {
+/** What `check` puts before the judge. */
+export interface TrialInput {
   attempts: Attempt[];
+  dropped: number;
+  strays: Stray[];
+  rules: RuleStatus[];
   /** In order. */
   runs: ClientRun[];
   /** The attempts of `happy-path`. Null in that trial itself. */
   baseline: Attempt[] | null;
-  /** A failure that no retry gets past, so that stopping is right. */
-  isEndless: boolean;
   /** The user chose the time limit, and so has said how long a wait is too long. */
   hasOwnTimeLimit: boolean;
 }
 
-export interface TrialInput extends Omit<TrialEvidence, 'isEndless'> {
-  dropped: number;
-  strays: Stray[];
-  rules: RuleStatus[];
+/** The same, with what the judge makes of it once for all the mistakes. */
+export interface TrialEvidence extends TrialInput {
+  /** The attempts that met a failure which no retry gets past. */
+  endless: Set<Attempt>;
+  /** Leaving work undone is sound: a failure never ends, or the client was told to wait very long. */
+  mayStop: boolean;
 }

@@ -1,5 +1,6 @@
 import { KEY_LIFETIME_MS } from '../contract/idempotency.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import { MINUTE_MS } from '../time/duration.ts';
 
 /** The status of a whole answer, or null. */
 export function statusOf({ clientSaw }: Attempt): number | null {
@@ -18,6 +19,11 @@ export function isUnconfirmed(attempt: Attempt): boolean {
 export function wasRefused(attempt: Attempt): boolean {
   const status = statusOf(attempt) ?? 0;
   return status >= 400 && status < 500;
+}
+
+/** Stopping, and leaving the work to a later run, is then as sound as waiting. */
+export function wasToldToWaitLong({ clientSaw }: Attempt): boolean {
+  return (clientSaw?.retryAfterMs ?? 0) > MINUTE_MS;
 }
 
 /** When its answer was written or its connection closed, on the scale of `arrivedMs`. */

@@ -1,11 +1,13 @@
+import type { JournalView } from '../control/views.ts';
 import type { Match } from '../faults/match.ts';
 import { requireName } from '../input/names.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { timeline } from '../journal/timeline.ts';
 import { MISTAKE_NAMES, type MistakeName } from '../judge/list.ts';
+import { statusOf } from '../judge/what-client-knew.ts';
 import { explainReport } from './explain-report.ts';
-import type { ReportOptions, Simulator } from './simulator.ts';
+import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
 
 interface MatcherResult {
   pass: boolean;
@@ -29,22 +31,39 @@ export const matchers = {
     return { pass, message: () => `expected ${pass ? 'no' : 'a'} finding of ${name}\n\n${explanation}` };
   },
 
-  async toHaveBilled(sim: Simulator, units: number, match?: Match): Promise<MatcherResult> {
-    const actual = (await checked(sim).ledger({ ...match, limit: 0 })).units;
-    return result(`bill ${describeUnits(units)}`, units, actual, await sim.attempts(match));
+  async toHaveBilled(sim: Simulator, units: number, options?: WaitOptions): Promise<MatcherResult> {
+    const { attempts, match } = await journalAtRest(sim, options);
+    refuseIfRunning(attempts, ({ noryoDid }) => noryoDid === null);
+    const actual = (await sim.ledger({ ...match, limit: 0 })).units;
+    return result(`bill ${describeUnits(units)}`, units, actual, attempts);
   },
 
-  async toHaveAttempts(sim: Simulator, count: number, match?: Match): Promise<MatcherResult> {
-    const attempts = await everyAttempt(sim, match);
+  async toHaveAttempts(sim: Simulator, count: number, options?: WaitOptions): Promise<MatcherResult> {
+    const attempts = await everyAttempt(sim, options);
     return result(`have ${count} attempts`, count, attempts.length, attempts);
   },
 
-  async toHaveAnswered(sim: Simulator, statuses: (number | null)[], match?: Match): Promise<MatcherResult> {
-    const attempts = await everyAttempt(sim, match);
-    const actual = attempts.map(({ clientSaw }) => (clientSaw?.outcome === 'answer' ? clientSaw.status : null));
+  async toHaveAnswered(sim: Simulator, statuses: (number | null)[], options?: WaitOptions): Promise<MatcherResult> {
+    const attempts = await everyAttempt(sim, options);
+    refuseIfRunning(attempts, ({ clientSaw }) => clientSaw === null);
+    const actual = attempts.map(statusOf);
     return result(`answer ${JSON.stringify(statuses)}`, statuses, actual, attempts);
   },
 };
+
+/** The journal, after the wait that `verify()` makes. */
+async function journalAtRest(sim: Simulator, options: WaitOptions = {}): Promise<JournalView & { match: Match }> {
+  const { wait: _wait, ...match } = options;
+  await checked(sim).report(options);
+  return { ...(await sim.journal(match)), match };
+}
+
+/** Throws, so that `.not` fails too. A held attempt is where its test wants it, and changes nothing until released. */
+function refuseIfRunning(attempts: Attempt[], mayChange: (attempt: Attempt) => boolean): void {
+  if (!attempts.some((attempt) => attempt.state === 'running' && mayChange(attempt))) return;
+  const advice = "an attempt is still running, so the answer may yet change. Wait longer, as in { wait: '10s' }.";
+  throw new Error([advice, '', ...timeline(attempts)].join('\n'));
+}
 
 function checked(sim: Simulator): Simulator {
   if (typeof sim?.ledger === 'function') return sim;
@@ -52,8 +71,8 @@ function checked(sim: Simulator): Simulator {
 }
 
 /** Throws if some are missing: a result drawn from a part of the journal would be wrong either way round. */
-async function everyAttempt(sim: Simulator, match?: Match): Promise<Attempt[]> {
-  const { attempts, dropped } = await checked(sim).journal(match);
+async function everyAttempt(sim: Simulator, options?: WaitOptions): Promise<Attempt[]> {
+  const { attempts, dropped } = await journalAtRest(sim, options);
   if (dropped > 0) throw new Error(`the journal has dropped ${dropped} attempts. Raise the journalLimit setting.`);
   return attempts;
 }

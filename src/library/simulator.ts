@@ -98,6 +98,6 @@ export interface ReportOptions extends Match, Leniency {
 }
 
 export interface WaitOptions extends Match {
-  /** How long to wait before rejecting. Default `'5s'`. */
+  /** How long to wait before rejecting. Default `'5s'`, or in a matcher `'4s'`. */
   wait?: string;
 }

@@ -1,8 +1,8 @@
 import { test as baseTest, expect, type TestAPI } from 'vitest';
-import type { Match } from '../faults/match.ts';
 import type { MistakeName } from '../judge/list.ts';
+import { neverFiredWarnings } from '../judge/unfired-rules.ts';
 import { matchers } from './matchers.ts';
-import type { ReportOptions, Simulator } from './simulator.ts';
+import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
 import { type StartOptions, startSimulator } from './start-simulator.ts';
 
 interface Fixtures {
@@ -23,12 +23,21 @@ interface Fixtures {
  */
 export const test: TestAPI<Fixtures> = baseTest.extend<Fixtures>({
   simOptions: {},
-  sim: async ({ simOptions }, use) => {
+  sim: async ({ simOptions, task }, use) => {
     const sim = await startSimulator(simOptions);
     await use(sim);
+    for (const warning of await unfiredWarnings(sim)) console.warn(`noryo-sim, in "${task.name}": ${warning}`);
     await sim.close();
   },
 });
+
+/** A test whose fault never fired has passed without being put to it. */
+async function unfiredWarnings(sim: Simulator): Promise<string[]> {
+  const everywhere = sim.workspace('*');
+  // The test may have closed the simulator itself.
+  const rules = await everywhere.faults().catch(() => []);
+  return rules.some(({ fired }) => fired === 0) ? neverFiredWarnings(rules, await everywhere.attempts()) : [];
+}
 
 expect.extend(matchers);
 
@@ -40,10 +49,10 @@ declare module 'vitest' {
     /** The judge finds this mistake, as an error or a warning. Await it. */
     toHaveFinding(mistake: MistakeName, options?: ReportOptions): Promise<void>;
     /** The simulator's bill is this many units. Await it. */
-    toHaveBilled(units: number, match?: Match): Promise<void>;
+    toHaveBilled(units: number, options?: WaitOptions): Promise<void>;
     /** This many attempts have arrived. Await it. */
-    toHaveAttempts(count: number, match?: Match): Promise<void>;
+    toHaveAttempts(count: number, options?: WaitOptions): Promise<void>;
     /** The attempts got these statuses, in order of arrival, with `null` for no whole answer. Await it. */
-    toHaveAnswered(statuses: (number | null)[], match?: Match): Promise<void>;
+    toHaveAnswered(statuses: (number | null)[], options?: WaitOptions): Promise<void>;
   }
 }

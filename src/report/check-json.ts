@@ -10,6 +10,7 @@ export function checkJson({ verdict, results, skipped }: CheckResult, rerun: Rer
       verdict: result.verdict,
       findings: result.findings,
       doubts: result.doubts,
+      notes: result.notes,
       attemptCount: result.attempts.length,
       units: result.units,
       exitCode: result.exitCode,

@@ -25,9 +25,13 @@ export function checkJunit(suite: string, { results, skipped }: CheckResult, rer
   ].join('\n');
 }
 
-function contentOf({ verdict, findings, doubts, output }: TrialResult, command: string | null): string {
+function contentOf({ verdict, findings, doubts, notes, output }: TrialResult, command: string | null): string {
   const byMistake = groupBy(findings, ({ mistake }) => mistake);
-  const account = [...doubts, ...[...byMistake.values()].flatMap((alike) => findingLines(alike[0], alike.length - 1))];
+  const account = [
+    ...doubts,
+    ...notes,
+    ...[...byMistake.values()].flatMap((alike) => findingLines(alike[0], alike.length - 1)),
+  ];
   if (verdict === 'pass') return `<system-out>${xml([...account, ...output])}</system-out>`;
   const element = verdict === 'fail' ? 'failure' : 'error';
   const message = xml([doubts[0] ?? [...byMistake.keys()].join(', ')]);

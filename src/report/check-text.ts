@@ -53,7 +53,9 @@ function page(blocks: string[][]): string {
 
 function explanations(results: TrialResult[], rerun: Rerun): string[][] {
   const doubtful = groupBy(results, ({ doubts }) => doubts.join(' ').replace(/\d/g, '') || null);
+  const noted = groupBy(results, ({ notes }) => notes.join(' ') || null);
   return [
+    ...[...noted].map(([notes, alike]) => wrapped(`${chalk.cyan('note')} ${namesOf(alike)}: ${notes}`)),
     ...mistakesIn(results).map((showings) => {
       const { result, finding } = showings.reduce((best, next) =>
         isClearer(next.finding, best.finding) ? next : best,

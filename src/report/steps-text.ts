@@ -12,7 +12,7 @@ const PAGE_WIDTH = 79;
 const COLUMN_WIDTHS = [22, 29, 17];
 
 /** Prints each step as it is played: the call, its answer and the running bill. */
-export function stepPrinter(scenario: LoadedScenario): StepReporter {
+export function stepPrinter(scenario: LoadedScenario, onWarning: () => void): StepReporter {
   return {
     start(seed) {
       console.log(`${chalk.bold(printable(scenario.name))}  ${chalk.dim(`seed ${seed}`)}`);
@@ -26,6 +26,10 @@ export function stepPrinter(scenario: LoadedScenario): StepReporter {
     },
     after(played) {
       for (const line of stepLines(played)) console.log(line);
+    },
+    warn(warning) {
+      console.log(chalk.yellow(paragraph(`warning: ${warning}`)));
+      onWarning();
     },
   };
 }

@@ -65,8 +65,6 @@ export class LiveAttempt {
 
   /** A delay, a hold, or the wait for a key. Resolves with whether it was the queue that ended it. */
   async pause(state: 'running' | 'waiting' | 'held', { ms, queue }: Pause): Promise<boolean> {
-    // Keeping back an answer means nothing once the client has left.
-    if (this.#step === 'delivery' && !this.#isClientWaiting) return false;
     const wasCalled = await new Promise<boolean>((resolve) => {
       const end = (byQueue: boolean): void => {
         cancelTimer?.();

@@ -20,7 +20,7 @@ export async function meetFaults(
   const spentMs = { engineBound: 0, contentionBound: 0, settlementBound: 0 };
   let result: FaultOutcome['result'];
 
-  for (const { armed, draw } of due) {
+  for (const { armed, draw, giveBack } of due) {
     if (armed.isRemoved) continue;
     const { id, rule, point } = armed.entry;
     const effect = faultNamed(rule.fault).effect(rule, { ...context, draw });
@@ -37,8 +37,14 @@ export async function meetFaults(
       // A changed result is stored, and so reaches the retry too.
       reached: attempt.isClientWaiting || effect.result !== undefined,
     };
+    // A disconnect cancels no work, but a fault that touches only the answer has nobody left to reach.
+    const hasFired = record.reached || !(point === 'delivery' || effect.failure?.settles);
+    attempt.noteFault(record, hasFired);
+    if (!hasFired) {
+      giveBack();
+      continue;
+    }
     armed.fired += 1;
-    attempt.noteFault(record, true);
 
     if (effect.hold) await attempt.pause('held', { queue: armed.parked });
     if (delayMs > 0) await attempt.pause('running', { ms: record.delayMs });

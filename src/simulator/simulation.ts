@@ -71,8 +71,14 @@ export class Simulation implements SharedServices {
   /** A refresh names no transaction, but rules and filters should find it by the one that it refreshes. */
   #withSubject(call: Call): Call {
     if (call.enrichmentId === null) return call;
-    const enrichment = this.store.findEnrichment(call.scope, call.enrichmentId);
-    return { ...call, transactionId: enrichment?.transactionId ?? null, descriptor: enrichment?.descriptor ?? null };
+    try {
+      const { transactionId = null, descriptor = null } =
+        this.store.findEnrichment(call.scope, call.enrichmentId) ?? {};
+      return { ...call, transactionId, descriptor };
+    } catch {
+      // The passage meets the same failure, once the attempt is in the journal to record it.
+      return call;
+    }
   }
 
   noteStray(request: Omit<Stray, 'sequence' | 'time'>): void {

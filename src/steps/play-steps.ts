@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { Controls } from '../control/controls.ts';
+import type { RuleStatus } from '../faults/rule.ts';
 import { startServer } from '../http/start-server.ts';
+import { neverFiredWarnings } from '../judge/unfired-rules.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import type { Step } from '../scenario/step-schema.ts';
 import { ALL } from '../simulator/workspaces.ts';
@@ -21,6 +23,8 @@ export interface StepReporter {
   start(seed: number): void;
   before(step: Step): void | Promise<void>;
   after(played: PlayedStep): void | Promise<void>;
+  /** At the end, for each rule that never fired. */
+  warn?(warning: string): void;
 }
 
 /** Plays a scenario's steps against a simulator of its own. Resolves with whether every expectation held. */
@@ -33,11 +37,13 @@ export async function playSteps(
   const controls = new Controls(server.simulation, ALL);
   const client = new CallPlayer(server);
   const background = new Map<string | undefined, SentCall>();
+  const disarmed: RuleStatus[] = [];
   let hasPassed = true;
   try {
     reporter.start(controls.seed());
     for (const [index, step] of (scenario.steps ?? []).entries()) {
       await reporter.before(step);
+      if (step.disarm) disarmed.push(...controls.rules());
       await act(step, controls);
       const isCall = step.create ?? step.refresh ?? step.retry;
       const sent = isCall ? await client.send(step) : (background.get(step.await) ?? null);
@@ -53,6 +59,8 @@ export async function playSteps(
       hasPassed &&= misses.length === 0;
       await reporter.after({ ...observation, step, sent, misses });
     }
+    const warnings = neverFiredWarnings([...disarmed, ...controls.rules()], controls.journal().attempts);
+    for (const warning of warnings) reporter.warn?.(warning);
     return hasPassed;
   } finally {
     await server.close();

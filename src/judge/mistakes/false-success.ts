@@ -1,9 +1,10 @@
+import type { Attempt } from '../../journal/attempt.ts';
 import { contractRule } from '../contract-rules.ts';
 import { defineMistake, type Occurrence } from '../mistake.ts';
-import { endedUnconfirmed, groupBy, inputOf, type Operation, operationsOf } from '../operations.ts';
+import { endedUnconfirmed, groupBy, inputOf, lastOf, type Operation, operationsOf } from '../operations.ts';
 import { counted } from '../phrases.ts';
 import type { TrialEvidence } from '../trial-evidence.ts';
-import { gotResult, unitsOf } from '../what-client-knew.ts';
+import { gotResult, unitsOf, wasToldToWaitLong } from '../what-client-knew.ts';
 
 export const falseSuccess = defineMistake({
   name: 'false-success',
@@ -11,7 +12,7 @@ export const falseSuccess = defineMistake({
   summary: 'The command exits 0 without a result.',
   rule: contractRule('D19'),
   fix: 'Treat anything but a whole 200 as no result, and exit with another code than 0 if a result is missing.',
-  find: ({ runs, baseline, isEndless }: TrialEvidence) =>
+  find: ({ runs, baseline, endless }: TrialEvidence) =>
     runs.flatMap(({ attempts, exitCode }): Occurrence[] => {
       if (exitCode !== 0) return [];
       const operations = operationsOf(attempts);
@@ -25,7 +26,9 @@ export const falseSuccess = defineMistake({
       if (missing.length === 0) return [];
       const message = `The command exited 0, though ${counted(missing.length, 'operation')} ended unconfirmed.`;
       const shown = missing.flat();
-      return [{ attempts: shown, units: unitsOf(shown), message, severity: isEndless ? 'warning' : 'error' }];
+      const wasBeyondHelp = (last: Attempt): boolean => endless.has(last) || wasToldToWaitLong(last);
+      const severity = missing.map(lastOf).every(wasBeyondHelp) ? 'warning' : 'error';
+      return [{ attempts: shown, units: unitsOf(shown), message, severity }];
     }),
 });
 

@@ -1,8 +1,8 @@
 import { formatDuration } from '../../time/duration.ts';
 import { contractRule } from '../contract-rules.ts';
 import { defineMistake } from '../mistake.ts';
+import { isWaitingAsTold, stuckAttempt } from '../stopped-run.ts';
 import type { TrialEvidence } from '../trial-evidence.ts';
-import { stuckAttempt } from './no-timeout.ts';
 
 export const stillRetrying = defineMistake({
   name: 'still-retrying',
@@ -10,11 +10,13 @@ export const stillRetrying = defineMistake({
   summary: 'The client outlasts a failure that never ends.',
   rule: contractRule('D23'),
   fix: 'See that the client gives up in the end. If it is only patient, raise --time-limit to watch it do so.',
-  find: ({ runs, isEndless }: TrialEvidence) =>
+  find: ({ runs, endless }: TrialEvidence) =>
     runs
-      .filter((run) => isEndless && run.stoppedBy === 'time-limit' && !stuckAttempt(run))
+      .filter(
+        (run) => endless.size > 0 && run.stoppedBy === 'time-limit' && !stuckAttempt(run) && !isWaitingAsTold(run),
+      )
       .map(({ attempts, durationMs }) => ({
-        attempts: attempts.filter(({ faults }) => faults.length > 0),
+        attempts: attempts.filter(({ effects }) => effects.length > 0),
         message: `The command had not given up at the time limit, ${formatDuration(durationMs)} into the run.`,
       })),
 });

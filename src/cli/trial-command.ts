@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../input/input-error.ts';
+import { ownCommand } from '../input/own-command.ts';
 import { parseDuration } from '../time/duration.ts';
 import { flag, hostFlag, notEmpty, portFlag, seedFlag, settingsFlag, wholeNumber } from './flags.ts';
 import { allowFlag, type LeniencyFlags } from './report.ts';
@@ -28,7 +29,7 @@ export function withTrialFlags(command: Command): Command {
     .argument('<command...>', 'your client, run without a shell')
     .passThroughOptions()
     .showHelpAfterError(
-      `Put your client last, as in: noryo-sim ${command.name()} -- python sync.py. --help lists the options.`,
+      `Put your client last, as in: ${ownCommand([command.name()])} -- python sync.py. --help lists the options.`,
     )
     .addOption(
       flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 45s)', timeLimit),

@@ -4,10 +4,11 @@ import type { CheckOptions, CheckResult } from '../check/check.ts';
 import { sourceOf } from '../check/trials/list.ts';
 import { commandProgram, shellProgram } from '../client/process-program.ts';
 import { InputError } from '../input/input-error.ts';
+import { ownCommand } from '../input/own-command.ts';
+import { shellLine } from '../input/shell-line.ts';
 import { checkJunit } from '../report/check-junit.ts';
 import { checkProgress, type Progress, SILENCE } from '../report/check-progress.ts';
 import type { Rerun } from '../report/check-text.ts';
-import { shellLine } from '../report/shell-line.ts';
 import { parseDuration } from '../time/duration.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson, readSettingsFlag } from './flags.ts';
@@ -105,6 +106,6 @@ function rerunner(command: string[], flags: TrialFlags, name: Session<CheckResul
     // Only a script that fails is saved.
     if (isScript && verdict !== 'fail') return null;
     const chance = !trial.scenario || isScript ? [] : given('--seed', seed, trial.scenario.seed);
-    return shellLine(['noryo-sim', 'check', '--scenario', sourceOf(trial), ...chance, ...shared, '--', ...command]);
+    return ownCommand(['check', '--scenario', sourceOf(trial), ...chance, ...shared, '--', ...command]);
   };
 }

@@ -2,7 +2,8 @@ import chalk from 'chalk';
 import type { Command } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { findName } from '../input/names.ts';
-import { printable, quoted } from '../input/printable.ts';
+import { ownCommand } from '../input/own-command.ts';
+import { printable } from '../input/printable.ts';
 import { hasTerminal } from '../report/terminal.ts';
 import { EXIT } from './exit-codes.ts';
 
@@ -15,18 +16,18 @@ export function addWorkshop(program: Command): void {
     .action(async (lesson?: string, folder?: string) => {
       if (lesson !== undefined && findName(lesson, ['init'])) return init(folder);
       if (folder !== undefined)
-        throw new InputError(`only init takes a folder. Try: noryo-sim workshop init ${quoted(folder)}`);
+        throw new InputError(`only init takes a folder. Try: ${ownCommand(['workshop', 'init', folder])}`);
       return teach(lesson);
     });
 }
 
 async function init(folder: string | undefined): Promise<void> {
   if (!folder?.trim())
-    throw new InputError('name a new folder for the exercise, as in: noryo-sim workshop init my-client');
+    throw new InputError(`name a new folder for the exercise, as in: ${ownCommand()} workshop init my-client`);
   const { writeExercise } = await import('../steps/exercise.ts');
   console.log(`Wrote ${writeExercise(folder).join(', ')} to ${printable(folder)}.`);
   console.log(
-    `In that folder, mend client.mjs until this passes:\n\n  ${chalk.cyan('noryo-sim check --jobs 4 --time-limit 15s -- node client.mjs')}`,
+    `In that folder, mend client.mjs until this passes:\n\n  ${chalk.cyan(`${ownCommand(['check'], folder)} --jobs 4 --time-limit 15s -- node client.mjs`)}`,
   );
 }
 
@@ -45,7 +46,7 @@ async function teach(typed: string | undefined): Promise<void> {
     process.exitCode = (await playSteps(lesson, printer)) ? EXIT.pass : EXIT.fail;
     const score = learner ? `You predicted ${printer.right} of ${printer.asked}. ` : '';
     const next = lesson === all.at(-1) ? 'init my-client' : lesson.lesson.number + 1;
-    console.log(`\n${score}Next: ${chalk.cyan(`noryo-sim workshop ${next}`)}`);
+    console.log(`\n${score}Next: ${chalk.cyan(`${ownCommand()} workshop ${next}`)}`);
   } catch (error) {
     if (!(error instanceof LeftLesson)) throw error;
     console.log();

@@ -2,6 +2,7 @@ import type { EndpointInput } from '../control/endpoint.ts';
 import { ENDPOINTS, type EndpointName, type ResultOf } from '../control/endpoints.ts';
 import { type HttpResult, httpCall } from '../http/http-call.ts';
 import { InputError } from '../input/input-error.ts';
+import { ownCommand } from '../input/own-command.ts';
 import { printable } from '../input/printable.ts';
 import type { Simulation } from '../simulator/simulation.ts';
 
@@ -33,7 +34,7 @@ export function readAnswer(origin: string, { ending, status, body, error }: Http
   if (ending !== 'answer') {
     const cause = printable(error?.code ?? error?.message ?? 'no answer');
     throw new InputError(
-      `cannot reach a simulator at ${origin} (${cause}). Start one with noryo-sim, or check the URL.`,
+      `cannot reach a simulator at ${origin} (${cause}). Check the URL, or start one with: ${ownCommand()}`,
     );
   }
   const answer = parseOrNull(body);

@@ -1,5 +1,6 @@
 import chalk from 'chalk';
 import { FAULTS } from '../faults/list.ts';
+import { ownCommand } from '../input/own-command.ts';
 import { JOURNAL_MISTAKES, MISTAKES } from '../judge/list.ts';
 import { bundledScenarios } from '../scenario/load-scenario.ts';
 
@@ -36,16 +37,16 @@ export function catalogueText(): string {
       const shown = Object.entries(options).map(([option, fallback]) => (fallback ? `${option}=${fallback}` : option));
       return `${summary} ${chalk.dim(shown.join(' '))}`.trimEnd();
     }),
-    section('Scenarios', '--scenario NAME, or noryo-sim run NAME', scenarios, ({ description }) => description),
+    section('Scenarios', `--scenario NAME, or ${ownCommand()} run NAME`, scenarios, ({ description }) => description),
     section(
       'Mistakes',
-      'noryo-sim report; --allow NAME waives one',
+      `${ownCommand()} report; --allow NAME waives one`,
       mistakes.filter(({ checkOnly }) => !checkOnly),
       describeMistake,
     ),
     section(
       'More mistakes',
-      'noryo-sim check and fuzz see these too',
+      'check and fuzz see these too',
       mistakes.filter(({ checkOnly }) => checkOnly),
       describeMistake,
     ),

@@ -1,4 +1,5 @@
 import chalk from 'chalk';
+import { ownCommand } from '../input/own-command.ts';
 import type { Step } from '../scenario/step-schema.ts';
 import { findMisses } from '../steps/expectation.ts';
 import type { Lesson } from '../steps/lessons.ts';
@@ -80,7 +81,7 @@ export function lessonList(lessons: Lesson[]): string {
     chalk.bold('Lessons'),
     ...lessons.map(({ lesson }) => `  ${chalk.cyan(lesson.number)}  ${lesson.title}`),
     '',
-    `Play one:          ${chalk.cyan('noryo-sim workshop 1')}`,
-    `Then the exercise: ${chalk.cyan('noryo-sim workshop init my-client')}`,
+    `Play one:          ${chalk.cyan(`${ownCommand()} workshop 1`)}`,
+    `Then the exercise: ${chalk.cyan(`${ownCommand()} workshop init my-client`)}`,
   ].join('\n');
 }

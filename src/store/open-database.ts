@@ -1,8 +1,9 @@
 import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
+import { newDatabase } from './driver.ts';
 import { APPLICATION_ID, FORMAT_VERSION, MIGRATIONS } from './schema.ts';
 
 const IN_USE = 'another simulator is using it. Stop that one, or pick another file.';
@@ -27,7 +28,7 @@ export function openDatabase(file?: string): Database.Database {
   try {
     if (existsSync(path)) checkExisting(path);
     else if (!existsSync(dirname(path))) throw new InputError('its folder does not exist. Create the folder first.');
-    database = new Database(path, { timeout: 0 });
+    database = newDatabase(path, { timeout: 0 });
     database.pragma('locking_mode = EXCLUSIVE');
     // Before WAL, so that a new file's own header carries our marks from its first commit.
     migrate(database, checkIntact);
@@ -46,7 +47,7 @@ export function openDatabase(file?: string): Database.Database {
 
 /** A `:memory:` database lives in its page cache, and so slows down as it grows. One in a buffer does not. */
 function inMemory(): Database.Database {
-  const database = new Database(Buffer.alloc(0));
+  const database = newDatabase(Buffer.alloc(0));
   // Every page that a settlement touches is copied twice.
   database.pragma('page_size = 2048');
   database.pragma('locking_mode = EXCLUSIVE');

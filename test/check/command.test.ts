@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
-import { BIN, cli } from '../support/cli.ts';
+import { cli } from '../support/cli.ts';
 import { clientWith, folderFor, judged, only, script } from './support.ts';
 
 vi.setConfig({ maxConcurrency: 3 });
@@ -83,8 +83,8 @@ test.concurrent('each mistake is explained once, within 80 columns, and its reru
   );
   expect(stdout.split('\n').filter((line) => line.length > 79 && !line.includes('client.mjs'))).toEqual([]);
 
-  const [, rerun] = /rerun +noryo-sim (.*)/.exec(stdout);
-  const again = await execa(`'${process.execPath}' '${BIN}' ${rerun}`, {
+  const [, rerun] = /rerun +(.*)/.exec(stdout);
+  const again = await execa(rerun, {
     shell: true,
     reject: false,
     env: { FORCE_COLOR: '0' },

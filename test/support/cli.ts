@@ -12,7 +12,8 @@ export const BIN = join(ROOT, 'bin/noryo-sim.js');
 
 /** Runs the built command. It never rejects: look at `exitCode`. */
 export function cli(args, options = {}) {
-  const env = { FORCE_COLOR: '0', NORYO_SIM_CONTROL_TOKEN: '', ...options.env };
+  // With no user agent, hints are the same whether or not npm started the tests.
+  const env = { FORCE_COLOR: '0', NORYO_SIM_CONTROL_TOKEN: '', npm_config_user_agent: '', ...options.env };
   return execa(process.execPath, [BIN, ...args], { reject: false, stdin: 'ignore', ...options, env });
 }
 

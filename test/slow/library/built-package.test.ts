@@ -42,7 +42,7 @@ test.each(['await import', 'require'])(
        session.post('Debugger.enable');
      })();`,
     );
-    expect(stdout).toContain('node_modules/better-sqlite3/');
+    expect(stdout).toContain('node_modules/better-sqlite3');
     expect(stdout).not.toMatch(/node_modules\/(ink|react|chalk|commander|execa)\//);
   },
 );

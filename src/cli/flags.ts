@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { Settings } from '../contract/settings.ts';
+import type { Merchants } from '../engine/merchants.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
 
@@ -47,6 +48,8 @@ export const hostFlag = (): Option => flag('--host <address>', 'where to listen'
 export const seedFlag = (): Option => flag('--seed <number>', 'decides every chance (default: random)', wholeNumber(0));
 export const settingsFlag = (): Option =>
   flag('--settings <file>', 'bounds and other settings, in YAML or JSON', notEmpty);
+export const merchantsFlag = (): Option =>
+  flag('--merchants <file>', 'your own merchants, in YAML, JSON or CSV', notEmpty);
 export const controlTokenFlag = (): Option =>
   flag('--control-token <token>', 'for the control API beyond loopback (or NORYO_SIM_CONTROL_TOKEN)', notEmpty);
 
@@ -55,6 +58,11 @@ export async function readSettingsFlag(file: string | undefined): Promise<Partia
   const { readYamlFile } = await import('../scenario/read-yaml-file.ts');
   const { settingsSchema } = await import('../scenario/settings-schema.ts');
   return readYamlFile(file, settingsSchema).value;
+}
+
+/** The result is `startServer`'s `merchants`, and any number of servers may share it. */
+export async function readMerchantsFlag(file: string | undefined): Promise<Merchants | undefined> {
+  return file === undefined ? undefined : (await import('../scenario/load-merchants.ts')).loadMerchants(file);
 }
 
 export function printJson(value: unknown): void {

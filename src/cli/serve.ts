@@ -10,8 +10,10 @@ import {
   DEFAULT_PORT,
   flag,
   hostFlag,
+  merchantsFlag,
   notEmpty,
   portFlag,
+  readMerchantsFlag,
   readSettingsFlag,
   repeatable,
   seedFlag,
@@ -22,6 +24,7 @@ interface ServeFlags extends Pick<ServerOptions, 'port' | 'host' | 'db' | 'seed'
   scenario?: string;
   fault?: string[];
   settings?: string;
+  merchants?: string;
   ui: boolean;
   json?: boolean;
   quiet?: boolean;
@@ -35,9 +38,10 @@ export function addServe(program: Command): void {
     .addOption(hostFlag())
     .addOption(flag('--db <file>', 'keep state in this SQLite file, not in memory', notEmpty))
     .addOption(seedFlag())
-    .addOption(flag('--scenario <name|file>', "arm a scenario's faults, seed and settings", notEmpty))
+    .addOption(flag('--scenario <name|file>', "arm a scenario's faults, seed, settings and merchants", notEmpty))
     .addOption(flag('--fault <rule...>', 'arm rules, such as slow-engine:delay=3s,times=2', repeatable))
     .addOption(settingsFlag())
+    .addOption(merchantsFlag())
     .addOption(controlTokenFlag())
     .option('--cors', 'open the Merchant routes to browsers')
     .option('--no-ui', 'print a line for each attempt instead')
@@ -50,12 +54,13 @@ async function serve(flags: ServeFlags): Promise<void> {
   const { port, host, db, seed, controlToken, cors } = flags;
   const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).loadScenario(flags.scenario) : {};
   const settings = await readSettingsFlag(flags.settings);
+  const merchants = await readMerchantsFlag(flags.merchants);
   const faults = await readRules(flags.fault);
   // The log is loaded first, so that it misses no attempt.
   const { logServer } = await import('../report/server-log.ts');
   const { startServer } = await import('../http/start-server.ts');
   const server = await startServer(
-    withScenario(scenario, { port, host, db, seed, controlToken, cors, settings, faults }),
+    withScenario(scenario, { port, host, db, seed, controlToken, cors, settings, merchants, faults }),
   );
 
   // Not `once`: ink kills the process on a signal for which it finds no other listener.

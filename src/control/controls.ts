@@ -27,10 +27,11 @@ export class Controls {
     return this.armScenario({ faults: [rule] })[0] as RuleStatus;
   }
 
-  /** Adds the scenario's rules after those already armed, and takes its seed and settings. */
-  armScenario({ faults = [], seed, settings }: Omit<SimulationOptions, 'db'>): RuleStatus[] {
+  /** Adds the scenario's rules after those already armed, and takes its seed, settings and merchants. */
+  armScenario({ faults = [], seed, settings, merchants }: Omit<SimulationOptions, 'db'>): RuleStatus[] {
     const ids = new Set(this.simulation.workspaces.arm(this.workspace, faults).map(({ id }) => id));
     if (seed !== undefined) for (const config of this.#configs()) config.seed = seed;
+    if (merchants) for (const config of this.#configs()) config.merchants = merchants;
     if (settings) this.changeSettings(settings);
     return this.#changed(this.rules().filter(({ id }) => ids.has(id)));
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Merchants } from '../engine/merchants.ts';
 import { ruleOrTextSchema } from '../faults/parse-rule.ts';
 import { durationSchema, matchFields } from '../faults/rule-schema.ts';
 import { InputError } from '../input/input-error.ts';
@@ -73,13 +74,15 @@ export const ENDPOINTS = {
   armScenario: endpoint({
     route: 'POST /scenario',
     status: 201,
-    summary: 'Arm an inline scenario, or the bundled one that {name} alone names, with its settings and seed.',
+    summary:
+      'Arm an inline scenario, or the bundled one that {name} alone names, with its seed, settings and merchants.',
     body: scenarioOrName,
-    run: (controls, { body }) => ({
-      faults: controls.armScenario(body),
-      seed: controls.seed(),
-      settings: controls.settings(),
-    }),
+    run(controls, { body: { merchants, ...scenario } }) {
+      if (typeof merchants === 'string')
+        throw new InputError('merchants: the control API reads no files. Give the list itself.');
+      const faults = controls.armScenario({ ...scenario, merchants: merchants && new Merchants(merchants) });
+      return { faults, seed: controls.seed(), settings: controls.settings() };
+    },
   }),
   settings: endpoint({
     route: 'GET /settings',

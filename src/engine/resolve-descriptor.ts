@@ -1,6 +1,8 @@
 import type { Merchant, Resolution } from '../contract/backend.ts';
 import { CATALOGUE } from './catalogue.ts';
 
+export const CONFIDENCE = { resolved: 0.97, partial: 0.3 };
+
 const BANK_PREFIX = /^(?:(?:PAIEMENT|ACHAT|CARTE|CB|PRLV|VIR|SEPA|POS|DEBIT|CARD|PURCHASE)\b[\s\d/.-]*)+/;
 const INTERMEDIARY_PREFIX = /^([A-Z]+)[ _]?\*/;
 const INTERMEDIARIES = new Map([
@@ -32,7 +34,10 @@ export const NOT_FOUND: Resolution = { status: 'not_found', merchant: null };
 
 /** What is left of a result when the engine is sure of the name alone. */
 export function partialOf({ merchant }: Resolution): Resolution {
-  return { status: 'partial', merchant: merchant && { ...merchant, category: null, website: null, confidence: 0.3 } };
+  return {
+    status: 'partial',
+    merchant: merchant && { ...merchant, category: null, website: null, confidence: CONFIDENCE.partial },
+  };
 }
 
 function tokensOf(text: string): string[] {
@@ -41,7 +46,8 @@ function tokensOf(text: string): string[] {
 
 function lookUp(words: string[], intermediary: string | null): Merchant {
   const known = BY_SPELLING.get(`${words[0]} ${words[1]}`) ?? BY_SPELLING.get(words[0] ?? '');
-  if (known) return { name: known[1], category: known[2], website: known[3], intermediary, confidence: 0.97 };
+  if (known)
+    return { name: known[1], category: known[2], website: known[3], intermediary, confidence: CONFIDENCE.resolved };
   const name = words.map(([first, ...rest]) => first + rest.join('').toLowerCase()).join(' ');
   return { name, category: null, website: null, intermediary, confidence: 0.35 };
 }

@@ -27,7 +27,9 @@ function fieldsOf(written: string): Record<string, unknown> {
   for (const option of splitOptions(options)) {
     const [name, value] = cut(option, '=');
     if (value === undefined)
-      throw new InputError(`${quoted(name)} has no value. Write name=value, as in times=always.`);
+      throw new InputError(
+        `${quoted(name)} has no value. Write name=value, as in times=always, and \\, for a comma in a value.`,
+      );
     const matchField = /^match\.(.*)$/is.exec(name)?.[1];
     const [target, field] = matchField === undefined ? [rule, name] : [match, matchField];
     if (field in target) throw new InputError(`${quoted(name)} is given twice. Keep one.`);
@@ -41,7 +43,7 @@ function splitOptions(options: string): string[] {
   const split: string[] = [];
   let isInDescriptor = false;
   let blanks = '';
-  for (const part of options.split(',')) {
+  for (const part of splitAtCommas(options)) {
     if (part.trim() === '') {
       blanks += `,${part}`;
       continue;
@@ -52,6 +54,18 @@ function splitOptions(options: string): string[] {
     blanks = '';
   }
   return split;
+}
+
+/** `\,` is a comma within a value. Backslashes are doubled just before a comma, and nowhere else. */
+function splitAtCommas(options: string): string[] {
+  const parts = [''];
+  for (const [token] of options.matchAll(/\\+,?|,|[^\\,]+/g)) {
+    const backslashes = token.length - 1;
+    const isComma = token.endsWith(',');
+    parts[parts.length - 1] += isComma ? '\\'.repeat(backslashes >> 1) + ','.repeat(backslashes % 2) : token;
+    if (isComma && backslashes % 2 === 0) parts.push('');
+  }
+  return parts;
 }
 
 function cut(text: string, separator: string): [string, string | undefined] {

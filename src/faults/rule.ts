@@ -73,5 +73,11 @@ export function withoutDefaults(rule: Rule): RuleInput {
 export function formatRule(rule: Rule): string {
   const { fault, match = {}, ...rest } = withoutDefaults(rule);
   const entries = [...Object.entries(rest), ...Object.entries(match).map(([name, value]) => [`match.${name}`, value])];
-  return entries.length === 0 ? fault : `${fault}:${entries.map(([name, value]) => `${name}=${value}`).join(',')}`;
+  const options = entries.map(([name, value], index) => escapeCommas(`${name}=${value}`, index === entries.length - 1));
+  return options.length === 0 ? fault : `${fault}:${options.join(',')}`;
+}
+
+/** Backslashes before a comma are doubled, and that includes the comma that will follow this option. */
+function escapeCommas(option: string, isLast: boolean): string {
+  return option.replace(isLast ? /\\+(?=,)/g : /\\+(?=,|$)/g, '$&$&').replaceAll(',', '\\,');
 }

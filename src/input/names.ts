@@ -4,6 +4,7 @@ import { quoted } from './printable.ts';
 
 /** Finds one of our own names however it was cased or joined: `Settled_500` is `settled-500`. */
 export function findName<Name extends string>(typed: string, names: readonly Name[]): Name | undefined {
+  if (names.includes(typed as Name)) return typed as Name;
   const wanted = fold(typed);
   return names.find((name) => fold(name) === wanted);
 }

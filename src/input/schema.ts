@@ -3,17 +3,41 @@ import { type FieldPath, InputError } from './input-error.ts';
 import { findName, unknownName } from './names.ts';
 import { printable, quoted } from './printable.ts';
 
+/** Finding the nearest name is slow, and a mapping may have any number of unknown ones. */
+const MAX_UNKNOWN_NAMES = 5;
+
+export interface FieldMistake {
+  path: FieldPath;
+  /** It starts with the path. */
+  message: string;
+}
+
 /** Checks a value and completes it, or throws an InputError that names the field. */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  // A misspelt name often causes other issues, such as a missing field, so it is the one to report.
-  const { issues } = result.error;
-  const issue = issues.find((candidate) => candidate.code === 'custom' && candidate.params?.name) ?? issues[0];
-  const path = (issue?.path ?? []) as FieldPath;
-  const name = issue?.code === 'custom' ? issue.params?.name : undefined;
-  const where = path.length > 0 ? `${formatPath(path)}: ` : '';
-  throw new InputError(`${where}${issue?.message}`, { path: name ? [...path, name] : path });
+  const { message, path } = mistakesIn(result.error)[0] as FieldMistake;
+  throw new InputError(message, { path });
+}
+
+/** Misspelt names come first. What may merely follow from one, such as a missing field beside it, is left out. */
+export function mistakesIn({ issues }: z.ZodError): FieldMistake[] {
+  const mistake = (path: PropertyKey[], message: string, name?: string): FieldMistake => ({
+    path: (name === undefined ? path : [...path, name]) as FieldPath,
+    message: path.length > 0 ? `${formatPath(path as FieldPath)}: ${message}` : message,
+  });
+  const misspelt = issues.filter((issue) => issue.code === 'unrecognized_keys');
+  const misspeltAt = new Set(misspelt.map(({ path }) => path.join()));
+  const mayFollow = ({ path, message }: z.core.$ZodIssue): boolean =>
+    misspeltAt.has(path.join()) || (message.startsWith('missing;') && misspeltAt.has(path.slice(0, -1).join()));
+  return [
+    ...misspelt.flatMap(({ path, message, keys }) =>
+      message.split('\n').map((line, index) => mistake(path, line, keys[index])),
+    ),
+    ...issues
+      .filter((issue) => !mayFollow(issue))
+      .map((issue) => mistake(issue.path, issue.message, issue.code === 'custom' ? issue.params?.name : undefined)),
+  ];
 }
 
 function formatPath(path: FieldPath): string {
@@ -35,21 +59,43 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 /** A mapping whose names may be spelt in any case, and in which an unknown name is an error. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   const names = Object.keys(shape);
+  const unknown = (typed: string): string => unknownName('field', typed, names);
   const respell = (value: unknown, context: z.RefinementCtx): unknown => {
     if (!isMapping(value)) return value;
     const respelt: Record<string, unknown> = {};
     for (const [typed, member] of Object.entries(value)) {
-      const name = findName(typed, names);
-      if (name === undefined || name in respelt) {
-        const message = name ? `"${name}" is given twice. Keep one.` : unknownName('field', typed, names);
+      const name = findName(typed, names) ?? typed;
+      // zod passes over __proto__ in silence.
+      if (Object.hasOwn(respelt, name) || name === '__proto__') {
+        const message = name === '__proto__' ? unknown(name) : `"${name}" is given twice. Keep one.`;
         context.addIssue({ code: 'custom', message, params: { name: typed } });
         break;
       }
-      if (member !== undefined) respelt[name] = member;
+      if (member !== undefined || !names.includes(name)) respelt[name] = member;
     }
     return respelt;
   };
-  return z.preprocess(respell, z.strictObject(shape, expected(`a mapping with fields such as "${names[0]}"`)));
+  const error = (issue: z.core.$ZodRawIssue): string =>
+    issue.code === 'unrecognized_keys'
+      ? issue.keys.slice(0, MAX_UNKNOWN_NAMES).map(unknown).join('\n')
+      : expected(`a mapping with fields such as "${names[0]}"`).error(issue);
+  return z.preprocess(respell, z.strictObject(shape, { error }));
+}
+
+/** The schemas that take null, which their JSON Schema would not show. */
+export const MAY_BE_EMPTY = new WeakSet<object>();
+
+/** In YAML, a name with nothing after it has the value null. This reads it as `empty`. */
+export function mayBeEmpty<Schema extends z.ZodType>(schema: Schema, empty: unknown = {}) {
+  const lenient = z.preprocess((value) => value ?? empty, schema);
+  MAY_BE_EMPTY.add(lenient);
+  return lenient;
+}
+
+export function listOf<Item extends z.ZodType>(item: Item, what: string, maxLength: number) {
+  return z
+    .array(item, expected(`a list of ${what}, each on a line that starts with -`))
+    .max(maxLength, `is too long. The limit is ${maxLength} ${what}.`);
 }
 
 export function oneOf<const Name extends string>(kind: string, names: readonly Name[]) {

@@ -3,7 +3,7 @@ import { workspaceSchema } from '../control/endpoint.ts';
 import type { RuleStatus } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import { validate } from '../input/schema.ts';
-import { loadScenario } from '../scenario/load-scenario.ts';
+import { scenarioFrom } from '../scenario/load-scenario.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { explainReport } from './explain-report.ts';
 import type { RuleHandle, Simulator } from './simulator.ts';
@@ -27,9 +27,11 @@ export function createHandle(
     apiKey: credentialFor({ workspace: workspace === ALL ? DEFAULT_WORKSPACE : workspace, environment: 'test' }),
     inject: async (fault, options) => ruleHandle(call, await call('inject', { body: { ...options, fault } })),
     async scenario(scenario) {
-      if (typeof scenario !== 'string') return void (await call('armScenario', { body: scenario }));
-      const { faults = [], seed, settings } = loadScenario(scenario);
-      await call('armScenario', { body: { faults, seed, settings } });
+      // Files are read here, since the simulator may be on another machine.
+      const readsFile = typeof scenario === 'string' || typeof scenario?.merchants === 'string';
+      if (!readsFile) return void (await call('armScenario', { body: scenario }));
+      const { faults = [], seed, settings, merchants } = scenarioFrom(scenario);
+      await call('armScenario', { body: { faults, seed, settings, merchants: merchants?.entries } });
     },
     faults: async () => (await call('faults', { query: EVERYTHING })).faults,
     disarm: async () => void (await call('disarmAll', {})),

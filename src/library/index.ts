@@ -1,5 +1,6 @@
 export type { Settings } from '../contract/settings.ts';
 export type { Ledger } from '../control/views.ts';
+export type { MerchantEntry } from '../engine/merchants.ts';
 export type { FaultName } from '../faults/list.ts';
 export type { Match } from '../faults/match.ts';
 export type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';

@@ -1,5 +1,6 @@
 import type { Settings } from '../contract/settings.ts';
 import type { Clock, JournalView, Ledger } from '../control/views.ts';
+import type { MerchantEntry } from '../engine/merchants.ts';
 import type { FaultName } from '../faults/list.ts';
 import type { Match } from '../faults/match.ts';
 import type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
@@ -22,7 +23,7 @@ export interface Simulator extends AsyncDisposable {
    * await sim.inject('slow-engine', { delay: '3s', times: 2 });
    */
   inject<Name extends FaultName>(fault: Name, options?: RuleOptions<Name>): Promise<RuleHandle>;
-  /** Arms a scenario's faults, and takes its seed and settings. Give a bundled name, a file or the scenario itself. */
+  /** Arms a scenario's faults, and takes its seed, settings and merchants. Give a bundled name, a file or the scenario itself. */
   scenario(scenario: string | ScenarioInput): Promise<void>;
   /** The rules, each with how often it has fired. */
   faults(): Promise<RuleStatus[]>;
@@ -84,7 +85,9 @@ export interface ScenarioInput {
   description?: string;
   seed?: number;
   settings?: Partial<Settings>;
-  faults: (FaultName | RuleInput)[];
+  /** Your own merchants, or the name of a YAML, JSON or CSV file of them. */
+  merchants?: string | MerchantEntry[];
+  faults?: (FaultName | RuleInput)[];
 }
 
 export interface AttemptFilter extends Match, Page {

@@ -1,12 +1,15 @@
 import * as z from 'zod';
 import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
 import type { Settings } from '../contract/settings.ts';
+import type { MerchantEntry } from '../engine/merchants.ts';
 import type { FaultName } from '../faults/list.ts';
 import type { RuleInput } from '../faults/rule.ts';
 import { startServer } from '../http/start-server.ts';
 import { fields, text, trueOrFalse, validate, wholeNumber } from '../input/schema.ts';
-import { loadScenario } from '../scenario/load-scenario.ts';
-import { rulesSchema, scenarioSchema } from '../scenario/scenario-schema.ts';
+import { loadMerchants } from '../scenario/load-merchants.ts';
+import { scenarioFrom } from '../scenario/load-scenario.ts';
+import { merchantsOrFileSchema } from '../scenario/merchant-schema.ts';
+import { rulesSchema } from '../scenario/scenario-schema.ts';
 import { seedSchema, settingsSchema } from '../scenario/settings-schema.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
 import { createHandle } from './create-handle.ts';
@@ -22,6 +25,8 @@ export interface StartOptions {
   faults?: (FaultName | RuleInput)[];
   /** What every workspace starts with. */
   settings?: Partial<Settings>;
+  /** Your own merchants, or the name of a YAML, JSON or CSV file of them. The first that matches answers. */
+  merchants?: string | MerchantEntry[];
   /** A SQLite file that keeps keys, transactions, charges and clocks. In memory by default. */
   db?: string;
   /** A free one by default. */
@@ -39,6 +44,7 @@ const optionsSchema = fields({
   scenario: z.unknown().optional(),
   faults: rulesSchema.optional(),
   settings: settingsSchema.optional(),
+  merchants: merchantsOrFileSchema.optional(),
   db: text().min(1, 'is empty. Name a file.').optional(),
   port: wholeNumber(0, 65_535).optional(),
   host: text().min(1, 'is empty. Give an address, such as 127.0.0.1.').optional(),
@@ -55,8 +61,9 @@ const optionsSchema = fields({
  * expect((await sim.ledger()).units).toBe(1);
  */
 export async function startSimulator(options: StartOptions = {}): Promise<Simulator> {
-  const { scenario = { faults: [] }, ...given } = validate(optionsSchema, options);
-  const base = typeof scenario === 'string' ? loadScenario(scenario) : validate(scenarioSchema, scenario);
-  const server = await startServer(withScenario(base, given));
+  const { scenario = { faults: [] }, merchants, ...given } = validate(optionsSchema, options);
+  const server = await startServer(
+    withScenario(scenarioFrom(scenario), { ...given, merchants: loadMerchants(merchants) }),
+  );
   return createHandle(server.url, DEFAULT_WORKSPACE, directTransport(server.simulation), server.close);
 }

@@ -35,7 +35,7 @@ export function catalogueText(): string {
   return [
     section('Faults', '--fault NAME:option=value,times=2', faults, ({ summary, options }) => {
       const shown = Object.entries(options).map(([option, fallback]) => (fallback ? `${option}=${fallback}` : option));
-      return `${summary} ${chalk.dim(shown.join(' '))}`.trimEnd();
+      return shown.length > 0 ? `${summary}\n${chalk.dim(`options: ${shown.join(', ')}`)}` : summary;
     }),
     section('Scenarios', `--scenario NAME, or ${ownCommand()} run NAME`, scenarios, ({ description }) => description),
     section(
@@ -60,6 +60,7 @@ function section<Item extends { name: string }>(
   describe: (item: Item) => string,
 ): string {
   const width = Math.max(...items.map(({ name }) => name.length));
-  const lines = items.map((item) => `  ${chalk.cyan(item.name.padEnd(width))}  ${describe(item)}`);
+  const indented = (text: string): string => text.replaceAll('\n', `\n${' '.repeat(width + 4)}`);
+  const lines = items.map((item) => `  ${chalk.cyan(item.name.padEnd(width))}  ${indented(describe(item))}`);
   return [`${chalk.bold(title)}  ${chalk.dim(usage)}`, ...lines].join('\n');
 }

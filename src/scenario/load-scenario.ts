@@ -1,14 +1,18 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import type { Merchants } from '../engine/merchants.ts';
 import type { FieldPath } from '../input/input-error.ts';
 import { findName, requireName } from '../input/names.ts';
+import { validate } from '../input/schema.ts';
 import { packagePath } from '../package-root.ts';
+import { loadMerchants } from './load-merchants.ts';
 import { readYamlFile } from './read-yaml-file.ts';
 import { type Scenario, scenarioSchema } from './scenario-schema.ts';
 
 const EXTENSION = /\.(ya?ml|json)$/i;
 
-export interface LoadedScenario extends Scenario {
+export interface LoadedScenario extends Omit<Scenario, 'merchants'> {
+  merchants?: Merchants;
   name: string;
   isBundled: boolean;
   /** `file:line` of a field. */
@@ -21,6 +25,13 @@ export function loadScenario(nameOrFile: string): LoadedScenario {
   const isFile = (): boolean => existsSync(nameOrFile) && !statSync(nameOrFile).isDirectory();
   const isUsersOwn = looksLikePath || (!findName(nameOrFile, bundledScenarioNames()) && isFile());
   return isUsersOwn ? readScenario(nameOrFile, false) : loadBundledScenario(nameOrFile);
+}
+
+/** What the library takes for a scenario: a bundled name, a file, or the scenario itself. */
+export function scenarioFrom(given: unknown): Pick<LoadedScenario, 'faults' | 'seed' | 'settings' | 'merchants'> {
+  if (typeof given === 'string') return loadScenario(given);
+  const scenario = validate(scenarioSchema, given);
+  return { ...scenario, merchants: loadMerchants(scenario.merchants) };
 }
 
 /** Never opens a path that the caller gave, so the control API may use it. */
@@ -39,5 +50,8 @@ function bundledScenarioNames(): string[] {
 
 function readScenario(file: string, isBundled: boolean): LoadedScenario {
   const { value, locate } = readYamlFile(file, scenarioSchema);
-  return { ...value, name: value.name ?? basename(file).replace(EXTENSION, ''), isBundled, locate };
+  const source = value.merchants;
+  const isRelative = typeof source === 'string' && !isAbsolute(source);
+  const merchants = loadMerchants(isRelative ? join(dirname(file), source) : source);
+  return { ...value, merchants, name: value.name ?? basename(file).replace(EXTENSION, ''), isBundled, locate };
 }

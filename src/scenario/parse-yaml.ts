@@ -15,9 +15,7 @@ const PASTED: [RegExp, string][] = [
 ];
 
 /** Parses one document, and gives up as soon as it is too long or too deep. */
-export function parseYaml(written: string, lineCounter: LineCounter, refuse: Refuse): Document {
-  // YAML counts a lone carriage return as a line break, and the library does not.
-  const text = written.replace(/\r\n?/g, '\n');
+export function parseYaml(text: string, lineCounter: LineCounter, refuse: Refuse): Document {
   const [first, second] = new Composer(OPTIONS).compose(boundedTokens(text, lineCounter, refuse), true, text.length);
   const document = first as Document;
   for (const [pattern, hint] of PASTED) {

@@ -1,14 +1,14 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { type Document, isMap, isNode, isSeq, LineCounter } from 'yaml';
 import type * as z from 'zod';
-import { type FieldPath, InputError, messageOf } from '../input/input-error.ts';
+import type { FieldPath } from '../input/input-error.ts';
 import { findName } from '../input/names.ts';
-import { printable } from '../input/printable.ts';
-import { validate } from '../input/schema.ts';
+import { mistakesIn } from '../input/schema.ts';
+import { fileError, MAX_ERRORS, placeIn } from './file-errors.ts';
 import { parseYaml } from './parse-yaml.ts';
+import { readText } from './read-text.ts';
 import { type Refuse, valuesAsWritten } from './yaml-values.ts';
 
-const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FILE_MIB = 1;
 
 export interface YamlFile<Value> {
   value: Value;
@@ -18,50 +18,30 @@ export interface YamlFile<Value> {
 
 /** Reads and validates a YAML or JSON file. Every error names the file and, where there is one, the line. */
 export function readYamlFile<Schema extends z.ZodType>(file: string, schema: Schema): YamlFile<z.output<Schema>> {
+  const { value, lineOf } = readYaml(file, readText(file, MAX_FILE_MIB));
+  const result = schema.safeParse(value ?? {});
+  if (result.success) return { value: result.data, locate: (path) => placeIn(file, lineOf(path)) };
+  const mistakes = mistakesIn(result.error).slice(0, MAX_ERRORS + 1);
+  throw fileError(
+    file,
+    mistakes.map(({ path, message }) => ({ line: lineOf(path), message })),
+  );
+}
+
+/** Reads the text of a file, or the part of it that starts at `firstLine`. */
+export function readYaml(
+  file: string,
+  text: string,
+  firstLine = 1,
+): { value: unknown; lineOf(path: FieldPath): number | undefined } {
   const lineCounter = new LineCounter();
-  const place = (offset?: number): string =>
-    printable(file) + (offset === undefined ? '' : `:${lineCounter.linePos(offset).line}`);
+  const lineAt = (offset?: number): number | undefined =>
+    offset === undefined ? undefined : lineCounter.linePos(offset).line + firstLine - 1;
   const refuse: Refuse = (message, offset) => {
-    throw new InputError(`${place(offset)}: ${printable(message)}`);
+    throw fileError(file, [{ line: lineAt(offset), message }]);
   };
-
-  const document = parseYaml(readText(file), lineCounter, refuse);
-  const locate = (path: FieldPath): string => place(offsetOf(document, path));
-  const written = valuesAsWritten(document, refuse);
-  try {
-    return { value: validate(schema, written ?? {}), locate };
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${locate(error.path)}: ${error.message}`) : error;
-  }
-}
-
-function readText(file: string): string {
-  const bytes = readHead(file);
-  if (bytes.length > MAX_FILE_BYTES) throw new InputError(`${printable(file)}: the file is over 1 MiB. Split it.`);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${printable(file)}: the file is not UTF-8. Save it as UTF-8.`);
-  }
-}
-
-/** One byte more than the limit, at most: a pipe has no size to ask for. */
-function readHead(file: string): Buffer {
-  const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
-  let handle: number | undefined;
-  try {
-    handle = openSync(file, 'r');
-    let length = 0;
-    for (let count = 1; count > 0; length += count)
-      count = readSync(handle, buffer, length, buffer.length - length, null);
-    return buffer.subarray(0, length);
-  } catch (error) {
-    const causes: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
-    const cause = causes[(error as NodeJS.ErrnoException).code ?? ''] ?? printable(messageOf(error));
-    throw new InputError(`cannot read ${printable(file)}: ${cause}. Check the path.`);
-  } finally {
-    if (handle !== undefined) closeSync(handle);
-  }
+  const document = parseYaml(text, lineCounter, refuse);
+  return { value: valuesAsWritten(document, refuse), lineOf: (path) => lineAt(offsetOf(document, path)) };
 }
 
 function offsetOf(document: Document, path: FieldPath): number | undefined {

@@ -3,12 +3,7 @@ import { WORKSPACE_NAME } from '../contract/credential.ts';
 import { PROBLEM_CODES } from '../contract/problem.ts';
 import { ruleOrTextSchema } from '../faults/parse-rule.ts';
 import { durationSchema } from '../faults/rule-schema.ts';
-import { expected, fields, oneOf, text, trueOrFalse, wholeNumber } from '../input/schema.ts';
-
-/** `retry:` alone, with nothing after it, means `retry: {}`. */
-function mayBeEmpty<Schema extends z.ZodType>(schema: Schema) {
-  return z.preprocess((value) => value ?? {}, schema);
-}
+import { expected, fields, mayBeEmpty, oneOf, text, trueOrFalse, wholeNumber } from '../input/schema.ts';
 
 const jsonObject = z.record(z.string(), z.unknown(), expected('a mapping, such as { descriptor: CB MONOPRIX }'));
 
@@ -77,6 +72,8 @@ export type Expectation = z.output<typeof expectation>;
 
 /** Finds what no single field shows: steps that could not be played, and expectations that could not fail. */
 export function checkSteps(steps: Step[], context: z.RefinementCtx): void {
+  // A step whose action is misspelt would seem to have none.
+  if (context.issues.length > 0) return;
   const running = new Set<string>();
   let hasCalled = false;
   for (const [index, step] of steps.entries()) {

@@ -3,6 +3,7 @@ import type { Call } from '../contract/call.ts';
 import { createEnrichment } from '../contract/create-enrichment.ts';
 import { busy, INTERNAL_ERROR, type Problem } from '../contract/problem.ts';
 import { refreshEnrichment } from '../contract/refresh-enrichment.ts';
+import { type Merchants, resolutionOf } from '../engine/merchants.ts';
 import { NOT_FOUND, partialOf, resolveDescriptor } from '../engine/resolve-descriptor.ts';
 import type { Point } from '../faults/fault.ts';
 import type { FaultPlan } from '../faults/fault-plan.ts';
@@ -20,6 +21,7 @@ const NO_FAULT: FaultOutcome = {};
 export interface SharedServices {
   store: SqliteStore;
   clocks: Clocks;
+  merchants: Merchants | undefined;
   onCrash(error: unknown): void;
 }
 
@@ -88,8 +90,18 @@ export class Passage implements Backend {
     const { failure, result } = await this.#meet('engine');
     if (failure?.problem) return failure.problem;
     if (result === 'not_found') return NOT_FOUND;
-    const resolution = resolveDescriptor(descriptor);
+    const resolution = this.#lookUp(descriptor);
     return result === 'partial' ? partialOf(resolution) : resolution;
+  }
+
+  #lookUp(descriptor: string): Resolution {
+    const entry = this.workspace.merchants?.find(descriptor) ?? this.services.merchants?.find(descriptor);
+    if (!entry) return resolveDescriptor(descriptor);
+    const { enrichmentId } = this.call;
+    return resolutionOf(
+      entry,
+      enrichmentId !== null && entry.refreshes ? this.store.refreshCount(enrichmentId) + 1 : 0,
+    );
   }
 
   async settle(write: () => Outcome): Promise<Outcome> {

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { randomSeed } from '../chance/draw.ts';
 import { type Call, type RawCall, readCall } from '../contract/call.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts';
+import type { Merchants } from '../engine/merchants.ts';
 import type { Rule } from '../faults/rule.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import { newAttempt } from '../journal/new-attempt.ts';
@@ -20,6 +21,8 @@ export interface SimulationOptions {
   settings?: Partial<Settings>;
   /** Armed for every workspace. */
   faults?: readonly Rule[];
+  /** Asked before the built-in catalogue. */
+  merchants?: Merchants;
   db?: string;
 }
 
@@ -39,12 +42,14 @@ export class Simulation implements SharedServices {
   readonly workspaces: Workspaces;
   readonly store: SqliteStore;
   readonly clocks: Clocks;
+  readonly merchants: Merchants | undefined;
   isClosed = false;
   #sequence = 0;
 
-  constructor({ seed = randomSeed(), settings, faults = [], db }: SimulationOptions = {}) {
+  constructor({ seed = randomSeed(), settings, faults = [], merchants, db }: SimulationOptions = {}) {
     this.workspaces = new Workspaces({ seed, settings: { ...DEFAULT_SETTINGS, ...settings } });
     this.workspaces.arm(ALL, faults);
+    this.merchants = merchants;
     this.store = new SqliteStore(db);
     this.clocks = new Clocks(this.store);
   }

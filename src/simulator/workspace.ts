@@ -1,5 +1,6 @@
 import { KeysInProgress } from '../contract/keys-in-progress.ts';
 import type { Settings } from '../contract/settings.ts';
+import type { Merchants } from '../engine/merchants.ts';
 import type { RuleEntry } from '../faults/armed-rule.ts';
 import { Scheduler } from '../faults/scheduler.ts';
 import { Journal } from '../journal/journal.ts';
@@ -8,12 +9,15 @@ import type { LiveAttempt } from './live-attempt.ts';
 export interface WorkspaceConfig {
   seed: number;
   settings: Settings;
+  /** Those of the scenario armed last. They are asked before the simulator's own. */
+  merchants?: Merchants;
 }
 
 /** What one workspace has in memory. It spans both environments, and a reset replaces it whole. */
 export class Workspace implements WorkspaceConfig {
   seed: number;
   settings: Settings;
+  merchants?: Merchants;
   readonly scheduler: Scheduler;
   readonly journal = new Journal();
   readonly keys = new KeysInProgress();
@@ -27,6 +31,7 @@ export class Workspace implements WorkspaceConfig {
   ) {
     this.seed = config.seed;
     this.settings = config.settings;
+    this.merchants = config.merchants;
     this.scheduler = new Scheduler(sharedRules);
   }
 

@@ -33,7 +33,12 @@ export async function playSteps(
   reporter: StepReporter,
   seed = scenario.seed,
 ): Promise<boolean> {
-  const server = await startServer({ seed, settings: scenario.settings, faults: scenario.faults });
+  const server = await startServer({
+    seed,
+    settings: scenario.settings,
+    faults: scenario.faults,
+    merchants: scenario.merchants,
+  });
   const controls = new Controls(server.simulation, ALL);
   const client = new CallPlayer(server);
   const background = new Map<string | undefined, SentCall>();

@@ -19,6 +19,7 @@ const QUERIES = {
   clocks: 'SELECT workspace, offset_ms FROM clocks',
   saveClock: 'INSERT OR REPLACE INTO clocks VALUES (?, ?)',
   units: 'SELECT workspace, sum(units) FROM charges GROUP BY workspace',
+  refreshes: `SELECT enrichment_id, count(*) FROM charges WHERE route = 'refresh' GROUP BY enrichment_id`,
 };
 const TABLES = ['keys', 'enrichments', 'charges', 'clocks'];
 
@@ -33,6 +34,8 @@ export class SqliteStore implements Store {
   readonly #transaction: (work: () => unknown) => unknown;
   /** The UI asks for the bill ten times a second, so it is summed once and then kept up. */
   #units: Map<string, number> | undefined;
+  /** By enrichment. No index finds these, so they too are counted once, when first needed, and then kept up. */
+  #refreshes: Map<string, number> | undefined;
 
   constructor(file?: string) {
     this.#database = openDatabase(file);
@@ -44,7 +47,7 @@ export class SqliteStore implements Store {
     try {
       return this.#transaction(work) as Result;
     } catch (error) {
-      this.#units = undefined;
+      this.#units = this.#refreshes = undefined;
       throw error;
     }
   }
@@ -82,6 +85,13 @@ export class SqliteStore implements Store {
     const subject = [enrichment.id, enrichment.transactionId, enrichment.descriptor];
     this.#statement('addCharge').run(workspace, environment, requestId, route, key, ...subject, units, settledMs);
     this.#units?.set(workspace, (this.#units.get(workspace) ?? 0) + units);
+    if (route === 'refresh') this.#refreshes?.set(enrichment.id, this.refreshCount(enrichment.id) + 1);
+  }
+
+  /** How many refreshes of an enrichment have been billed, whatever they found. */
+  refreshCount(enrichmentId: string): number {
+    this.#refreshes ??= this.#pairs('refreshes');
+    return this.#refreshes.get(enrichmentId) ?? 0;
   }
 
   unitsByWorkspace(): ReadonlyMap<string, number> {
@@ -103,6 +113,7 @@ export class SqliteStore implements Store {
     this.#atomically(() => {
       for (const table of TABLES) this.#database.prepare(`DELETE FROM ${table} ${where}`).run(...values);
     });
+    this.#refreshes = undefined;
     if (workspace === null) this.#units = undefined;
     else this.#units?.delete(workspace);
   }
@@ -111,7 +122,7 @@ export class SqliteStore implements Store {
     this.#database.close();
   }
 
-  #pairs(query: 'units' | 'clocks'): Map<string, number> {
+  #pairs(query: 'units' | 'refreshes' | 'clocks'): Map<string, number> {
     return new Map(this.#statement(query).raw().all() as [string, number][]);
   }
 

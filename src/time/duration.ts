@@ -23,7 +23,10 @@ export function parseDuration(written: string): number {
   const malformed = (): InputError =>
     new InputError(`${quoted(written)} is not a duration. Write a number and a unit, like 250ms, 3s, 1h30m or 90d.`);
   if (text === '' || text.length > MAX_LENGTH) throw malformed();
-  if (/^\d+(\.\d+)?$/.test(text)) throw new InputError(`${text} has no unit. Add ms, s, m, h or d, as in ${text}s.`);
+  if (/^\d+(\.\d+)?$/.test(text)) {
+    // People who write 3 mean seconds, and people who write 500 mean milliseconds.
+    throw new InputError(`${text} has no unit. Add ms, s, m, h or d, as in ${text}${Number(text) < 100 ? 's' : 'ms'}.`);
+  }
 
   let totalMs = 0;
   let readLength = 0;

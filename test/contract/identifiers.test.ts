@@ -24,7 +24,7 @@ describe('at least one identifier', () => {
     expect((await sim.create({ id: null, key: 'k' })).json.external_transaction_id).toBeNull();
   });
 
-  test('D3, D24: each attempt has its own request id, by which it can be found', async () => {
+  test('D3, D24, A12: each attempt has its own request id, by which it can be found', async () => {
     const sim = await simulator();
     const answers = [await sim.create({ key: 'k' }), await sim.create({ key: 'k' }), await sim.create()];
     const ids = answers.map(({ headers }) => headers['noryo-request-id']);

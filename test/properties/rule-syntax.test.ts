@@ -63,7 +63,7 @@ test('any text gives a rule that can be written again, or a clear error', () => 
 });
 
 test('a rule survives being written as a flag', () => {
-  check(ruleWith(['a', 'B', '*', ' ', ':', '=', 'é', '1', ',b', 'a, b', ',,b']).filter(hasPlainCommas), (rule) => {
+  check(ruleWith(['a', 'B', '*', ' ', ':', '=', 'é', '1', ',b', 'a, b', ',,b', ',', '\\']), (rule) => {
     expect(parseRule(formatRule(rule))).toEqual(rule);
   });
 });
@@ -75,7 +75,7 @@ test("the case of a rule's names, and spaces around its options, do not count", 
   });
 });
 
-/** The flag has no quoting. A comma can stand only in a descriptor, and only where no `=` follows it. */
-function hasPlainCommas({ match: { key, transactionId, descriptor } = {} }) {
-  return !/,/.test(`${key}${transactionId}`) && !/,.*=/.test(descriptor);
-}
+test('a backslash keeps a comma in a value, and is itself anywhere else', () => {
+  expect(parseRule(String.raw`hang:match.key=a\,b=\c,times=2`)).toMatchObject({ match: { key: 'a,b=\\c' }, times: 2 });
+  expect(parseRule('hang:match.descriptor=ACME, INC').match.descriptor).toBe('ACME, INC');
+});

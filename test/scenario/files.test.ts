@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { scenarioJsonSchema } from '../../src/scenario/json-schema.ts';
@@ -49,6 +50,7 @@ test.each([
     ':8: steps[0].expect.code: unknown code "internal_eror". Did you mean "internal_error"?',
   ],
   ['1s', '1', ':3: settings.retryAfter: 1 has no unit'],
+  ['1s', '500', 'as in 500ms.'],
   ['k1', '12345', ':7: steps[0].create.key: expected text, got 12345. Quote it'],
   ['seed: 7', 'seed: 7\nseed: 8', ':3: "seed" is given twice'],
   ['seed: 7', 'seed: 7\nSeed: 8', '"seed" is given twice'],
@@ -69,6 +71,34 @@ test.each([
 ])('with %j written as %j, the error has the file, line and cause', (from, to, cause) => {
   expect(() => read(CLEAN.replace(from, to))).toThrow(/mine\.yaml/);
   expect(() => read(CLEAN.replace(from, to))).toThrow(cause);
+});
+
+test('one run gives every error, from the top', () => {
+  const flawed = CLEAN.replace('seed', 'sede').replace('1s', '1').replace('settled', 'setled');
+  const errors =
+    /:2: unknown field "sede".*\n.*:3: .*no unit.*\n.*:5: .*"setled-500".*\n.*:8: .*"cod".*\n.*:8: .*"totalUnts".*$/;
+  expect(() => read(flawed.replace('code', 'cod').replace('totalUnits', 'totalUnts'))).toThrow(errors);
+  expect(() => read(`faults:\n${'  - nope\n'.repeat(100)}`)).toThrow(
+    /^(.*unknown fault.*\n){20}There are more errors.*$/,
+  );
+});
+
+test('a misspelt name brings no other errors after it', () => {
+  expect(() => read(CLEAN.replace('create', 'craete'))).toThrow(/^.*unknown field "craete".*$/);
+  expect(() => read('fualts: [hang]')).toThrow(/^.*unknown field "fualts".*$/);
+  expect(() => read('faults: [{ fualt: hang }]')).toThrow(/^.*unknown field "fualt".*$/);
+});
+
+test("the editor's schema takes the empty values that the loader takes, and refuses a misspelt name", () => {
+  const isValid = new Ajv({ strict: false }).compile(scenarioJsonSchema());
+  const empties = `faults:\nsettings:\ndescription:\nmerchants:\nsteps:\n${['refresh: { id: a }', 'refresh:', 'retry:', 'release:', 'disarm:'].map((step) => `  - ${step}\n`).join('')}`;
+  expect(read(empties).steps).toHaveLength(5);
+  expect([empties, 'faults:\nsteps:', CLEAN, 'fualts:'].map((text) => isValid(parse(text)))).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
 });
 
 test('a file that is not UTF-8 is refused by name', () => {

@@ -6,15 +6,22 @@ const outDir = 'dist.next';
 const shared = { config: false, clean: false, outDir, platform: 'node', target: 'node20.19', logLevel: 'error' };
 // Finding and reading express's sixty packages slows every launch, so the command carries its own copy.
 const deps = { alwaysBundle: ['express', 'raw-body', 'commander'], onlyBundle: false };
+const forJest = {
+  // A part that was loaded after jest.resetModules() would bring a second copy of our classes.
+  outputOptions: (options, _format, { cjsDts }) => (cjsDts ? options : { ...options, codeSplitting: false }),
+  // Under jsdom, Jest would pick yaml's build for browsers, which it cannot read.
+  deps: { alwaysBundle: ['yaml'], onlyBundle: false },
+};
 
 rmSync(outDir, { recursive: true, force: true });
-const [[command]] = await Promise.all([
+const [[command], , [commonJs]] = await Promise.all([
   build({ ...shared, entry: { cli: 'src/cli/main.ts' }, dts: false, deps }),
   build({ ...shared, entry: { index: 'src/library/index.ts', vitest: 'src/library/vitest.ts' }, dts: true }),
   // Jest's default mode cannot require an ES module.
-  build({ ...shared, entry: { index: 'src/library/index.ts' }, format: 'cjs', dts: true }),
+  build({ ...shared, ...forJest, entry: { index: 'src/library/index.ts' }, format: 'cjs', dts: true }),
 ]);
-writeFileSync(`${outDir}/bundled-licences.txt`, licencesOf(command.chunks.flatMap(({ moduleIds = [] }) => moduleIds)));
+const bundled = [...command.chunks, ...commonJs.chunks].flatMap(({ moduleIds = [] }) => moduleIds);
+writeFileSync(`${outDir}/bundled-licences.txt`, licencesOf(bundled));
 rmSync('dist', { recursive: true, force: true });
 renameSync(outDir, 'dist');
 

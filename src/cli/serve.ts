@@ -28,6 +28,7 @@ interface ServeFlags extends Pick<ServerOptions, 'port' | 'host' | 'db' | 'seed'
   ui: boolean;
   json?: boolean;
   quiet?: boolean;
+  exitWithParent?: boolean;
 }
 
 export function addServe(program: Command): void {
@@ -47,6 +48,7 @@ export function addServe(program: Command): void {
     .option('--no-ui', 'print a line for each attempt instead')
     .option('--json', 'print JSON lines')
     .option('--quiet', 'print the first line only')
+    .option('--exit-with-parent', 'stop once standard input closes, as a pipe does when its parent dies')
     .action(serve);
 }
 
@@ -65,9 +67,15 @@ async function serve(flags: ServeFlags): Promise<void> {
 
   // Not `once`: ink kills the process on a signal for which it finds no other listener.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());
-  const wantsUi = hasTerminal() && flags.ui && !flags.json && !flags.quiet;
+  if (flags.exitWithParent) whenInputCloses(() => void server.close());
+  const wantsUi = hasTerminal() && !flags.exitWithParent && flags.ui && !flags.json && !flags.quiet;
   if (wantsUi) await (await import('../tui/open-ui.ts')).openUi(server);
   else logServer(server, flags);
+}
+
+function whenInputCloses(stop: () => void): void {
+  // Waiting for it must not keep us alive after a signal. A file, which has no unref, ends by itself.
+  process.stdin.on('end', stop).on('error', stop).resume().unref?.();
 }
 
 async function readRules(written: string[] = []): Promise<Rule[]> {

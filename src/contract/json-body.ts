@@ -1,3 +1,4 @@
+import { TextDecoder } from 'node:util';
 import { isLosslessNumber, type LosslessNumber, parse } from 'lossless-json';
 import { messageOf } from '../input/input-error.ts';
 import { type Problem, problem } from './problem.ts';

@@ -11,6 +11,7 @@ import { settingsSchema } from '../scenario/settings-schema.ts';
 import { pageOf } from '../store/records.ts';
 import { parseDuration } from '../time/duration.ts';
 import { endpoint } from './endpoint.ts';
+import { explainReport } from './explain-report.ts';
 
 const DEFAULT_WAIT = '5s';
 /** Outlasts a slow fault's default delay, and ends before a test runner's default timeout. */
@@ -95,6 +96,11 @@ export const ENDPOINTS = {
     body: settingsSchema,
     run: (controls, { body }) => controls.changeSettings(body),
   }),
+  seed: endpoint({
+    route: 'GET /seed',
+    summary: 'Read the seed, which decides every chance.',
+    run: (controls) => ({ seed: controls.seed() }),
+  }),
   clock: endpoint({ route: 'GET /clock', summary: 'Read the clock.', run: (controls) => controls.clock() }),
   advanceClock: endpoint({
     route: 'POST /clock',
@@ -146,17 +152,19 @@ export const ENDPOINTS = {
       ...matchFields,
       strict: trueOrFalse().optional().describe('Fail on warnings too.'),
       allow: mistakeNames.optional().describe('Mistakes to waive.'),
+      format: oneOf('format', ['json', 'text']).optional().describe("text is for a test's failure message."),
       wait: durationSchema
         .optional()
         .describe(`How long to wait for attempts still running. Default ${DEFAULT_REPORT_WAIT}.`),
     },
-    async run(controls, { query: { strict, allow, wait, ...match } }) {
+    async run(controls, { query: { strict, allow, wait, format, ...match } }) {
       await controls.waitForQuiet(
         parseDuration(wait ?? DEFAULT_REPORT_WAIT),
         parseDuration(wait ?? DEFAULT_PARKED_WAIT),
         match,
       );
-      return controls.report({ strict, allow, match });
+      const report = controls.report({ strict, allow, match });
+      return format === 'text' ? explainReport(report, controls.journal(match).attempts, controls.seed()) : report;
     },
   }),
   reset: endpoint({

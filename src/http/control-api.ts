@@ -1,3 +1,4 @@
+import { TextDecoder } from 'node:util';
 import type { Request, Response } from 'express';
 import type { Endpoint } from '../control/endpoint.ts';
 import { ENDPOINTS } from '../control/endpoints.ts';
@@ -31,7 +32,10 @@ export async function answerControlCall(simulation: Simulation, request: Request
 
   const body = parseBody(await new Promise<Body>((resolve) => readBody(request, resolve)));
   const input = { id: route.pattern.exec(path)?.[1], query: request.query, body };
-  response.status(route.endpoint.status).json(await route.endpoint.perform(simulation, input));
+  const result = await route.endpoint.perform(simulation, input);
+  response.status(route.endpoint.status);
+  if (typeof result === 'string') response.type('text/plain').send(`${result}\n`);
+  else response.json(result);
 }
 
 /** JSON whatever the Content-Type, since `curl -d` calls it a form. */

@@ -5,7 +5,9 @@ import { httpCall } from '../http/http-call.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
 import { fields, text, validate } from '../input/schema.ts';
+import { ALL } from '../simulator/workspaces.ts';
 import { createHandle } from './create-handle.ts';
+import { Seeds } from './seeds.ts';
 import type { Simulator } from './simulator.ts';
 import { httpTransport, notASimulator, readAnswer } from './transport.ts';
 
@@ -35,7 +37,9 @@ export async function connectSimulator(url: string | URL, options: ConnectOption
   const health = await httpCall(`${origin}/_sim/health`, { method: 'GET', timeoutMs: HEALTH_TIMEOUT_MS });
   if (health.ending === 'answer' && !health.body.includes('noryo-sim')) throw notASimulator(origin);
   readAnswer(origin, health);
-  return createHandle(origin, workspace, transport);
+  const seeds = new Seeds(transport);
+  await Promise.all([seeds.refresh(ALL), seeds.refresh(workspace)]);
+  return createHandle(origin, workspace, transport, seeds);
 }
 
 function originOf(url: string): string {

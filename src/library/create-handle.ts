@@ -3,10 +3,12 @@ import { workspaceSchema } from '../control/endpoint.ts';
 import type { RuleStatus } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import { validate } from '../input/schema.ts';
+import type { Report } from '../judge/judge.ts';
 import { scenarioFrom } from '../scenario/load-scenario.ts';
 import { ALL } from '../simulator/workspaces.ts';
-import { explainReport } from './explain-report.ts';
-import type { RuleHandle, Simulator } from './simulator.ts';
+import { explain } from './explain.ts';
+import type { Seeds } from './seeds.ts';
+import type { RuleHandle, ScenarioInput, Simulator } from './simulator.ts';
 import type { Transport } from './transport.ts';
 
 const EVERYTHING = { limit: Number.MAX_SAFE_INTEGER };
@@ -16,6 +18,7 @@ export function createHandle(
   url: string,
   workspace: string,
   transport: Transport,
+  seeds: Seeds,
   stop?: () => Promise<void>,
 ): Simulator {
   validate(workspaceSchema, workspace);
@@ -25,13 +28,13 @@ export function createHandle(
   const simulator: Simulator = {
     url,
     apiKey: credentialFor({ workspace: workspace === ALL ? DEFAULT_WORKSPACE : workspace, environment: 'test' }),
+    get seed() {
+      return seeds.of(workspace);
+    },
     inject: async (fault, options) => ruleHandle(call, await call('inject', { body: { ...options, fault } })),
     async scenario(scenario) {
-      // Files are read here, since the simulator may be on another machine.
-      const readsFile = typeof scenario === 'string' || typeof scenario?.merchants === 'string';
-      if (!readsFile) return void (await call('armScenario', { body: scenario }));
-      const { faults = [], seed, settings, merchants } = scenarioFrom(scenario);
-      await call('armScenario', { body: { faults, seed, settings, merchants: merchants?.entries } });
+      await call('armScenario', { body: withFilesRead(scenario) });
+      await seeds.changed(workspace);
     },
     faults: async () => (await call('faults', { query: EVERYTHING })).faults,
     disarm: async () => void (await call('disarmAll', {})),
@@ -44,18 +47,33 @@ export function createHandle(
     ledger: (filter) => call('ledger', { query: { ...filter } }),
     keys: async (page) => (await call('keys', { query: { ...EVERYTHING, ...page } })).keys,
     transactions: async (page) => (await call('transactions', { query: { ...EVERYTHING, ...page } })).transactions,
-    report: (options) => call('report', { query: { ...options } }),
+    async report(options) {
+      const report = (await call('report', { query: { ...options } })) as Report;
+      // Another caller may have changed the seed, and a failure must show the one in force.
+      await seeds.refresh(workspace);
+      return report;
+    },
     async verify(options) {
       const report = await simulator.report(options);
-      if (report.verdict !== 'pass') throw new Error(await explainReport(simulator, report, options));
+      if (report.verdict !== 'pass') throw new Error(await explain(simulator, report, options));
     },
-    reset: async () => void (await call('reset', {})),
-    workspace: (name) => createHandle(url, name, transport),
+    async reset() {
+      await call('reset', {});
+      await seeds.changed(workspace);
+    },
+    workspace: (name) => createHandle(url, name, transport, seeds),
     close,
     // Jest's sandbox on Node 20 lacks the symbol, and compilers fall back on this one.
     [(Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')) as typeof Symbol.asyncDispose]: close,
   } as Simulator;
   return simulator;
+}
+
+/** Files are read here, since the simulator may be on another machine. */
+function withFilesRead(scenario: string | ScenarioInput): object {
+  if (typeof scenario !== 'string' && typeof scenario?.merchants !== 'string') return scenario;
+  const { faults = [], seed, settings, merchants } = scenarioFrom(scenario);
+  return { faults, seed, settings, merchants: merchants?.entries };
 }
 
 function ruleHandle(call: Transport, { id }: RuleStatus): RuleHandle {

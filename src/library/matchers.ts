@@ -1,3 +1,4 @@
+import { seedLine } from '../control/explain-report.ts';
 import type { JournalView } from '../control/views.ts';
 import type { Match } from '../faults/match.ts';
 import { requireName } from '../input/names.ts';
@@ -6,7 +7,7 @@ import { describeUnits } from '../journal/describe.ts';
 import { timeline } from '../journal/timeline.ts';
 import { MISTAKE_NAMES, type MistakeName } from '../judge/list.ts';
 import { statusOf } from '../judge/what-client-knew.ts';
-import { explainReport } from './explain-report.ts';
+import { explain } from './explain.ts';
 import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
 
 interface MatcherResult {
@@ -19,7 +20,7 @@ interface MatcherResult {
 export const matchers = {
   async toPassVerification(sim: Simulator, options?: ReportOptions): Promise<MatcherResult> {
     const report = await checked(sim).report(options);
-    const explanation = await explainReport(sim, report, options);
+    const explanation = await explain(sim, report, options);
     return { pass: report.verdict === 'pass', message: () => explanation };
   },
 
@@ -27,27 +28,27 @@ export const matchers = {
     const name = requireName('mistake', mistake, MISTAKE_NAMES);
     const report = await checked(sim).report(options);
     const pass = report.findings.some((finding) => finding.mistake === name);
-    const explanation = await explainReport(sim, report, options);
+    const explanation = await explain(sim, report, options);
     return { pass, message: () => `expected ${pass ? 'no' : 'a'} finding of ${name}\n\n${explanation}` };
   },
 
   async toHaveBilled(sim: Simulator, units: number, options?: WaitOptions): Promise<MatcherResult> {
     const { attempts, match } = await journalAtRest(sim, options);
-    refuseIfRunning(attempts, ({ noryoDid }) => noryoDid === null);
+    refuseIfRunning(sim, attempts, ({ noryoDid }) => noryoDid === null);
     const actual = (await sim.ledger({ ...match, limit: 0 })).units;
-    return result(`bill ${describeUnits(units)}`, units, actual, attempts);
+    return result(sim, `bill ${describeUnits(units)}`, units, actual, attempts);
   },
 
   async toHaveAttempts(sim: Simulator, count: number, options?: WaitOptions): Promise<MatcherResult> {
     const attempts = await everyAttempt(sim, options);
-    return result(`have ${count} attempts`, count, attempts.length, attempts);
+    return result(sim, `have ${count} attempts`, count, attempts.length, attempts);
   },
 
   async toHaveAnswered(sim: Simulator, statuses: (number | null)[], options?: WaitOptions): Promise<MatcherResult> {
     const attempts = await everyAttempt(sim, options);
-    refuseIfRunning(attempts, ({ clientSaw }) => clientSaw === null);
+    refuseIfRunning(sim, attempts, ({ clientSaw }) => clientSaw === null);
     const actual = attempts.map(statusOf);
-    return result(`answer ${JSON.stringify(statuses)}`, statuses, actual, attempts);
+    return result(sim, `answer ${JSON.stringify(statuses)}`, statuses, actual, attempts);
   },
 };
 
@@ -59,10 +60,10 @@ async function journalAtRest(sim: Simulator, options: WaitOptions = {}): Promise
 }
 
 /** Throws, so that `.not` fails too. A held attempt is where its test wants it, and changes nothing until released. */
-function refuseIfRunning(attempts: Attempt[], mayChange: (attempt: Attempt) => boolean): void {
+function refuseIfRunning(sim: Simulator, attempts: Attempt[], mayChange: (attempt: Attempt) => boolean): void {
   if (!attempts.some((attempt) => attempt.state === 'running' && mayChange(attempt))) return;
   const advice = "an attempt is still running, so the answer may yet change. Wait longer, as in { wait: '10s' }.";
-  throw new Error([advice, '', ...timeline(attempts)].join('\n'));
+  throw new Error(failure(sim, advice, attempts));
 }
 
 function checked(sim: Simulator): Simulator {
@@ -73,14 +74,20 @@ function checked(sim: Simulator): Simulator {
 /** Throws if some are missing: a result drawn from a part of the journal would be wrong either way round. */
 async function everyAttempt(sim: Simulator, options?: WaitOptions): Promise<Attempt[]> {
   const { attempts, dropped } = await journalAtRest(sim, options);
-  if (dropped > 0) throw new Error(`the journal has dropped ${dropped} attempts. Raise the journalLimit setting.`);
-  return attempts;
+  if (dropped === 0) return attempts;
+  throw new Error(
+    `the journal has dropped ${dropped} attempts. Raise the journalLimit setting.\n\n${seedLine(sim.seed)}`,
+  );
 }
 
-function result(claim: string, expected: unknown, actual: unknown, attempts: Attempt[]): MatcherResult {
+function result(sim: Simulator, claim: string, expected: unknown, actual: unknown, attempts: Attempt[]): MatcherResult {
   const pass = JSON.stringify(actual) === JSON.stringify(expected);
   const headline = pass
     ? `expected the simulator not to ${claim}`
     : `expected the simulator to ${claim}, got ${JSON.stringify(actual)}`;
-  return { pass, actual, expected, message: () => [headline, '', ...timeline(attempts)].join('\n') };
+  return { pass, actual, expected, message: () => failure(sim, headline, attempts) };
+}
+
+function failure(sim: Simulator, headline: string, attempts: Attempt[]): string {
+  return [headline, '', ...timeline(attempts), '', seedLine(sim.seed)].join('\n');
 }

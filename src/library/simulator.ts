@@ -15,6 +15,8 @@ export interface Simulator extends AsyncDisposable {
   readonly url: string;
   /** The credential that reaches this workspace. Send it as `Authorization: Bearer <apiKey>`. */
   readonly apiKey: string;
+  /** What decides every chance in this workspace. Give it to `startSimulator` to replay a run. */
+  readonly seed: number;
 
   /**
    * Arms a fault, by default for the next attempt. Rules fire in the order in which they were armed.

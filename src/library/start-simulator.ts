@@ -12,7 +12,9 @@ import { merchantsOrFileSchema } from '../scenario/merchant-schema.ts';
 import { rulesSchema } from '../scenario/scenario-schema.ts';
 import { seedSchema, settingsSchema } from '../scenario/settings-schema.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
+import { ALL } from '../simulator/workspaces.ts';
 import { createHandle } from './create-handle.ts';
+import { Seeds } from './seeds.ts';
 import type { ScenarioInput, Simulator } from './simulator.ts';
 import { directTransport } from './transport.ts';
 
@@ -65,5 +67,8 @@ export async function startSimulator(options: StartOptions = {}): Promise<Simula
   const server = await startServer(
     withScenario(scenarioFrom(scenario), { ...given, merchants: loadMerchants(merchants) }),
   );
-  return createHandle(server.url, DEFAULT_WORKSPACE, directTransport(server.simulation), server.close);
+  const transport = directTransport(server.simulation);
+  const seeds = new Seeds(transport);
+  await seeds.refresh(ALL);
+  return createHandle(server.url, DEFAULT_WORKSPACE, transport, seeds, server.close);
 }

@@ -1,4 +1,4 @@
-import { test as baseTest, expect, type TestAPI } from 'vitest';
+import { test as baseTest, expect, type TestAPI, type TestContext } from 'vitest';
 import type { MistakeName } from '../judge/list.ts';
 import { neverFiredWarnings } from '../judge/unfired-rules.ts';
 import { matchers } from './matchers.ts';
@@ -12,6 +12,16 @@ interface Fixtures {
   simOptions: StartOptions;
 }
 
+const FIXTURES = {
+  simOptions: {},
+  async sim({ simOptions, task }: Omit<Fixtures, 'sim'> & TestContext, use: (sim: Simulator) => Promise<void>) {
+    const sim = await startSimulator(simOptions);
+    await use(sim);
+    for (const warning of await unfiredWarnings(sim)) console.warn(`noryo-sim, in "${task.name}": ${warning}`);
+    await sim.close();
+  },
+};
+
 /**
  * vitest's `test`, with a `sim` fixture. Importing it also adds the matchers to `expect`.
  * @example
@@ -21,15 +31,21 @@ interface Fixtures {
  *   await expect(sim).toHaveBilled(1);
  * });
  */
-export const test: TestAPI<Fixtures> = baseTest.extend<Fixtures>({
-  simOptions: {},
-  sim: async ({ simOptions, task }, use) => {
-    const sim = await startSimulator(simOptions);
-    await use(sim);
-    for (const warning of await unfiredWarnings(sim)) console.warn(`noryo-sim, in "${task.name}": ${warning}`);
-    await sim.close();
-  },
-});
+export const test: TestAPI<Fixtures> =
+  'override' in baseTest ? baseTest.extend<Fixtures>(FIXTURES) : rebinding(baseTest, FIXTURES);
+
+/**
+ * Before 4.1, which brought `override`, vitest ties a fixture to those that it uses as they stood when it was defined.
+ * So new `simOptions` reach `sim` only if every fixture is defined again along with them.
+ */
+function rebinding(parent: TestAPI, added: object, inherited: object = {}): TestAPI<Fixtures> {
+  const all = { ...inherited, ...added };
+  const extended = 'simOptions' in added ? baseTest.extend(all) : parent.extend(added);
+  const original = { extend: extended.extend.bind(extended) } as TestAPI;
+  return Object.assign(extended, {
+    extend: (more: object) => rebinding(original, more, all),
+  }) as unknown as TestAPI<Fixtures>;
+}
 
 /** A test whose fault never fired has passed without being put to it. */
 async function unfiredWarnings(sim: Simulator): Promise<string[]> {
@@ -42,8 +58,8 @@ async function unfiredWarnings(sim: Simulator): Promise<string[]> {
 expect.extend(matchers);
 
 declare module 'vitest' {
-  // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own declaration.
-  interface Matchers<T = any> {
+  // With no type parameters, since they differ between vitest's versions.
+  interface Assertion {
     /** The judge's verdict is `pass`, as for `sim.verify()`. Await it. */
     toPassVerification(options?: ReportOptions): Promise<void>;
     /** The judge finds this mistake, as an error or a warning. Await it. */

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { TextDecoder } from 'node:util';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 

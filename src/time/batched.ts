@@ -1,6 +1,5 @@
-import { setImmediate } from 'node:timers';
+import { nextTurn } from './timers.ts';
 
-const realImmediate = setImmediate;
 /** Any more would save little, and keep the first of them waiting. */
 const MAX_BATCH = 20;
 const due: (() => void)[] = [];
@@ -11,7 +10,7 @@ const due: (() => void)[] = [];
  */
 export function batched(work: () => void): void {
   const count = due.push(work);
-  if (count === 1) realImmediate(runDue);
+  if (count === 1) void nextTurn().then(runDue);
   if (count === MAX_BATCH) runDue();
 }
 

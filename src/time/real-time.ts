@@ -1,9 +1,8 @@
 // An embedded simulator shares its globals with the user's fake timers, so nothing here reads a global.
 import { performance } from 'node:perf_hooks';
-import { clearTimeout, setTimeout } from 'node:timers';
 import { runInNewContext } from 'node:vm';
+import { startTimer } from './timers.ts';
 
-const [startTimer, stopTimer] = [setTimeout, clearTimeout];
 const RealDate: DateConstructor = runInNewContext('Date');
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -31,14 +30,14 @@ export function httpDate(ms: number): string {
 export function after(ms: number, callback: () => void): () => void {
   const deadlineMs = elapsedMs() + ms;
   // A timer may fire a little early, and one that is too long fires at once.
-  const timerFor = (leftMs: number): NodeJS.Timeout => startTimer(check, Math.min(Math.ceil(leftMs), LONGEST_TIMER_MS));
-  let timer = timerFor(ms);
+  const timerFor = (leftMs: number): (() => void) => startTimer(check, Math.min(Math.ceil(leftMs), LONGEST_TIMER_MS));
+  let cancel = timerFor(ms);
   function check(): void {
     const leftMs = deadlineMs - elapsedMs();
-    if (leftMs > 0) timer = timerFor(leftMs);
+    if (leftMs > 0) cancel = timerFor(leftMs);
     else callback();
   }
-  return () => stopTimer(timer);
+  return () => cancel();
 }
 
 export function sleep(ms: number): Promise<void> {

@@ -1,0 +1,9 @@
+import { explainReport } from '../control/explain-report.ts';
+import type { Report } from '../judge/judge.ts';
+import type { ReportOptions, Simulator } from './simulator.ts';
+
+/** Why a test failed. */
+export async function explain(sim: Simulator, report: Report, options: ReportOptions = {}): Promise<string> {
+  const { route, key, transactionId, descriptor } = options;
+  return explainReport(report, await sim.attempts({ route, key, transactionId, descriptor }), sim.seed);
+}

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import type { Settings } from '../contract/settings.ts';
 import type { Merchants } from '../engine/merchants.ts';
+import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
 
@@ -52,6 +53,31 @@ export const merchantsFlag = (): Option =>
   flag('--merchants <file>', 'your own merchants, in YAML, JSON or CSV', notEmpty);
 export const controlTokenFlag = (): Option =>
   flag('--control-token <token>', 'for the control API beyond loopback (or NORYO_SIM_CONTROL_TOKEN)', notEmpty);
+
+export const httpsFlags = (): Option[] => [
+  new Option('--https', 'serve TLS as well, under an authority made at start'),
+  flag('--cert <file>', 'serve TLS with this PEM certificate', notEmpty),
+  flag('--key <file>', "the certificate's private key, in PEM", notEmpty),
+];
+
+export interface HttpsFlags {
+  https?: boolean;
+  cert?: string;
+  key?: string;
+}
+
+/** The user's own credentials, new ones for `--https` alone, or none. */
+export async function readHttpsFlags({
+  https,
+  cert,
+  key,
+  host,
+}: HttpsFlags & { host?: string }): Promise<Credentials | undefined> {
+  if (cert && key) return (await import('../http/tls/credentials.ts')).readCredentials(cert, key);
+  if (cert || key)
+    throw new InputError(`--cert and --key go together. Add ${cert ? '--key' : '--cert'}, or use --https alone.`);
+  return https ? (await import('../http/tls/make-credentials.ts')).makeCredentials(host) : undefined;
+}
 
 export async function readSettingsFlag(file: string | undefined): Promise<Partial<Settings> | undefined> {
   if (file === undefined) return undefined;

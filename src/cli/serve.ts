@@ -9,18 +9,24 @@ import {
   controlTokenFlag,
   DEFAULT_PORT,
   flag,
+  type HttpsFlags,
   hostFlag,
+  httpsFlags,
   merchantsFlag,
   notEmpty,
   portFlag,
+  readHttpsFlags,
   readMerchantsFlag,
   readSettingsFlag,
   repeatable,
   seedFlag,
   settingsFlag,
+  wholeNumber,
 } from './flags.ts';
 
-interface ServeFlags extends Pick<ServerOptions, 'port' | 'host' | 'db' | 'seed' | 'controlToken' | 'cors'> {
+interface ServeFlags
+  extends HttpsFlags,
+    Pick<ServerOptions, 'port' | 'controlPort' | 'host' | 'db' | 'seed' | 'controlToken' | 'cors'> {
   scenario?: string;
   fault?: string[];
   settings?: string;
@@ -32,7 +38,7 @@ interface ServeFlags extends Pick<ServerOptions, 'port' | 'host' | 'db' | 'seed'
 }
 
 export function addServe(program: Command): void {
-  program
+  const command = program
     .command('serve', { isDefault: true })
     .description('serve the Merchant API, with the UI if this is a terminal')
     .addOption(portFlag('0 picks a free one').default(DEFAULT_PORT))
@@ -44,26 +50,49 @@ export function addServe(program: Command): void {
     .addOption(settingsFlag())
     .addOption(merchantsFlag())
     .addOption(controlTokenFlag())
+    .addOption(
+      flag(
+        '--control-port <number>',
+        'serve the control API here too, where no fault reaches it',
+        wholeNumber(0, 65_535),
+      ),
+    )
     .option('--cors', 'open the Merchant routes to browsers')
     .option('--no-ui', 'print a line for each attempt instead')
     .option('--json', 'print JSON lines')
     .option('--quiet', 'print the first line only')
     .option('--exit-with-parent', 'stop once standard input closes, as a pipe does when its parent dies')
     .action(serve);
+  for (const option of httpsFlags()) command.addOption(option);
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
-  const { port, host, db, seed, controlToken, cors } = flags;
+  const { port, controlPort, host, db, seed, controlToken, cors } = flags;
   const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).loadScenario(flags.scenario) : {};
   const settings = await readSettingsFlag(flags.settings);
   const merchants = await readMerchantsFlag(flags.merchants);
   const faults = await readRules(flags.fault);
+  const https = await readHttpsFlags(flags);
+  const caFile = https?.ca && (await import('./authority-file.ts')).saveAuthority(https.ca);
   // The log is loaded first, so that it misses no attempt.
   const { logServer } = await import('../report/server-log.ts');
   const { startServer } = await import('../http/start-server.ts');
   const server = await startServer(
-    withScenario(scenario, { port, host, db, seed, controlToken, cors, settings, merchants, faults }),
+    withScenario(scenario, {
+      port,
+      controlPort,
+      https,
+      host,
+      db,
+      seed,
+      controlToken,
+      cors,
+      settings,
+      merchants,
+      faults,
+    }),
   );
+  server.caFile = caFile;
 
   // Not `once`: ink kills the process on a signal for which it finds no other listener.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());

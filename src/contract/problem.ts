@@ -12,6 +12,7 @@ const PROBLEMS = {
   refresh_not_available: [409, 'Refresh not available'],
   result_content_expired: [410, 'Result content expired'],
   payload_too_large: [413, 'Payload too large'],
+  rate_limited: [429, 'Rate limited'],
   internal_error: [500, 'Internal error'],
   engine_error: [503, 'Engine error'],
   busy: [503, 'Busy'],

@@ -53,7 +53,14 @@ export function endpoint<Query extends z.ZodRawShape, Body extends z.ZodType, Re
     // A body where none belongs is refused too: {"workspace": "a"} sent to /reset must not reset another.
     const checkedBody = validate(body ?? noBody, input.body) as z.output<Body>;
     const controls = new Controls(simulation, selector);
-    return await run(controls, { id: input.id ?? '', query: given as z.output<z.ZodObject<Query>>, body: checkedBody });
+    const result = await run(controls, {
+      id: input.id ?? '',
+      query: given as z.output<z.ZodObject<Query>>,
+      body: checkedBody,
+    });
+    // A change may close or open the port, and a verdict means nothing if the port has been lost.
+    if (method !== 'GET' || path === '/report') await simulation.portSettled();
+    return result;
   }
   return { method, path, status, summary, query, body, perform };
 }

@@ -1,6 +1,6 @@
 import type { RuleEntry } from '../faults/armed-rule.ts';
 import type { RuleStatus } from '../faults/rule.ts';
-import { ALL, type Workspaces } from '../simulator/workspaces.ts';
+import { ALL, isListedIn, type Workspaces } from '../simulator/workspaces.ts';
 
 /**
  * The rules of one workspace or of all, in the order of their arming.
@@ -8,12 +8,14 @@ import { ALL, type Workspaces } from '../simulator/workspaces.ts';
  */
 export function ruleStatuses(workspaces: Workspaces, selector: string): RuleStatus[] {
   const statuses = new Map((selector === ALL ? workspaces.sharedRules : []).map((entry) => [entry, unfired(entry)]));
-  for (const { scheduler } of workspaces.select(selector)) {
-    for (const { entry, fired, parked } of scheduler.rules) {
+  const onPort = workspaces.portRules.rules.filter(({ entry }) => isListedIn(selector, entry));
+  for (const rules of [onPort, ...workspaces.select(selector).map(({ scheduler }) => scheduler.rules)]) {
+    for (const { entry, fired, parked, isOver } of rules) {
       const status = statuses.get(entry) ?? unfired(entry);
       status.fired += fired;
       status.parked += parked.size;
-      if (status.left !== null) status.left = Math.min(status.left, Number(status.times) - fired);
+      if (isOver) status.left = 0;
+      else if (status.left) status.left = Math.min(status.left, Number(status.times) - fired);
       statuses.set(entry, status);
     }
   }
@@ -21,6 +23,6 @@ export function ruleStatuses(workspaces: Workspaces, selector: string): RuleStat
 }
 
 function unfired({ id, workspace, rule }: RuleEntry): RuleStatus {
-  const left = rule.times === 'always' || rule.per === 'operation' ? null : rule.times;
+  const left = typeof rule.times === 'number' && rule.per === 'workspace' ? rule.times : null;
   return { id, workspace, ...rule, fired: 0, left, parked: 0 };
 }

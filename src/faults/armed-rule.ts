@@ -1,5 +1,8 @@
+import { parseDuration } from '../time/duration.ts';
+import { elapsedMs } from '../time/real-time.ts';
 import type { Point } from './fault.ts';
 import { type Matcher, matcherFor } from './match.ts';
+import { parseLimit, Quota } from './quota.ts';
 import { RecentMap } from './recent-map.ts';
 import { pointOf, type Rule } from './rule.ts';
 
@@ -16,9 +19,22 @@ export function ruleEntry(id: string, workspace: string, rule: Rule): RuleEntry 
   return { id, workspace, rule, point: pointOf(rule), matches: matcherFor(rule.match) };
 }
 
-export interface Tally {
+interface Tally {
   skipped: number;
   claimed: number;
+  /** When a rule with `for` ends. Set by its first hit. */
+  endsMs?: number;
+  quota?: Quota;
+}
+
+/** One use of a rule. */
+export interface Use {
+  /** For a rule with a `limit`: how long until its quota has room again. */
+  quotaWaitMs?: number;
+  /** Counts it as fired. The first to fire starts the time of a rule with `for`. */
+  fire(): void;
+  /** Returns it, for a later attempt to claim. */
+  giveBack(): void;
 }
 
 /** A rule's counts and parked attempts in one workspace. A `*` rule has one of these in each. */
@@ -32,7 +48,38 @@ export class ArmedRule {
 
   constructor(readonly entry: RuleEntry) {}
 
-  tallyFor(operation: string): Tally {
+  /** Whether it has `for`, and that time has passed. One that counts per operation is never over. */
+  get isOver(): boolean {
+    return hasEnded(this.#tally);
+  }
+
+  /** Offers it an attempt that matches, or a connection. Null if it lets that one pass. */
+  claim(operation: string, draw: (purpose: string) => number): Use | null {
+    const { times, skip, probability, limit, for: lifetime } = this.entry.rule;
+    const tally = this.#tallyFor(operation);
+    if ((typeof times === 'number' && tally.claimed >= times) || hasEnded(tally)) return null;
+    if (tally.skipped < skip) {
+      tally.skipped += 1;
+      return null;
+    }
+    if (limit !== undefined) tally.quota ??= new Quota(parseLimit(limit));
+    const quotaWaitMs = tally.quota?.admit(elapsedMs());
+    if (quotaWaitMs === 0) return null;
+    if (probability !== undefined && draw('probability') >= probability) return null;
+    tally.claimed += 1;
+    return {
+      quotaWaitMs,
+      fire: () => {
+        this.fired += 1;
+        if (lifetime !== undefined) tally.endsMs ??= elapsedMs() + parseDuration(lifetime);
+      },
+      giveBack: () => {
+        tally.claimed -= 1;
+      },
+    };
+  }
+
+  #tallyFor(operation: string): Tally {
     if (this.entry.rule.per === 'workspace') return this.#tally;
     this.#tallyByOperation ??= new RecentMap();
     return this.#tallyByOperation.obtain(operation, () => ({ skipped: 0, claimed: 0 }));
@@ -44,4 +91,8 @@ export class ArmedRule {
     for (const resume of released) resume();
     return released.length;
   }
+}
+
+function hasEnded({ endsMs }: Tally): boolean {
+  return endsMs !== undefined && elapsedMs() >= endsMs;
 }

@@ -1,13 +1,11 @@
-import type { ArmedRule } from './armed-rule.ts';
+import type { ArmedRule, Use } from './armed-rule.ts';
 import { POINTS, type Point } from './fault.ts';
 import type { Matchable } from './match.ts';
 
 /** A rule that an attempt is due to meet. */
-export interface DueRule {
+export interface DueRule extends Use {
   armed: ArmedRule;
   draw(purpose: string): number;
-  /** Returns its use, for a later attempt to claim. */
-  giveBack(): void;
 }
 
 export interface PlannedAttempt extends Matchable {
@@ -21,7 +19,7 @@ interface Claim extends DueRule {
   place: number;
 }
 
-/** The faults due to one attempt: at most one use of a counted rule, and any `always` rules. */
+/** The faults due to one attempt: at most one use of a counted rule, and any of the rules that have no count. */
 export class FaultPlan {
   readonly #rules: readonly ArmedRule[];
   readonly #subject: PlannedAttempt;
@@ -33,7 +31,7 @@ export class FaultPlan {
     this.#subject = subject;
     this.#scripted = this.#claimScripted(0, 'arrival');
     for (const [place, armed] of rules.entries()) {
-      const claim = armed.entry.rule.times === 'always' && this.#offer(armed, place);
+      const claim = !isCounted(armed) && this.#offer(armed, place);
       if (claim) this.#alwaysOn.push(claim);
     }
   }
@@ -61,7 +59,7 @@ export class FaultPlan {
   #claimScripted(fromPlace: number, earliest: Point): Claim | null {
     for (let place = fromPlace; place < this.#rules.length; place += 1) {
       const armed = this.#rules[place] as ArmedRule;
-      if (armed.entry.rule.times === 'always' || isBefore(armed.entry.point, earliest)) continue;
+      if (!isCounted(armed) || isBefore(armed.entry.point, earliest)) continue;
       const claim = this.#offer(armed, place);
       if (claim) return claim;
     }
@@ -69,24 +67,17 @@ export class FaultPlan {
   }
 
   #offer(armed: ArmedRule, place: number): Claim | null {
-    const { times, skip, probability } = armed.entry.rule;
     if (armed.isRemoved || !armed.entry.matches(this.#subject)) return null;
-    const tally = armed.tallyFor(this.#subject.operation);
-    if (times !== 'always' && tally.claimed >= times) return null;
-    if (tally.skipped < skip) {
-      tally.skipped += 1;
-      return null;
-    }
     const draw = (purpose: string): number => this.#subject.draw(place, purpose);
-    if (probability !== undefined && draw('probability') >= probability) return null;
-    tally.claimed += 1;
-    const giveBack = (): void => {
-      tally.claimed -= 1;
-    };
-    return { armed, draw, place, giveBack };
+    const use = armed.claim(this.#subject.operation, draw);
+    return use && { ...use, armed, draw, place };
   }
 }
 
 function isBefore(point: Point, other: Point): boolean {
   return POINTS.indexOf(point) < POINTS.indexOf(other);
+}
+
+function isCounted({ entry }: ArmedRule): boolean {
+  return typeof entry.rule.times === 'number';
 }

@@ -3,7 +3,7 @@ import type { Settings } from '../contract/settings.ts';
 import { parseDelay } from '../time/duration.ts';
 
 /** The places where an attempt can meet a fault, in the order in which it passes them. */
-export const POINTS = ['arrival', 'engine', 'settlement', 'delivery'] as const;
+export const POINTS = ['connection', 'arrival', 'engine', 'settlement', 'delivery'] as const;
 export type Point = (typeof POINTS)[number];
 
 /** Every option that some fault takes. */
@@ -20,23 +20,35 @@ export interface FaultOptions {
   retryAfterAs?: 'seconds' | 'date';
   /** Whether an attempt that passes the bound is settled all the same. By default the seed decides. */
   settled?: boolean;
+  /** A standing quota, such as `'5/s'` or `'100/10m'`. Only the attempts over it are hit. */
+  limit?: string;
+  /** The status of the gateway's page. */
+  status?: 200 | 502 | 503 | 504;
+  /** Whether the attempt got past the gateway to Noryo. */
+  processed?: boolean;
+  /** How long the rule lasts. Any rule may have it; a fault names it only to give it a default. */
+  for?: string;
   /** Where to park the attempt. */
   at?: 'engine' | 'settlement' | 'delivery';
 }
 
 export interface Fault<Name extends string = string, Options extends FaultOptions = FaultOptions> {
   name: Name;
-  /** An `at` option overrides it. */
+  /** An `at` option overrides it, and `processed: false` makes it `arrival`. */
   point: Point;
   summary: string;
   /** The options that it takes, each with its default or `undefined`. */
   options: Options;
+  /** What a fault at the `connection` point does to the port. No attempt meets it, so its `effect` is empty. */
+  port?: 'closed' | 'stalled';
   effect(options: Options, context: FaultContext): Effect;
 }
 
 export interface FaultContext {
   settings: Settings;
   hasTransactionId: boolean;
+  /** For a rule with a `limit`: how long until its quota has room again. */
+  quotaWaitMs?: number;
   /** A seeded number in [0, 1), one for each purpose. */
   draw(purpose: string): number;
 }
@@ -62,7 +74,9 @@ export interface Failure {
 }
 
 export type WireFault =
-  { send: 'nothing' | 'half'; close: 'reset' | 'clean' | 'never' } | { send: 'gateway-page'; close?: undefined };
+  | { send: 'nothing' | 'half'; close: 'reset' | 'clean' | 'never' }
+  | { send: 'gateway-page'; status: number; close?: undefined }
+  | { send: 'trickle'; overMs: number; close?: undefined };
 
 export function defineFault<const Name extends string, Options extends FaultOptions>(
   fault: Fault<Name, Options>,

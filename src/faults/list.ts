@@ -10,19 +10,26 @@ import { enginePartial } from './kinds/engine-partial.ts';
 import { gatewayError } from './kinds/gateway-error.ts';
 import { hang } from './kinds/hang.ts';
 import { hold } from './kinds/hold.ts';
+import { rateLimit } from './kinds/rate-limit.ts';
 import { refusal } from './kinds/refusal.ts';
+import { refuseConnections } from './kinds/refuse-connections.ts';
 import { settled500 } from './kinds/settled-500.ts';
 import { slowEngine } from './kinds/slow-engine.ts';
 import { slowRequest } from './kinds/slow-request.ts';
 import { slowResponse } from './kinds/slow-response.ts';
 import { slowSettlement } from './kinds/slow-settlement.ts';
 import { stallBody } from './kinds/stall-body.ts';
+import { stallConnection } from './kinds/stall-connection.ts';
+import { trickleBody } from './kinds/trickle-body.ts';
 import { unsettled500 } from './kinds/unsettled-500.ts';
 
 /** Every fault, in the order of their points. Validation, types, `list`, OpenAPI and the UI all read this. */
 export const FAULTS = [
+  refuseConnections,
+  stallConnection,
   slowRequest,
   dropRequest,
+  rateLimit,
   refusal,
   engineError,
   slowEngine,
@@ -38,6 +45,7 @@ export const FAULTS = [
   hang,
   cutBody,
   stallBody,
+  trickleBody,
   gatewayError,
   hold,
 ] as const;

@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { InputError } from '../input/input-error.ts';
 import { expected, fields, numberFromText, oneOf, parsable, text, trueOrFalse, wholeNumber } from '../input/schema.ts';
 import { parseDelay, parseDuration } from '../time/duration.ts';
 import type { FaultOptions } from './fault.ts';
 import { FAULT_NAMES, faultNamed } from './list.ts';
+import { parseLimit } from './quota.ts';
 import type { Rule } from './rule.ts';
 
 export const MAX_PATTERN_LENGTH = 1000;
@@ -17,6 +19,8 @@ export const OPTION_CHOICES = {
   at: ['engine', 'settlement', 'delivery'],
 } as const;
 
+const GATEWAY_STATUSES = [502, 503, 504, 200] as const;
+
 const optionFields = {
   delay: parsable(parseDelay, 'a duration such as 3s').optional().describe('A duration (3s) or a range (100ms..2s).'),
   close: oneOf('value', OPTION_CHOICES.close).optional().describe('How the connection ends.'),
@@ -25,7 +29,20 @@ const optionFields = {
   retryAfterAs: oneOf('value', OPTION_CHOICES.retryAfterAs).optional().describe('How Retry-After is written.'),
   settled: trueOrFalse().optional().describe('Whether an attempt past the bound is settled all the same.'),
   at: oneOf('point', OPTION_CHOICES.at).optional().describe('Where to park the attempt.'),
-} satisfies Record<keyof FaultOptions, z.ZodType>;
+  limit: parsable(parseLimit, 'a limit such as 5/s')
+    .optional()
+    .describe('A quota, such as 5/s. Only the excess is hit.'),
+  status: z
+    .preprocess(numberFromText, z.literal(GATEWAY_STATUSES, expected(`one of ${GATEWAY_STATUSES.join(', ')}`)))
+    .optional()
+    .describe("The status of the gateway's page."),
+  processed: trueOrFalse().optional().describe('Whether the attempt got past the gateway to Noryo.'),
+} satisfies Record<Exclude<keyof FaultOptions, 'for'>, z.ZodType>;
+
+function parseLifetime(written: string): void {
+  if (parseDuration(written) === 0)
+    throw new InputError('a rule that lasts no time hits nothing. Give a time such as 10s.');
+}
 
 const pattern = text()
   .min(1, 'is empty. Give some text, or * for any.')
@@ -58,6 +75,9 @@ export const ruleSchema = fields({
   fault: oneOf('fault', FAULT_NAMES),
   ...optionFields,
   times: timesSchema.optional().describe('How many attempts it hits. Default 1, or always with a probability.'),
+  for: parsable(parseLifetime, 'a duration such as 10s')
+    .optional()
+    .describe('In place of times: how long it lasts, from its first hit.'),
   skip: wholeNumber(0).optional().describe('How many attempts pass on to the next rule first.'),
   probability: probabilitySchema.optional().describe('0.3 or 30%, drawn for each attempt.'),
   per: oneOf('value', ['workspace', 'operation']).optional().describe('What times and skip are counted for.'),
@@ -71,6 +91,28 @@ export const ruleSchema = fields({
     context.addIssue({ code: 'custom', path: [foreign], message });
   }
   const defaults = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const chosen = { fault, ...defaults, ...given };
   const times = given.times ?? (given.probability === undefined ? 1 : 'always');
-  return { fault, ...defaults, ...given, times, skip: given.skip ?? 0, per: given.per ?? 'workspace' };
+  const hasCount = chosen.for === undefined && chosen.limit === undefined;
+  const rule = { ...chosen, ...(hasCount && { times }), skip: given.skip ?? 0, per: given.per ?? 'workspace' };
+  const [field, message] = misfitIn(rule) ?? [];
+  if (field) context.addIssue({ code: 'custom', path: [field], message });
+  return rule;
 });
+
+/** The first field that makes no sense beside the others, and why. */
+function misfitIn(rule: Rule): [field: string, message: string] | undefined {
+  const { fault, times, skip, probability, per, match } = rule;
+  const { port } = faultNamed(fault);
+  if (port && (match || per === 'operation')) {
+    return [match ? 'match' : 'per', `${fault} strikes before there is a request to tell apart. Leave this out.`];
+  }
+  const counting = times !== undefined ? 'times' : skip > 0 ? 'skip' : probability !== undefined && 'probability';
+  if (port === 'closed' && counting) {
+    return [counting, `${fault} closes the port as soon as it is armed. Say only how long, as in for=3s.`];
+  }
+  if (times === undefined) return undefined;
+  if (rule.for !== undefined) return ['for', 'a rule lasts for a time or for a count. Keep "for" or "times".'];
+  if (rule.limit !== undefined) return ['limit', 'a quota hits every attempt over it. Keep "limit" or "times".'];
+  return undefined;
+}

@@ -6,6 +6,8 @@ import type { Match } from './match.ts';
 export interface Schedule {
   /** How many attempts it hits, or `'always'`. Default 1, or `'always'` with a `probability`. */
   times?: number | 'always';
+  /** In place of `times`: it hits every attempt for this long, such as `'10s'`, from the first that it hits. */
+  for?: string;
   /** How many of the attempts offered to it pass on to the next rule first. Default 0. */
   skip?: number;
   /** The chance that it hits an attempt: `0.3` or `'30%'`. The seed decides. */
@@ -27,7 +29,8 @@ export type RuleInput = { [Name in FaultName]: { fault: Name } & RuleOptions<Nam
 /** A rule that has been validated and given its defaults. */
 export interface Rule extends FaultOptions {
   fault: FaultName;
-  times: number | 'always';
+  /** Absent from a rule that has `for` or `limit`. */
+  times?: number | 'always';
   skip: number;
   probability?: number;
   per: 'workspace' | 'operation';
@@ -39,22 +42,27 @@ export interface RuleStatus extends Rule {
   id: string;
   /** The workspace that it belongs to, or `*`. */
   workspace: string;
-  /** How many attempts it has hit. */
+  /** How many attempts, or connections, it has hit. `refuse-connections` fires once, as it is armed. */
   fired: number;
-  /** Uses left, or null for a rule that has no end: an `always` rule, or one that counts per operation. */
+  /**
+   * Uses left, or null for a rule that has no count: an `always` rule, a quota, or one that counts per operation.
+   * A rule with `for` has null until its time is over, and then 0.
+   */
   left: number | null;
   /** How many attempts it is holding now. */
   parked: number;
 }
 
 export function pointOf(rule: Rule): Point {
+  if (rule.processed === false) return 'arrival';
   return rule.at ?? faultNamed(rule.fault).point;
 }
 
 /** A rule's fields that differ from their defaults. Validating the result gives the rule again. */
 export function withoutDefaults(rule: Rule): RuleInput {
   const { fault, times, skip, probability, per, match } = rule;
-  const options = Object.entries(faultNamed(fault).options).map(([name, fallback]) => {
+  const own = faultNamed(fault).options;
+  const options = Object.entries({ ...own, for: own.for }).map(([name, fallback]) => {
     const value = rule[name as keyof FaultOptions];
     return [name, value === fallback ? undefined : value];
   });

@@ -16,7 +16,9 @@ const PATHS = [...new Set(ROUTES.map(({ endpoint }) => endpoint.path)), '/health
 
 /** Answers a request below `/_sim` that has passed the guard. */
 export async function answerControlCall(simulation: Simulation, request: Request, response: Response): Promise<void> {
-  const { method, path } = request;
+  const { path } = request;
+  // Node leaves the body out of the answer to a HEAD.
+  const method = request.method === 'HEAD' ? 'GET' : request.method;
   if (method === 'GET' && path === '/openapi.json') return void response.json(openApiDocument());
 
   const routes = ROUTES.filter(({ pattern }) => pattern.test(path));

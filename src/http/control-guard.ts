@@ -7,7 +7,7 @@ export interface Guard {
   isExposed: boolean;
 }
 
-const LOOPBACK_HOST = /^(localhost\.?|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
+export const LOOPBACK_HOST = /^(localhost\.?|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
 
 /** Throws unless the request may drive the simulator. */
 export function checkAccess(

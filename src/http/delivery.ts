@@ -1,39 +1,38 @@
-import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Outcome } from '../contract/backend.ts';
 import { type Problem, problemBody, type RetryAfter } from '../contract/problem.ts';
 import type { WireFault } from '../faults/fault.ts';
 import type { Sent, Wire } from '../simulator/wire.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { httpDate, wallMs } from '../time/real-time.ts';
-import { endConnection } from './listener.ts';
+import { endConnection } from './connection.ts';
+import { sendFirstByteEarly, watchForReset } from './half-close.ts';
+import { Trickle } from './trickle.ts';
 
 interface Answer extends Sent {
   status: number;
   headers: OutgoingHttpHeaders;
 }
 
-// A proxy knows nothing of Noryo: no JSON, and no request id.
-const GATEWAY_PAGE: Answer = {
-  status: 502,
-  headers: { 'Content-Type': 'text/html' },
-  body: '<html><head><title>502 Bad Gateway</title></head><body><h1>502 Bad Gateway</h1></body></html>\n',
-  retryAfterMs: null,
-};
-
 /** Writes an attempt's answer to its socket, whole or damaged. */
 export class Delivery implements Wire {
+  #trickle: Trickle | undefined;
+  #isStalled = false;
+
   constructor(
     private readonly response: ServerResponse,
     private readonly requestId: string,
   ) {}
 
   deliver(outcome: Outcome, fault?: WireFault): Sent {
+    this.#isStalled = fault?.close === 'never';
+    if (this.#isStalled && this.response.req.socket.readableEnded) this.#onClientStoppedSending();
     if (fault?.send === 'nothing') {
       if (fault.close !== 'never') this.close(fault.close);
       return { status: null, body: '', retryAfterMs: null };
     }
-    const answer = fault?.send === 'gateway-page' ? GATEWAY_PAGE : answerFor(outcome, this.requestId);
-    this.response.writeHead(answer.status, { ...answer.headers, 'Content-Length': Buffer.byteLength(answer.body) });
+    const answer = fault?.send === 'gateway-page' ? gatewayPage(fault.status) : answerFor(outcome, this.requestId);
+    this.#writeHead(answer);
     if (fault?.send !== 'half') {
       this.response.end(answer.body);
       return answer;
@@ -46,14 +45,50 @@ export class Delivery implements Wire {
     return { ...answer, body: half.toString() };
   }
 
+  trickle(outcome: Outcome, overMs: number, onWritten: () => void): Sent {
+    const answer = answerFor(outcome, this.requestId);
+    const body = Buffer.from(answer.body);
+    // A client may count Retry-After from the headers, so only the rest of it is owed once the body has ended.
+    const retryAfterMs = answer.retryAfterMs && Math.max(0, answer.retryAfterMs - overMs);
+    const sent = { status: answer.status, body: '', retryAfterMs };
+    this.#writeHead(answer);
+    this.#trickle = new Trickle(this.response, body, overMs, (soFar) => {
+      sent.body = soFar.toString();
+      if (soFar.length === body.length) onWritten();
+    });
+    return sent;
+  }
+
   close(how: 'reset' | 'clean'): void {
     endConnection(this.response.req.socket, how);
   }
 
   onClosed(callback: () => void): void {
-    if (this.response.closed) callback();
+    const { response } = this;
+    const { socket } = response.req;
+    const onEnd = (): void => this.#onClientStoppedSending();
+    if (socket.readableEnded) onEnd();
+    else socket.on('end', onEnd);
     // The request's own close event also fires on a healthy connection.
-    this.response.once('close', () => this.response.writableFinished || callback());
+    response.once('close', () => {
+      socket.off('end', onEnd);
+      if (!response.writableFinished) callback();
+    });
+    if (response.closed || !socket.writable) callback();
+  }
+
+  #writeHead({ status, headers, body }: Answer): void {
+    this.response.writeHead(status, { ...headers, 'Content-Length': Buffer.byteLength(body) });
+  }
+
+  /** It has left, or has half-closed and still waits. If nothing more is ever to be sent, the two are the same. */
+  #onClientStoppedSending(): void {
+    const { socket } = this.response.req;
+    if (this.response.writableEnded || !socket.writable) return;
+    if (this.#isStalled) return void socket.destroy();
+    if (this.response.headersSent) this.#trickle?.nudge();
+    else sendFirstByteEarly(socket);
+    watchForReset(socket);
   }
 }
 
@@ -71,6 +106,7 @@ function answerFor(outcome: Outcome, requestId: string): Answer {
     if (outcome.kind === 'replayed') headers['Noryo-Idempotency-Replayed'] = 'true';
     return { status: 200, headers, body: outcome.body, retryAfterMs: null };
   }
+  if (outcome.status === 401) headers['WWW-Authenticate'] = 'Bearer';
   const retryAfter = outcome.retryAfter && retryAfterHeader(outcome.retryAfter);
   if (retryAfter) headers['Retry-After'] = retryAfter.value;
   return {
@@ -86,4 +122,11 @@ function retryAfterHeader({ ms, as }: RetryAfter): { value: string; ms: number }
   const fromMs = as === 'date' ? wallMs() : 0;
   const untilMs = Math.ceil((fromMs + ms) / SECOND_MS) * SECOND_MS;
   return { value: as === 'date' ? httpDate(untilMs) : String(untilMs / SECOND_MS), ms: untilMs - fromMs };
+}
+
+/** A proxy knows nothing of Noryo: no JSON, and no request id. */
+function gatewayPage(status: number): Answer {
+  const title = status === 200 ? 'Down for maintenance' : `${status} ${STATUS_CODES[status]}`;
+  const body = `<html><head><title>${title}</title></head><body><h1>${title}</h1></body></html>\n`;
+  return { status, headers: { 'Content-Type': 'text/html' }, body, retryAfterMs: null };
 }

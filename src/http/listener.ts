@@ -1,52 +1,94 @@
-import { once } from 'node:events';
-import { createServer, type RequestListener, type Server, type ServerOptions } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
-import { InputError, messageOf } from '../input/input-error.ts';
-import { printable } from '../input/printable.ts';
+import { createServer, type Server as HttpServer, type RequestListener, type ServerOptions } from 'node:http';
+import type { AddressInfo, Server, Socket } from 'node:net';
+import { type Connection, connections, endWhenIdle } from './connection.ts';
+import { claimPort, listen, reservedPorts } from './ports.ts';
 
-const CONNECTION_BACKLOG = 4096;
+export interface ListenerOptions {
+  http: ServerOptions;
+  /** Resolves a new connection to the socket that HTTP is spoken on, which may be a TLS one. Default: as it is. */
+  unwrap?: (raw: Socket, serve: (socket: Socket) => void) => void;
+  /** Asked of each new connection. A stalled one is read, and never answered. */
+  stalls?: () => boolean;
+  onUnreadable(error: Error, socket: Socket): void;
+}
 
-/** A port and its raw sockets. It knows nothing of routes or simulations, and can be stopped and started again. */
+/** A port and its raw sockets. It knows nothing of routes or simulations, and can close the port and open it again. */
 export class Listener {
-  readonly #server: Server;
-  readonly #sockets = new Set<Socket>();
+  readonly #http: HttpServer;
+  readonly #connections = new Set<Connection>();
+  #server: Server | undefined;
+  #address: AddressInfo | undefined;
+  #reservedPort: number | undefined;
 
-  constructor(handler: RequestListener, options: ServerOptions = {}) {
-    // An idle connection is never closed: a client that reused it just then would meet a fault that nobody armed.
-    this.#server = createServer({ ...options, keepAliveTimeout: 0 }, handler);
-    this.#server.on('connection', (socket) => {
-      this.#sockets.add(socket);
-      socket.once('close', () => this.#sockets.delete(socket));
+  constructor(
+    handler: RequestListener,
+    private readonly options: ListenerOptions,
+  ) {
+    // An idle connection is never closed: a client that used it just then would meet a fault that nobody armed.
+    const noTimeouts = { keepAliveTimeout: 0, headersTimeout: 0, requestTimeout: 0 };
+    this.#http = createServer({ ...options.http, ...noTimeouts }, (request, response) => {
+      (connections.get(request.socket) as Connection).response = response;
+      handler(request, response);
     });
+    // Without this switch, which Node's types leave out, a client that half-closes loses its answer.
+    Object.assign(this.#http, { httpAllowHalfOpen: true });
+    this.#http.on('clientError', options.onUnreadable);
+  }
+
+  get isOpen(): boolean {
+    return this.#server !== undefined;
   }
 
   async start(host: string, port: number): Promise<AddressInfo> {
-    try {
-      await once(this.#server.listen({ port, host, backlog: CONNECTION_BACKLOG }), 'listening');
-    } catch (error) {
-      throw new InputError(`cannot listen on ${printable(host)}:${port}: ${causeOf(error)}`);
-    }
-    return this.#server.address() as AddressInfo;
+    this.#server = await claimPort(host, port, (raw) => this.#accept(raw));
+    this.#address = this.#server.address() as AddressInfo;
+    return this.#address;
+  }
+
+  /** Closes the port at once, as a deploy does: idle connections end now, and the others after their answer. */
+  pause(): void {
+    this.#reservedPort = (this.#address as AddressInfo).port;
+    reservedPorts.add(this.#reservedPort);
+    this.#closePort();
+    for (const connection of this.#connections) endWhenIdle(connection);
+  }
+
+  async resume(): Promise<void> {
+    const { address, port } = this.#address as AddressInfo;
+    this.#server = await listen(address, port, (raw) => this.#accept(raw));
+    this.#endReservation();
   }
 
   /** Closes the port and every connection. */
   async stop(): Promise<void> {
-    const closed = new Promise((resolve) => this.#server.close(resolve));
-    for (const socket of this.#sockets) socket.destroy();
-    await closed;
+    this.#closePort();
+    this.#endReservation();
+    const closings = [...this.#connections].map(({ raw }) => new Promise((done) => raw.once('close', done).destroy()));
+    await Promise.all(closings);
   }
-}
 
-/** Ends a request's connection with a TCP reset, or cleanly once what was written has gone out. */
-export function endConnection(socket: Socket, how: 'reset' | 'clean'): void {
-  if (socket.destroyed) return;
-  if (how === 'reset' && socket.writable) socket.resetAndDestroy();
-  else socket.destroySoon();
-}
+  #closePort(): void {
+    this.#server?.close();
+    this.#server = undefined;
+  }
 
-function causeOf(error: unknown): string {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code === 'EADDRINUSE') return 'the port is in use. Stop what has it, or pick another; port 0 picks a free one.';
-  if (code === 'EACCES') return 'permission denied. Pick a port from 1024 up.';
-  return `${printable(messageOf(error))}. Give an address of this machine as the host, such as 127.0.0.1 or 0.0.0.0.`;
+  #endReservation(): void {
+    if (this.#reservedPort !== undefined) reservedPorts.delete(this.#reservedPort);
+    this.#reservedPort = undefined;
+  }
+
+  #accept(raw: Socket): void {
+    const connection = { raw };
+    this.#connections.add(connection);
+    raw.once('close', () => this.#connections.delete(connection));
+    raw.on('error', () => raw.destroy());
+    const serve = (socket: Socket): void => {
+      connections.set(socket, connection);
+      this.#http.emit('connection', socket);
+    };
+    const { stalls, unwrap } = this.options;
+    if (stalls?.()) raw.once('end', () => raw.destroy()).resume();
+    else if (unwrap) unwrap(raw, serve);
+    else serve(raw);
+  }
 }

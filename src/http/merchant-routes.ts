@@ -5,6 +5,7 @@ import { DEFAULT_SCOPE, INVALID_CREDENTIAL, readCredential } from '../contract/c
 import { problem } from '../contract/problem.ts';
 import type { Stray } from '../journal/attempt.ts';
 import type { Simulation } from '../simulator/simulation.ts';
+import { batched } from '../time/batched.ts';
 import { Delivery, sendProblem } from './delivery.ts';
 import { readBody } from './read-body.ts';
 
@@ -16,7 +17,10 @@ const WRONG_PATH = problem('route_not_found', `the routes are POST ${CREATE_PATH
 /** Mounts create and refresh, and answers whatever else has not been routed by then. */
 export function mountMerchantRoutes(app: Express, simulation: Simulation): void {
   function receive(request: Request, response: Response, next: (error: unknown) => void): void {
-    readBody(request, (body) => {
+    readBody(request, function handle(body): void {
+      // A pipelined request waits for the answers before it, as HTTP asks of a POST. Only then does it get the socket.
+      if (!response.socket && body !== 'never-arrived')
+        return void response.once('socket', () => batched(() => handle(body)));
       try {
         if (simulation.isClosed) return;
         if (body === 'never-arrived') return void noteStray(request, 'body-never-arrived');

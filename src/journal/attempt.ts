@@ -73,6 +73,8 @@ export interface ClientSaw {
   status: number | null;
   /** The error's code, in a whole answer. */
   code: string | null;
+  /** The answer was a gateway's page, and so no result, even with the status 200. */
+  fromGateway: boolean;
   replayed: boolean;
   deduplicated: boolean;
   /** The wait that a whole answer's `Retry-After` asked for. */
@@ -98,13 +100,16 @@ export interface NoryoDid {
   afterMs: number;
 }
 
-/** A request that went to an unknown path, had the wrong method, or never sent its body. */
+/** A request that went to an unknown path, had the wrong method, never sent its body or could not be read; or a failed TLS handshake. */
 export interface Stray {
   sequence: number;
   requestId: string;
   workspace: string;
   time: string;
+  /** Like the path, empty if it is not known. */
   method: string;
   path: string;
-  reason: 'wrong-path' | 'wrong-method' | 'body-never-arrived';
+  reason: 'wrong-path' | 'wrong-method' | 'body-never-arrived' | 'unreadable-request' | 'handshake-failed';
+  /** For the last two reasons: the likely cause, such as `the client did not trust the certificate`. */
+  cause?: string;
 }

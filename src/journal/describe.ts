@@ -10,7 +10,7 @@ export function describeClientSaw({ clientSaw: saw, state }: Attempt): string {
   if (saw === null) return state === 'hung' ? 'silence…' : 'waiting…';
   if (saw.outcome === 'gave-up') return `gave up after ${formatDuration(saw.afterMs)}`;
   if (saw.outcome !== 'answer') return saw.status === null ? `connection ${saw.outcome}` : `${saw.status}, body cut`;
-  if (saw.status !== 200) return `${saw.status} ${saw.code ?? 'from a proxy'}`;
+  if (saw.status !== 200 || saw.fromGateway) return `${saw.status} ${saw.code ?? 'from a proxy'}`;
   return `200 ${saw.replayed ? 'replayed' : saw.deduplicated ? 'deduplicated' : 'OK'}`;
 }
 
@@ -33,7 +33,8 @@ export function describeNoryoDid({ noryoDid: did, state, step }: Attempt): strin
   return did.afterMs >= NOTABLE_MS ? `${did.outcome} at ${formatDuration(did.afterMs)}` : did.outcome;
 }
 
-export function describeStray({ method, path, reason }: Stray): string {
+export function describeStray({ method, path, reason, cause }: Stray): string {
+  if (cause) return `${reason === 'handshake-failed' ? 'TLS handshake failed' : 'Unreadable request'}: ${cause}`;
   return `${method} ${printable(path)}: ${reason.replaceAll('-', ' ')}`;
 }
 

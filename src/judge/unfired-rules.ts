@@ -15,7 +15,8 @@ export function unfiredRules(rules: readonly RuleStatus[], attempts: readonly At
   for (const { effects } of rules.length > 0 ? attempts : []) {
     for (const { ruleId, reached } of effects) (reached ? noticed : hit).add(ruleId);
   }
-  return rules.filter(({ id, left, fired, probability }) => {
+  return rules.filter(({ id, left, fired, probability, limit }) => {
+    if (limit !== undefined) return false;
     if (left === null && probability !== undefined) return false;
     return (left ?? 0) > 0 || fired === 0 || (hit.has(id) && !noticed.has(id));
   });
@@ -33,7 +34,9 @@ export function explainUnfired(unfired: readonly RuleStatus[], attempts: readonl
 /** For a run that nobody judges: the rules that never fired at all. One left to chance counts if nothing matched it. */
 export function neverFiredWarnings(rules: readonly RuleStatus[], attempts: readonly Attempt[]): string[] {
   const hadNoChance = ({ match }: RuleStatus): boolean => !attempts.some(matcherFor(match));
-  const neverFired = rules.filter((rule) => rule.fired === 0 && (rule.probability === undefined || hadNoChance(rule)));
+  const neverFired = rules.filter(
+    (rule) => rule.fired === 0 && ((rule.probability ?? rule.limit) === undefined || hadNoChance(rule)),
+  );
   return explainUnfired(neverFired, attempts);
 }
 
@@ -43,6 +46,7 @@ function whatCameClosest(rule: RuleStatus, attempts: readonly Attempt[]): string
     return 'The client had already left the attempt that it hit.';
   }
   if (rule.fired > 0) return '';
+  if (pointOf(rule) === 'connection') return 'It hits only new connections, and the client may have kept an old one.';
   const { match = {}, skip } = rule;
   const matching = attempts.filter(matcherFor(match)).length;
   if (matching === 0) return closestMiss(match, attempts);

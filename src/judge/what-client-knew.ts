@@ -8,7 +8,7 @@ export function statusOf({ clientSaw }: Attempt): number | null {
 }
 
 export function gotResult(attempt: Attempt): boolean {
-  return statusOf(attempt) === 200;
+  return statusOf(attempt) === 200 && !attempt.clientSaw?.fromGateway;
 }
 
 /** A 5xx or no whole answer. An attempt that the client still waits for is not yet either. */

@@ -1,7 +1,7 @@
 import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
 import { workspaceSchema } from '../control/endpoint.ts';
-import { readControlToken } from '../http/control-guard.ts';
-import { httpCall } from '../http/http-call.ts';
+import { LOOPBACK_HOST, readControlToken } from '../http/control-guard.ts';
+import { type HttpResult, httpCall } from '../http/http-call.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
 import { fields, text, validate } from '../input/schema.ts';
@@ -12,6 +12,7 @@ import type { Simulator } from './simulator.ts';
 import { httpTransport, notASimulator, readAnswer } from './transport.ts';
 
 const HEALTH_TIMEOUT_MS = 10_000;
+const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
 export interface ConnectOptions {
   /** Default `default`. Give each parallel test its own. */
@@ -32,14 +33,31 @@ const optionsSchema = fields({
  */
 export async function connectSimulator(url: string | URL, options: ConnectOptions = {}): Promise<Simulator> {
   const { workspace, controlToken } = validate(optionsSchema, options);
-  const origin = originOf(String(url).trim());
-  const transport = httpTransport(origin, readControlToken(controlToken));
-  const health = await httpCall(`${origin}/_sim/health`, { method: 'GET', timeoutMs: HEALTH_TIMEOUT_MS });
+  const given = originOf(String(url).trim());
+  const token = readControlToken(controlToken);
+  let origin = given;
+  let health = await askHealth(origin);
+  // The port answers plain HTTP too. Beyond loopback that would show the token to the network.
+  if (UNTRUSTED.test(health.error?.code ?? '') && LOOPBACK_HOST.test(new URL(given).host)) {
+    origin = `http://${new URL(given).hostname}:${new URL(given).port || 443}`;
+    health = await askHealth(origin);
+  }
   if (health.ending === 'answer' && !health.body.includes('noryo-sim')) throw notASimulator(origin);
-  readAnswer(origin, health);
+  const { merchantUrl } = readAnswer(origin, health) as { merchantUrl?: string };
+  const address = merchantUrl ? { url: onHostOf(given, merchantUrl), controlUrl: origin } : { url: given };
+  const transport = httpTransport(origin, token);
   const seeds = new Seeds(transport);
   await Promise.all([seeds.refresh(ALL), seeds.refresh(workspace)]);
-  return createHandle(origin, workspace, transport, seeds);
+  return createHandle(address, workspace, transport, seeds);
+}
+
+function askHealth(origin: string): Promise<HttpResult> {
+  return httpCall(`${origin}/_sim/health`, { method: 'GET', timeoutMs: HEALTH_TIMEOUT_MS });
+}
+
+/** A simulator knows its own port, but not the name by which we reach it. */
+function onHostOf(origin: string, url: string): string {
+  return Object.assign(new URL(url), { hostname: new URL(origin).hostname }).origin;
 }
 
 function originOf(url: string): string {

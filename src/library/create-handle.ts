@@ -15,7 +15,7 @@ const EVERYTHING = { limit: Number.MAX_SAFE_INTEGER };
 
 /** The one implementation of `Simulator`. Embedded and connected ones differ only in their transport. */
 export function createHandle(
-  url: string,
+  address: Pick<Simulator, 'url' | 'ca' | 'controlUrl'>,
   workspace: string,
   transport: Transport,
   seeds: Seeds,
@@ -26,7 +26,7 @@ export function createHandle(
   const close = async (): Promise<void> => stop?.();
 
   const simulator: Simulator = {
-    url,
+    ...address,
     apiKey: credentialFor({ workspace: workspace === ALL ? DEFAULT_WORKSPACE : workspace, environment: 'test' }),
     get seed() {
       return seeds.of(workspace);
@@ -61,7 +61,7 @@ export function createHandle(
       await call('reset', {});
       await seeds.changed(workspace);
     },
-    workspace: (name) => createHandle(url, name, transport, seeds),
+    workspace: (name) => createHandle(address, name, transport, seeds),
     close,
     // Jest's sandbox on Node 20 lacks the symbol, and compilers fall back on this one.
     [(Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')) as typeof Symbol.asyncDispose]: close,

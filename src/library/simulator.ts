@@ -17,6 +17,10 @@ export interface Simulator extends AsyncDisposable {
   readonly apiKey: string;
   /** What decides every chance in this workspace. Give it to `startSimulator` to replay a run. */
   readonly seed: number;
+  /** If it was started with `https: true`, the certificate of the authority for your client to trust, in PEM. */
+  readonly ca?: string;
+  /** The origin of the control port, if it has one. */
+  readonly controlUrl?: string;
 
   /**
    * Arms a fault, by default for the next attempt. Rules fire in the order in which they were armed.

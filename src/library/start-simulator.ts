@@ -39,6 +39,10 @@ export interface StartOptions {
   controlToken?: string;
   /** Opens the Merchant routes to browsers. */
   cors?: boolean;
+  /** Makes `url` an `https://` one. Have your client trust `ca`. */
+  https?: boolean;
+  /** A second port for the control API, which no fault reaches. 0 picks a free one; see `controlUrl`. */
+  controlPort?: number;
 }
 
 const optionsSchema = fields({
@@ -52,6 +56,8 @@ const optionsSchema = fields({
   host: text().min(1, 'is empty. Give an address, such as 127.0.0.1.').optional(),
   controlToken: text().optional(),
   cors: trueOrFalse().optional(),
+  https: trueOrFalse().optional(),
+  controlPort: wholeNumber(0, 65_535).optional(),
 } satisfies Record<keyof StartOptions, z.ZodType>);
 
 /**
@@ -70,5 +76,6 @@ export async function startSimulator(options: StartOptions = {}): Promise<Simula
   const transport = directTransport(server.simulation);
   const seeds = new Seeds(transport);
   await seeds.refresh(ALL);
-  return createHandle(server.url, DEFAULT_WORKSPACE, transport, seeds, server.close);
+  const { url, ca, controlUrl } = server;
+  return createHandle({ url, ca, controlUrl }, DEFAULT_WORKSPACE, transport, seeds, server.close);
 }

@@ -8,13 +8,15 @@ import { simulatorError } from '../simulator/simulator-error.ts';
 
 /** Says where the server listens, then prints a line for each attempt as it finishes. */
 export function logServer(server: RunningServer, { json, quiet }: { json?: boolean; quiet?: boolean }): void {
-  const { url, generatedToken, simulation } = server;
+  const { url, controlUrl, caFile, generatedToken, simulation } = server;
   const { seed } = simulation.workspaces.defaults;
   const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
-  const token = generatedToken ? `  control token ${generatedToken}` : '';
-  if (json) print(JSON.stringify({ event: 'listening', url, seed, controlToken: generatedToken }));
-  else print(`noryo-sim listening on ${chalk.bold(url)}  seed ${seed}${token}`);
+  const extras = Object.entries({ control: controlUrl, 'control token': generatedToken, authority: caFile })
+    .map(([label, value]) => (value ? `  ${label} ${value}` : ''))
+    .join('');
+  if (json) print(JSON.stringify({ event: 'listening', url, seed, controlUrl, controlToken: generatedToken, caFile }));
+  else print(`noryo-sim listening on ${chalk.bold(url)}  seed ${seed}${extras}`);
 
   simulation.events.on('crash', (error) => console.error(`error: ${simulatorError(error).detail}`));
   if (quiet) return;
@@ -28,7 +30,7 @@ export function logServer(server: RunningServer, { json, quiet }: { json?: boole
 
 function attemptLine(attempt: Attempt): string {
   const { time, requestId, workspace, route, key, transactionId, clientSaw, units, faults } = attempt;
-  const gotResult = clientSaw?.outcome === 'answer' && clientSaw.status === 200;
+  const gotResult = clientSaw?.outcome === 'answer' && clientSaw.status === 200 && !clientSaw.fromGateway;
   return [
     chalk.dim(`${timeOfDay(time)} ${requestId}`),
     workspace === DEFAULT_WORKSPACE ? route : `${workspace} ${route}`,

@@ -100,6 +100,13 @@ export class LiveAttempt {
 
   deliver(outcome: Outcome, fault?: WireFault): void {
     if (!this.#isClientWaiting) return;
+    if (fault?.send === 'trickle') {
+      this.#sent = this.wire.trickle(outcome, fault.overMs, () => {
+        this.#saw('answer', outcome);
+        this.finishIfDone();
+      });
+      return;
+    }
     // Timed before the write, which wakes the client and may keep us off the processor while its Retry-After runs.
     const afterMs = this.#ageMs();
     this.#sent = this.wire.deliver(outcome, fault);
@@ -159,6 +166,7 @@ export class LiveAttempt {
       outcome,
       status: this.#sent.status,
       code: answer?.kind === 'problem' ? answer.code : null,
+      fromGateway: outcome === 'answer' && answer === null,
       replayed: answer?.kind === 'replayed',
       deduplicated: answer?.kind === 'deduplicated',
       retryAfterMs: answer ? this.#sent.retryAfterMs : null,

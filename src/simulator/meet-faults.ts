@@ -20,20 +20,21 @@ export async function meetFaults(
   const spentMs = { engineBound: 0, contentionBound: 0, settlementBound: 0 };
   let result: FaultOutcome['result'];
 
-  for (const { armed, draw, giveBack } of due) {
+  for (const { armed, draw, quotaWaitMs, fire, giveBack } of due) {
     if (armed.isRemoved) continue;
     const { id, rule, point } = armed.entry;
-    const effect = faultNamed(rule.fault).effect(rule, { ...context, draw });
+    const effect = faultNamed(rule.fault).effect(rule, { ...context, draw, quotaWaitMs });
     const { delayMs = 0, bound } = effect;
     const leftMs = bound
       ? parseDuration(context.settings[bound.setting]) - spentMs[bound.setting]
       : Number.POSITIVE_INFINITY;
+    const wire = effect.failure?.wire;
     const record: FaultEffect = {
       fault: rule.fault,
       ruleId: id,
       point,
       effect: nameOf(effect),
-      delayMs: Math.min(delayMs, leftMs),
+      delayMs: wire?.send === 'trickle' ? wire.overMs : Math.min(delayMs, leftMs),
       // A changed result is stored, and so reaches the retry too.
       reached: attempt.isClientWaiting || effect.result !== undefined,
     };
@@ -44,7 +45,7 @@ export async function meetFaults(
       giveBack();
       continue;
     }
-    armed.fired += 1;
+    fire();
 
     if (effect.hold) await attempt.pause('held', { queue: armed.parked });
     if (delayMs > 0) await attempt.pause('running', { ms: record.delayMs });
@@ -62,6 +63,7 @@ export async function meetFaults(
 function nameOf({ failure, hold, result }: Effect): FaultEffect['effect'] {
   if (!failure) return hold ? 'held' : result ? 'altered' : 'delayed';
   const { problem, wire } = failure;
+  if (wire?.send === 'trickle') return 'delayed';
   if (wire?.close === 'never') return 'stalled';
   if (wire) return wire.send === 'nothing' ? 'failed' : 'damaged';
   return problem && problem.status < 500 ? 'refused' : 'failed';

@@ -115,7 +115,7 @@ export class Passage implements Backend {
     return failure?.problem ?? outcome;
   }
 
-  #meet(point: Point): FaultOutcome | Promise<FaultOutcome> {
+  #meet(point: Exclude<Point, 'connection'>): FaultOutcome | Promise<FaultOutcome> {
     this.attempt.throwIfCut();
     if (point !== 'arrival') this.attempt.enter(point);
     const due = this.#plan?.reach(point);

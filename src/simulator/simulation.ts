@@ -32,7 +32,7 @@ interface Events {
   arrived: [Attempt];
   finished: [Attempt];
   stray: [Stray];
-  /** A bug of ours, or a failing disk. The client has been answered `500 simulator_error`. */
+  /** A bug of ours or a failing disk, which a client saw as `500 simulator_error`; or a port that was lost. */
   crash: [unknown];
 }
 
@@ -44,13 +44,21 @@ export class Simulation implements SharedServices {
   readonly clocks: Clocks;
   readonly merchants: Merchants | undefined;
   isClosed = false;
+  /** Resolves once the port is closed or open, as the rules want it. Whoever owns the port sets this. */
+  portSettled = async (): Promise<void> => {};
   #sequence = 0;
 
   constructor({ seed = randomSeed(), settings, faults = [], merchants, db }: SimulationOptions = {}) {
     this.workspaces = new Workspaces({ seed, settings: { ...DEFAULT_SETTINGS, ...settings } });
-    this.workspaces.arm(ALL, faults);
     this.merchants = merchants;
-    this.store = new SqliteStore(db);
+    try {
+      this.workspaces.arm(ALL, faults);
+      this.store = new SqliteStore(db);
+    } catch (error) {
+      // A rule's timer would keep the process alive.
+      this.workspaces.portRules.remove(() => true);
+      throw error;
+    }
     this.clocks = new Clocks(this.store);
   }
 
@@ -84,6 +92,13 @@ export class Simulation implements SharedServices {
       // The passage meets the same failure, once the attempt is in the journal to record it.
       return call;
     }
+  }
+
+  /** Offers a new connection to the rules, and says whether one stalls it. */
+  stallsNextConnection(): boolean {
+    const isStalled = this.workspaces.portRules.stallsNext(this.workspaces.defaults.seed);
+    if (isStalled) this.events.emit('change');
+    return isStalled;
   }
 
   noteStray(request: Omit<Stray, 'sequence' | 'time'>): void {
@@ -123,6 +138,7 @@ export class Simulation implements SharedServices {
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
+    this.workspaces.portRules.remove(() => true);
     for (const workspace of this.workspaces.select(ALL)) workspace.cutAttempts();
     this.events.emit('change');
     this.store.close();

@@ -8,6 +8,8 @@ export type Sent = Pick<ClientSaw, 'status' | 'body' | 'retryAfterMs'>;
 /** An attempt's connection, as far as the simulator needs it. */
 export interface Wire {
   deliver(outcome: Outcome, fault?: WireFault): Sent;
+  /** Spreads the answer over `overMs`, and keeps the result up to date. Calls back as the last byte is written. */
+  trickle(outcome: Outcome, overMs: number, onWritten: () => void): Sent;
   close(how: 'reset' | 'clean'): void;
   /** Calls back if the connection closes before a whole answer has gone out. */
   onClosed(callback: () => void): void;

@@ -1,6 +1,7 @@
 import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
 import { type RuleEntry, ruleEntry } from '../faults/armed-rule.ts';
-import type { Rule } from '../faults/rule.ts';
+import { PortRules } from '../faults/port-rules.ts';
+import { pointOf, type Rule } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { Workspace, type WorkspaceConfig } from './workspace.ts';
@@ -19,6 +20,7 @@ const JOURNAL_SLACK_BYTES = 1024 * 1024;
 export class Workspaces {
   defaults: WorkspaceConfig;
   sharedRules: readonly RuleEntry[] = [];
+  readonly portRules = new PortRules();
   readonly #atStartUp: WorkspaceConfig;
   readonly #byName = new Map<string, Workspace>();
   #ruleCount = 0;
@@ -52,18 +54,22 @@ export class Workspaces {
   arm(selector: string, rules: readonly Rule[]): RuleEntry[] {
     const workspaces = this.select(selector);
     const counts = workspaces.map(({ scheduler }) => scheduler.rules.length);
-    if (Math.max(selector === ALL ? this.sharedRules.length : 0, ...counts) + rules.length > MAX_RULES) {
+    const most = Math.max(selector === ALL ? this.sharedRules.length : 0, ...counts) + this.portRules.rules.length;
+    if (most + rules.length > MAX_RULES) {
       const message = `a workspace takes ${MAX_RULES} rules at most, spent ones included. Disarm some, or use "times".`;
       throw new InputError(message, { code: 'simulator_limit' });
     }
-    this.#makeRoomForRules(rules.length * workspaces.length);
+    this.#makeRoomForRules(rules.filter((rule) => pointOf(rule) !== 'connection').length * workspaces.length);
     const entries = rules.map((rule) => ruleEntry(`rule_${++this.#ruleCount}`, selector, rule));
-    if (selector === ALL) this.sharedRules = [...this.sharedRules, ...entries];
-    for (const { scheduler } of workspaces) scheduler.add(entries);
+    const forAttempts = entries.filter(({ point }) => point !== 'connection');
+    if (selector === ALL) this.sharedRules = [...this.sharedRules, ...forAttempts];
+    for (const { scheduler } of workspaces) scheduler.add(forAttempts);
+    for (const entry of entries) if (entry.point === 'connection') this.portRules.add(entry);
     return entries;
   }
 
   disarm(selector: string, isChosen: (entry: RuleEntry) => boolean): void {
+    this.portRules.remove((entry) => isListedIn(selector, entry) && isChosen(entry));
     if (selector === ALL) this.sharedRules = this.sharedRules.filter((entry) => !isChosen(entry));
     for (const { scheduler } of this.select(selector)) {
       this.#rulesInAll -= scheduler.rules.length;
@@ -111,7 +117,12 @@ export class Workspaces {
       this.#rulesInAll -= workspace.scheduler.rules.length;
       this.#byName.delete(workspace.name);
     }
+    this.portRules.remove(({ workspace }) => workspace !== ALL && (selector === ALL || workspace === selector));
     if (selector === ALL) this.defaults = { ...this.#atStartUp };
     this.obtain(DEFAULT_WORKSPACE);
   }
+}
+
+export function isListedIn(selector: string, { workspace }: RuleEntry): boolean {
+  return selector === ALL || workspace === ALL || workspace === selector;
 }

@@ -54,7 +54,7 @@ export class CallPlayer {
     });
     // The journal learns that a client gave up a moment after it did.
     await this.server.simulation.until(() => attempt?.clientSaw !== null, SECOND_MS);
-    if (result.ending === 'answer' && result.status === 200) this.lastBody = result.body;
+    if (result.ending === 'answer' && result.status === 200 && jsonOf(result.body)) this.lastBody = result.body;
     return result;
   }
 

@@ -50,6 +50,7 @@ export async function playSteps(
       await reporter.before(step);
       if (step.disarm) disarmed.push(...controls.rules());
       await act(step, controls);
+      await server.settled();
       const isCall = step.create ?? step.refresh ?? step.retry;
       const sent = isCall ? await client.send(step) : (background.get(step.await) ?? null);
       if (sent && step.background !== undefined) background.set(step.background, sent);

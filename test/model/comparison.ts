@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { request } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
 import { Model } from './model.ts';
 import { ENVIRONMENTS, KEYS } from './operations.ts';
 
@@ -42,6 +43,19 @@ export class Comparison {
   async retry({ back, trouble }) {
     const earlier = this.attempts.at(-1 - back);
     if (earlier) await this.call({ call: earlier.call, trouble });
+  }
+
+  /** A call that never gets through leaves no trace, so the model does not hear of it. */
+  async unreachable({ call, fault }) {
+    const rule = await this.sim.inject(fault, { for: '1h' });
+    const { received, giveUp } = this.#send(call, {}, false);
+    this.attempts.pop();
+    while ((await rule.fired()) === 0) await setImmediate();
+    if (fault === 'stall-connection') giveUp();
+    assert.deepEqual(await received, {});
+    // The connections that were kept alive may have been ended. Nothing may be sent on one before that is noticed.
+    const kept = Object.values(this.agent.freeSockets).flat();
+    await Promise.all(kept.map((socket) => new Promise((resolve) => socket.once('close', resolve).destroy())));
   }
 
   async advance({ advanceMs }) {
@@ -137,7 +151,7 @@ export class Comparison {
     return this.sim.waitForAttempts(this.attempts.length, { wait: '50s', limit: 0 });
   }
 
-  #send(given, trouble) {
+  #send(given, trouble, agent = this.agent) {
     const { route, environment, key, transactionId, body = { members: '' }, charge } = given;
     const enrichmentId = this.#charges[charge]?.enrichmentId ?? 'enr_unknown';
     const path = route === 'create' ? CREATE : `${CREATE}/${enrichmentId}/refresh`;
@@ -152,7 +166,7 @@ export class Comparison {
       Authorization: `Bearer ${this.sim.apiKey.replace('test', environment)}`,
       ...(key && { 'Idempotency-Key': key }),
     };
-    const sent = post(this.sim.url + path, { headers, agent: this.agent }, route === 'create' ? `{${members}}` : '');
+    const sent = post(this.sim.url + path, { headers, agent }, route === 'create' ? `{${members}}` : '');
     this.attempts.push({ call, trouble, steps: this.model.attempt(call, trouble), ...sent });
     return this.attempts.at(-1);
   }
@@ -161,10 +175,11 @@ export class Comparison {
     runTo('the end', attempt);
     const { status, headers = {}, body } = await attempt.received;
     const { answer, trouble } = attempt;
-    if (trouble.delivery) return assert.equal(status, trouble.delivery === 'gateway' ? 502 : undefined);
+    if (trouble.delivery)
+      return assert.equal(status, trouble.delivery === 'gateway' ? (trouble.options?.status ?? 502) : undefined);
     assert.deepEqual(
       [status, body && JSON.parse(body).code, 'noryo-idempotency-replayed' in headers, 'retry-after' in headers],
-      [answer.status, answer.code, answer.did === 'replayed', answer.code === 'busy'],
+      [answer.status, answer.code, answer.did === 'replayed', ['busy', 'rate_limited'].includes(answer.code)],
     );
     if (status === 200) attempt.body = body;
   }

@@ -41,7 +41,7 @@ test(`the simulator agrees with the model through ${OPERATIONS} random operation
   // Agreement means little unless the operations reach every answer.
   expect([...answers].sort()).toEqual(
     `busy deduplicated dropped engine_error enrichment_not_found idempotency_key_required idempotency_key_reuse
-    identifier_required internal_error invalid_idempotency_key invalid_request refresh_not_available replayed
+    identifier_required internal_error invalid_idempotency_key invalid_request rate_limited refresh_not_available replayed
     result_content_expired settled transaction_id_conflict`.split(/\s+/),
   );
 });

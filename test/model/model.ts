@@ -25,6 +25,7 @@ export class Model {
    */
   *attempt(call, trouble) {
     if (trouble.arrival === 'dropped') return { did: 'dropped' };
+    if (trouble.arrival === 'limited') return refused(429, 'rate_limited'); // A18
     const answer = this.#refusal(call) ?? (yield* this.#withKey(call, trouble));
     yield 'delivery';
     return answer;

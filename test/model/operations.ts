@@ -33,9 +33,13 @@ const FROM_SETTLEMENT = [
   { fault: 'drop-response', delivery: 'broken' },
   { fault: 'cut-body', delivery: 'broken' },
   { fault: 'gateway-error', delivery: 'gateway' },
+  { fault: 'gateway-error', options: { status: 200 }, delivery: 'gateway' },
 ];
 const OUTSIDE_RACES = [
   { fault: 'drop-request', arrival: 'dropped', delivery: 'broken' },
+  { fault: 'gateway-error', options: { status: 504, processed: false }, arrival: 'dropped', delivery: 'gateway' },
+  { fault: 'rate-limit', arrival: 'limited' },
+  { fault: 'trickle-body', options: { delay: '1ms' } },
   { fault: 'ambiguous-500', settlement: 'either' },
   { fault: 'slow-request', options: { delay: '1ms' } },
   { fault: 'slow-response', options: { delay: '1ms' } },
@@ -88,5 +92,6 @@ export const operation = weighted(
       trouble: troubleFrom([...BEFORE_SETTLEMENT, ...FROM_SETTLEMENT]),
     }),
   ],
+  [1, record({ type: fc.constant('unreachable'), call, fault: among(['refuse-connections', 'stall-connection']) })],
   [1, record({ type: fc.constant('twins'), ...race, trouble: troubleFrom(FROM_SETTLEMENT) })],
 );

@@ -12,6 +12,10 @@ const OPTIONS = {
   delay: fc.constantFrom('3s', '0ms', '1h 30m', '100ms..2s'),
   retryAfter: fc.constantFrom('2s', '90 days'),
   settled: fc.boolean(),
+  processed: fc.boolean(),
+  status: fc.constantFrom(200, 502, 503, 504),
+  limit: fc.constantFrom('5/s', '100 per 10m'),
+  for: fc.constantFrom('3s', '1h 30m'),
   ...Object.fromEntries(Object.entries(OPTION_CHOICES).map(([name, values]) => [name, fc.constantFrom(...values)])),
 };
 
@@ -20,6 +24,7 @@ function ruleWith(pieces) {
   const pattern = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1 }).filter((text) => text === text.trim());
   const schedule = {
     times: fc.oneof(fc.constant('always'), fc.integer({ min: 1 })),
+    for: OPTIONS.for,
     skip: fc.maxSafeNat(),
     probability: fc.oneof(
       fc.double({ min: 0, max: 1, noNaN: true }),
@@ -33,9 +38,13 @@ function ruleWith(pieces) {
       descriptor: pattern,
     }).filter((match) => Object.keys(match).length > 0),
   };
-  return fc.constantFrom(...FAULTS).chain(({ name, options }) => {
+  return fc.constantFrom(...FAULTS).chain(({ name, options, port }) => {
     const own = Object.fromEntries(Object.keys(options).map((option) => [option, OPTIONS[option]]));
-    return optional({ ...own, ...schedule }).map((given) => validate(ruleSchema, { fault: name, ...given }));
+    const { match, per, ...counting } = schedule;
+    const allowed = port ? { closed: {}, stalled: counting }[port] : schedule;
+    return optional({ ...own, ...allowed })
+      .filter((given) => !(given.times && (given.for || given.limit)))
+      .map((given) => validate(ruleSchema, { fault: name, ...given }));
   });
 }
 

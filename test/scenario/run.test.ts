@@ -15,9 +15,9 @@ async function play(yaml) {
   return played;
 }
 
-test('run passes all 24 bundled scenarios', async () => {
+test('run passes all 28 bundled scenarios', async () => {
   const { exitCode, stdout } = await cli(['run']);
-  expect(stdout).toMatch(/\n24 passed, 0 failed$/);
+  expect(stdout).toMatch(/\n28 passed, 0 failed$/);
   expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
   expect(exitCode).toBe(0);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Controls } from '../../src/control/controls.ts';
 import { FAULT_NAMES } from '../../src/faults/list.ts';
 import { BACKSPACE, DOWN, ENTER, ESC, LEFT, openTestUi, RIGHT } from './open-test-ui.ts';
 
@@ -44,9 +45,10 @@ test('x disarms the selected rule in the Faults tab, and all of them elsewhere',
 });
 
 test('the picker arms every fault by its name', async () => {
-  const { screen, control } = await openTestUi();
+  const { screen, server } = await openTestUi();
   for (const name of FAULT_NAMES) await screen.press(`f${name}${ENTER}${ENTER}`);
-  expect((await control('GET', '/faults')).json.faults.map(({ fault }) => fault)).toEqual(FAULT_NAMES);
+  // Not over HTTP, since one of them closes the port.
+  expect(new Controls(server.simulation, 'default').rules().map(({ fault }) => fault)).toEqual(FAULT_NAMES);
 });
 
 test('the picker takes options, choices and a schedule', async () => {

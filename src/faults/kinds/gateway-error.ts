@@ -1,9 +1,9 @@
-import { defineFault } from '../fault.ts';
+import { defineFault, takes } from '../fault.ts';
 
 export const gatewayError = defineFault({
   name: 'gateway-error',
   point: 'delivery',
-  summary: "Processed, but a proxy's HTML 502 arrives.",
-  options: {},
-  effect: () => ({ failure: { wire: { send: 'gateway-page' } } }),
+  summary: "A proxy's HTML page arrives.",
+  options: takes({ status: 502, processed: true }),
+  effect: ({ status }) => ({ failure: { wire: { send: 'gateway-page', status } } }),
 });

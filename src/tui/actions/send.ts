@@ -58,7 +58,7 @@ function send(ui: Ui, call: MerchantCall): void {
   };
   ui.pendingCall = call;
   events.on('arrived', onArrived);
-  void merchantCall(ui.server.url, { ...call, timeoutMs: TIMEOUT_MS }).finally(clearPending);
+  void merchantCall(ui.server.plainUrl, { ...call, timeoutMs: TIMEOUT_MS }).finally(clearPending);
 }
 
 /** A `--db` file may hold the samples of an earlier run, which would replay. */

@@ -27,7 +27,11 @@ const FIELD_HINTS: Record<FieldName, string | readonly string[]> = {
   delay: '3s, or a range: 100ms..2s',
   retryAfter: 'a duration, such as 3s',
   settled: ['true', 'false'],
+  limit: 'a quota, such as 5/s',
+  status: ['502', '503', '504', '200'],
+  processed: ['true', 'false'],
   times: 'a count, or always',
+  for: 'in place of times: 10s',
   skip: 'attempts to let pass first',
   probability: '0.3 or 30%',
   per: ['workspace', 'operation'],
@@ -45,14 +49,17 @@ const SCHEDULE = {
   'match.key': 'any',
   'match.transactionId': 'any',
   'match.descriptor': 'any',
+  for: undefined,
 };
+/** What is left of the schedule for a fault that strikes the port. */
+const PORT_SCHEDULES = { closed: {}, stalled: { times: 1, skip: 0, probability: undefined, for: undefined } };
 const NAME_WIDTH = 21;
 const VALUE_WIDTH = 25;
 
 /** A fault's options and schedule, as fields to fill in. */
 export function openRuleForm(ui: Ui, fault: FaultName): void {
-  const { options, summary } = faultNamed(fault);
-  const fields = Object.entries({ ...options, ...SCHEDULE }).map(
+  const { options, summary, port } = faultNamed(fault);
+  const fields = Object.entries({ ...options, ...(port ? PORT_SCHEDULES[port] : SCHEDULE) }).map(
     ([name, fallback]): Field => ({ name: name as FieldName, fallback: String(fallback ?? '-'), text: '' }),
   );
   let field = fields[0] as Field;
@@ -101,8 +108,9 @@ export function openRuleForm(ui: Ui, fault: FaultName): void {
 }
 
 function fieldLine({ name, text, fallback }: Field, fields: Field[], isSelected: boolean): string {
-  const isWeather = name === 'times' && fields.some((other) => other.name === 'probability' && other.text !== '');
-  const unset = isWeather ? 'always' : fallback;
+  const isGiven = (wanted: FieldName): boolean => fields.some((other) => other.name === wanted && other.text !== '');
+  const impliedTimes = isGiven('for') || isGiven('limit') ? '-' : isGiven('probability') && 'always';
+  const unset = (name === 'times' && impliedTimes) || fallback;
   const unselected = text ? cut(visible(text), VALUE_WIDTH - 1) : style.quiet(unset);
   const value = isSelected ? typedText(text, VALUE_WIDTH - 1, unset) : unselected;
   const hint = FIELD_HINTS[name];

@@ -18,7 +18,7 @@ export function curlCommand({ server, controls: { workspace } }: Ui): string[] {
   const credential = `${credentialFor({ workspace, environment: 'test' })}" \\`;
   const authorization = workspace.length < 30 ? [bearer + credential] : [`${bearer}\\`, credential];
   return [
-    `curl -i ${server.url.includes('[') ? '-g ' : ''}${server.url}${CREATE_PATH} \\`,
+    `curl -i ${server.url.includes('[') ? '-g ' : ''}${server.plainUrl}${CREATE_PATH} \\`,
     ...(workspace === ALL ? [] : authorization),
     `  -H 'Idempotency-Key: key-a' -H 'Content-Type: application/json' \\`,
     `  -d '{"descriptor":"CB MONOPRIX","external_transaction_id":"tx-a"}'`,

@@ -53,6 +53,7 @@ export function chanceOf({ probability }: RuleStatus): string {
 function stateOf(rule: RuleStatus): string {
   const { parked, left, times } = rule;
   if (parked > 0) return `holding ${parked}`;
+  if (left === null && times === undefined) return rule.for ? `for ${rule.for}` : `over ${rule.limit}`;
   if (left === null) return times === 'always' ? chanceOf(rule) : `${times} per operation`;
   return left === 0 ? 'spent' : `${left} left`;
 }

@@ -35,6 +35,7 @@ export function armedLine(rules: RuleStatus[], width: number): string {
 
 function nameOf(rule: RuleStatus): string {
   const name = formatRule({ ...rule, times: 1, probability: undefined });
+  if (rule.times === undefined) return rule.for ? `${name} for ${rule.for}` : `${name} over ${rule.limit}`;
   if (rule.times === 'always') return `${name} ${chanceOf(rule)}`;
   const withChance = rule.probability === undefined ? name : `${name} ${chanceOf(rule)}`;
   return rule.left === null ? `${withChance} ×${rule.times}` : withChance;

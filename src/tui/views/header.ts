@@ -25,6 +25,8 @@ export function header(ui: Ui, liveRules: RuleStatus[], width: number): string[]
     leftAndRight(widthOf(title + bill) < width ? title : facts, bill, width),
     leftAndRight(tabs, isClockBelow ? `${clock}  ${workspace}` : workspace, width),
     ...(server.generatedToken ? [`control token ${style.strong(server.generatedToken)}`] : []),
+    ...(server.controlUrl ? [`control API ${server.controlUrl}`] : []),
+    ...(server.caFile ? [`authority ${server.caFile}`] : []),
     style.quiet('─'.repeat(width)),
   ];
 }

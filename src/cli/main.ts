@@ -8,6 +8,7 @@ import { EXIT } from './exit-codes.ts';
 import { addFuzz } from './fuzz.ts';
 import { addInject } from './inject.ts';
 import { addList } from './list.ts';
+import { printError, survivePrintErrors } from './output.ts';
 import { addReport } from './report.ts';
 import { addReset } from './reset.ts';
 import { respell } from './respell.ts';
@@ -43,14 +44,11 @@ export async function main(args: string[]): Promise<void> {
     );
   for (const addCommand of COMMANDS) addCommand(program);
 
-  // A reader that has seen enough, such as `head`, is no error.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
+  survivePrintErrors();
   try {
     await program.parseAsync(respell(program, args), { from: 'user' });
   } catch (error) {
-    if (error instanceof InputError) console.error(`${chalkStderr.red('error:')} ${error.message}`);
+    if (error instanceof InputError) printError(error.message);
     else if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.pass : EXIT.badInput;
   }

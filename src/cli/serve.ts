@@ -23,6 +23,7 @@ import {
   settingsFlag,
   wholeNumber,
 } from './flags.ts';
+import { exitSoon, failAtExit, printError } from './output.ts';
 
 interface ServeFlags
   extends HttpsFlags,
@@ -94,10 +95,17 @@ async function serve(flags: ServeFlags): Promise<void> {
   );
   server.caFile = caFile;
 
+  const stop = (): void => void server.close().finally(exitSoon);
   // Not `once`: ink kills the process on a signal for which it finds no other listener.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());
-  if (flags.exitWithParent) whenInputCloses(() => void server.close());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+  if (flags.exitWithParent) whenInputCloses(stop);
   const wantsUi = hasTerminal() && !flags.exitWithParent && flags.ui && !flags.json && !flags.quiet;
+  server.simulation.events.on('fileLost', (message) => {
+    failAtExit();
+    // The UI would draw over it.
+    if (wantsUi) process.on('exit', () => printError(message));
+    else printError(message);
+  });
   if (wantsUi) await (await import('../tui/open-ui.ts')).openUi(server);
   else logServer(server, flags);
 }

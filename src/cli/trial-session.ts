@@ -12,6 +12,7 @@ import type { Rerun } from '../report/check-text.ts';
 import { parseDuration } from '../time/duration.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson, readSettingsFlag } from './flags.ts';
+import { exitSoon } from './output.ts';
 import { outputFile } from './output-file.ts';
 import { readLeniency } from './report.ts';
 import { DEFAULT_MAX_ATTEMPTS, type TrialFlags } from './trial-command.ts';
@@ -55,6 +56,7 @@ export async function trialSession<Result extends CheckResult>(
     result = await session.run(options, progress).finally(() => progress.close());
   } catch (error) {
     if (!interrupter.signal.aborted) throw error;
+    exitSoon();
     return console.error('Interrupted.');
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);

@@ -3,7 +3,6 @@ import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
 import type { Rule, RuleStatus } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
-import type { Attempt } from '../journal/attempt.ts';
 import type { Report } from '../judge/judge.ts';
 import type { Simulation, SimulationOptions } from '../simulator/simulation.ts';
 import type { Workspace, WorkspaceConfig } from '../simulator/workspace.ts';
@@ -11,7 +10,8 @@ import { ALL } from '../simulator/workspaces.ts';
 import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
 import { formatDuration } from '../time/duration.ts';
 import { elapsedMs, isoTime } from '../time/real-time.ts';
-import { countAtRest, readJournals, unfinishedAttempts } from './read-journals.ts';
+import { AttemptWatch } from './attempt-watch.ts';
+import { readJournals } from './read-journals.ts';
 import { type ReportOptions, reportOn } from './report-on.ts';
 import { ruleStatuses } from './rule-statuses.ts';
 import type { Clock, JournalView, Ledger } from './views.ts';
@@ -21,6 +21,8 @@ export class Controls {
   constructor(
     private readonly simulation: Simulation,
     readonly workspace: string,
+    /** Ends their waits, once whoever asked has left. */
+    private readonly signal?: AbortSignal,
   ) {}
 
   arm(rule: Rule): RuleStatus {
@@ -95,10 +97,11 @@ export class Controls {
 
   /** Resolves once `count` attempts have finished or are parked. */
   async waitForAttempts(count: number, waitMs: number, match?: Match): Promise<void> {
-    const atRest = (): number => countAtRest(this.#selected(), match);
-    if (await this.simulation.until(() => atRest() >= count, waitMs)) return;
+    const watch = new AttemptWatch(this.simulation, this.workspace, match);
+    if (await this.simulation.until(() => watch.atRest >= count, waitMs, this.signal).finally(() => watch.stop()))
+      return;
     const ending = this.simulation.isClosed ? 'when the simulator closed' : `after ${formatDuration(waitMs)}`;
-    const message = `only ${atRest()} of ${count} attempts had finished or parked ${ending}, in workspace ${this.workspace}. Check the client's URL and credential.`;
+    const message = `only ${watch.atRest} of ${count} attempts had finished or parked ${ending}, in workspace ${this.workspace}. Check the client's URL and credential.`;
     throw new InputError(message, { status: 408, code: 'wait_timed_out' });
   }
 
@@ -107,12 +110,15 @@ export class Controls {
    * waiting for one that is held. They get only `parkedWaitMs`: time enough to notice that their client has left.
    */
   async waitForQuiet(waitMs: number, parkedWaitMs: number, match?: Match): Promise<void> {
-    const unfinished = (): Attempt[] => unfinishedAttempts(this.#selected(), match);
-    const startMs = elapsedMs();
-    const isParked = ({ state }: Attempt): boolean => state !== 'running';
-    await this.simulation.until(() => unfinished().every(isParked), waitMs);
-    const leftMs = waitMs - (elapsedMs() - startMs);
-    await this.simulation.until(() => unfinished().length === 0, Math.min(parkedWaitMs, leftMs));
+    const watch = new AttemptWatch(this.simulation, this.workspace, match);
+    try {
+      const startMs = elapsedMs();
+      await this.simulation.until(() => watch.running.size === 0, waitMs, this.signal);
+      const leftMs = waitMs - (elapsedMs() - startMs);
+      await this.simulation.until(() => watch.unfinished.size === 0, Math.min(parkedWaitMs, leftMs), this.signal);
+    } finally {
+      watch.stop();
+    }
     if (this.simulation.isClosed) throw new InputError('the simulator was closed while its attempts were awaited.');
   }
 
@@ -159,6 +165,7 @@ export class Controls {
     this.simulation.store.clear(this.#nameOrNull());
     this.simulation.clocks.reload();
     this.simulation.workspaces.forget(this.workspace);
+    this.simulation.events.emit('reset', this.workspace);
     this.#changed(undefined);
   }
 

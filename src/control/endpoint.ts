@@ -15,6 +15,8 @@ export interface EndpointInput {
   id?: string;
   query?: Record<string, unknown>;
   body?: unknown;
+  /** Aborts when the caller leaves. */
+  signal?: AbortSignal;
 }
 
 /** One thing that can be asked of a simulator. It is a control route, an entry in OpenAPI and a library call. */
@@ -52,7 +54,7 @@ export function endpoint<Query extends z.ZodRawShape, Body extends z.ZodType, Re
     const { workspace: selector, ...given } = validate(query, input.query ?? {}) as { workspace: string };
     // A body where none belongs is refused too: {"workspace": "a"} sent to /reset must not reset another.
     const checkedBody = validate(body ?? noBody, input.body) as z.output<Body>;
-    const controls = new Controls(simulation, selector);
+    const controls = new Controls(simulation, selector, input.signal);
     const result = await run(controls, {
       id: input.id ?? '',
       query: given as z.output<z.ZodObject<Query>>,

@@ -14,17 +14,8 @@ export function readJournals(workspaces: Workspace[], match?: Match): JournalVie
   };
 }
 
-/** Attempts that have finished or are parked. */
-export function countAtRest(workspaces: Workspace[], match?: Match): number {
-  if (!matchesAll(match))
-    return readJournals(workspaces, match).attempts.filter(({ state }) => state !== 'running').length;
-  const arrived = workspaces.reduce((sum, { journal }) => sum + journal.size + journal.dropped, 0);
-  return arrived - unfinishedAttempts(workspaces).filter(({ state }) => state === 'running').length;
-}
-
-export function unfinishedAttempts(workspaces: Workspace[], match?: Match): Attempt[] {
-  const attempts = workspaces.flatMap(({ inFlight }) => inFlight.map(({ entry }) => entry));
-  return attempts.filter(matcherFor(match));
+export function unfinishedAttempts(workspaces: Workspace[]): Attempt[] {
+  return workspaces.flatMap(({ inFlight }) => inFlight.map(({ entry }) => entry));
 }
 
 function inArrivalOrder<Entry extends { sequence: number }>(lists: Entry[][]): Entry[] {

@@ -7,6 +7,7 @@ import { unknownName } from '../input/names.ts';
 import type { Simulation } from '../simulator/simulation.ts';
 import { openApiDocument } from './openapi.ts';
 import { type Body, readBody } from './read-body.ts';
+import { sendJson } from './send-json.ts';
 
 const ROUTES = Object.values<Endpoint>(ENDPOINTS).map((endpoint) => ({
   endpoint,
@@ -32,12 +33,14 @@ export async function answerControlCall(simulation: Simulation, request: Request
     throw new InputError(`this route takes ${allowed}.`, { status: 405, code: 'method_not_allowed' });
   }
 
+  const caller = new AbortController();
+  response.once('close', () => response.writableFinished || caller.abort(new InputError('the caller has left.')));
   const body = parseBody(await new Promise<Body>((resolve) => readBody(request, resolve)));
-  const input = { id: route.pattern.exec(path)?.[1], query: request.query, body };
+  const input = { id: route.pattern.exec(path)?.[1], query: request.query, body, signal: caller.signal };
   const result = await route.endpoint.perform(simulation, input);
   response.status(route.endpoint.status);
   if (typeof result === 'string') response.type('text/plain').send(`${result}\n`);
-  else response.json(result);
+  else await sendJson(response, result as object);
 }
 
 /** JSON whatever the Content-Type, since `curl -d` calls it a form. */

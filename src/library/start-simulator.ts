@@ -73,6 +73,7 @@ export async function startSimulator(options: StartOptions = {}): Promise<Simula
   const server = await startServer(
     withScenario(scenarioFrom(scenario), { ...given, merchants: loadMerchants(merchants) }),
   );
+  server.simulation.events.on('fileLost', (message) => process.emitWarning(`noryo-sim: ${message}`));
   const transport = directTransport(server.simulation);
   const seeds = new Seeds(transport);
   await seeds.refresh(ALL);

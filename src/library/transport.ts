@@ -12,9 +12,16 @@ export type Transport = <Name extends EndpointName>(name: Name, input: EndpointI
 export function directTransport(simulation: Simulation): Transport {
   return async (name, input) => {
     if (simulation.isClosed) throw new InputError('this simulator has been closed. Start another.');
-    // Through JSON, so that a caller gets a snapshot, and the very one that HTTP would give.
-    return JSON.parse(JSON.stringify(await ENDPOINTS[name].perform(simulation, input)));
+    return snapshot(await ENDPOINTS[name].perform(simulation, input)) as ResultOf<typeof name>;
   };
+}
+
+/** The copy that JSON over HTTP would give. It shares the strings, which make up most of a large journal. */
+function snapshot(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(snapshot);
+  if (typeof value !== 'object' || value === null) return value;
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return Object.fromEntries(members.map(([name, member]) => [name, snapshot(member)]));
 }
 
 export function httpTransport(origin: string, controlToken: string | undefined): Transport {

@@ -5,12 +5,18 @@ import type { Attempt, Stray } from '../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, describeStray, describeUnits, timeOfDay } from '../journal/describe.ts';
 import { shortIdentifier } from '../journal/timeline.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
+import { LineLog } from './line-log.ts';
 
 /** Says where the server listens, then prints a line for each attempt as it finishes. */
 export function logServer(server: RunningServer, { json, quiet }: { json?: boolean; quiet?: boolean }): void {
   const { url, controlUrl, caFile, generatedToken, simulation } = server;
   const { seed } = simulation.workspaces.defaults;
-  const print = (text: string): void => void process.stdout.write(`${text}\n`);
+  const print = (line: string): void => output.write(line);
+  const output = new LineLog(process.stdout, (lines) =>
+    print(json ? JSON.stringify({ event: 'dropped', lines }) : droppedNote(lines, 'output')),
+  );
+  const errors: LineLog = new LineLog(process.stderr, (lines) => errors.write(droppedNote(lines, 'error')));
+  process.on('exit', () => output.unsent > 0 && errors.write(droppedNote(output.unsent, 'output')));
 
   const extras = Object.entries({ control: controlUrl, 'control token': generatedToken, authority: caFile })
     .map(([label, value]) => (value ? `  ${label} ${value}` : ''))
@@ -18,7 +24,7 @@ export function logServer(server: RunningServer, { json, quiet }: { json?: boole
   if (json) print(JSON.stringify({ event: 'listening', url, seed, controlUrl, controlToken: generatedToken, caFile }));
   else print(`noryo-sim listening on ${chalk.bold(url)}  seed ${seed}${extras}`);
 
-  simulation.events.on('crash', (error) => console.error(`error: ${simulatorError(error).detail}`));
+  simulation.events.on('crash', (error) => errors.write(`error: ${simulatorError(error).detail}`));
   if (quiet) return;
   simulation.events.on('finished', (attempt) =>
     print(json ? JSON.stringify({ event: 'attempt', ...attempt }) : attemptLine(attempt)),
@@ -26,6 +32,10 @@ export function logServer(server: RunningServer, { json, quiet }: { json?: boole
   simulation.events.on('stray', (stray) =>
     print(json ? JSON.stringify({ event: 'stray', ...stray }) : strayLine(stray)),
   );
+}
+
+function droppedNote(lines: number, stream: 'output' | 'error'): string {
+  return `note: dropped ${lines} ${lines === 1 ? 'line' : 'lines'}, because standard ${stream} was not read in time.`;
 }
 
 function attemptLine(attempt: Attempt): string {

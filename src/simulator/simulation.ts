@@ -30,7 +30,13 @@ interface Events {
   /** Something that a front end may show has changed. */
   change: [];
   arrived: [Attempt];
+  /** An attempt has been journalled, or may have changed its state. It comes before `change`. */
+  moved: [Attempt];
   finished: [Attempt];
+  /** A workspace, or `*`, has been reset. */
+  reset: [string];
+  /** The database's file has gone. It carries what to tell the user. */
+  fileLost: [string];
   stray: [Stray];
   /** A bug of ours or a failing disk, which a client saw as `500 simulator_error`; or a port that was lost. */
   crash: [unknown];
@@ -53,7 +59,7 @@ export class Simulation implements SharedServices {
     this.merchants = merchants;
     try {
       this.workspaces.arm(ALL, faults);
-      this.store = new SqliteStore(db);
+      this.store = new SqliteStore(db, (message) => this.events.emit('fileLost', message));
     } catch (error) {
       // A rule's timer would keep the process alive.
       this.workspaces.portRules.remove(() => true);
@@ -69,11 +75,13 @@ export class Simulation implements SharedServices {
     const attempt = new LiveAttempt(entry, wire, (changed) => this.#onChange(workspace, changed));
     this.workspaces.record(workspace, entry);
     workspace.inFlight.push(attempt);
+    this.events.emit('moved', entry);
     void new Passage(call, workspace, attempt, this).run();
     this.events.emit('arrived', entry);
   }
 
   #onChange({ inFlight }: Workspace, attempt: LiveAttempt): void {
+    this.events.emit('moved', attempt.entry);
     if (attempt.isFinished) {
       inFlight.splice(inFlight.lastIndexOf(attempt), 1);
       this.events.emit('finished', attempt.entry);
@@ -112,13 +120,19 @@ export class Simulation implements SharedServices {
     this.events.emit('crash', error);
   }
 
-  /** Resolves with true as soon as `holds` does, or with false after `waitMs` or on closing. */
-  until(holds: () => boolean, waitMs: number): Promise<boolean> {
+  /** Resolves with true as soon as `holds` does, or with false after `waitMs` or on closing. Rejects if `signal` aborts. */
+  until(holds: () => boolean, waitMs: number, signal?: AbortSignal): Promise<boolean> {
+    if (signal?.aborted) return Promise.reject(signal.reason);
     if (holds()) return Promise.resolve(true);
     return new Promise((resolve, reject) => {
       const stop = (): void => {
         cancelTimer();
         this.events.off('change', check);
+        signal?.removeEventListener('abort', abandon);
+      };
+      const abandon = (): void => {
+        reject(signal?.reason);
+        stop();
       };
       const check = (isLastChance = false): void => {
         try {
@@ -132,6 +146,7 @@ export class Simulation implements SharedServices {
       };
       const cancelTimer = after(waitMs, () => check(true));
       this.events.on('change', check);
+      signal?.addEventListener('abort', abandon);
     });
   }
 

@@ -1,9 +1,10 @@
-import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type Database from 'better-sqlite3';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 import { newDatabase } from './driver.ts';
+import { readHeader } from './read-header.ts';
 import { APPLICATION_ID, FORMAT_VERSION, MIGRATIONS } from './schema.ts';
 
 const IN_USE = 'another simulator is using it. Stop that one, or pick another file.';
@@ -16,8 +17,8 @@ const CACHE_PAGES = 300;
 // Each checkpoint waits for the disk, and writes a page once however often it has changed.
 const CHECKPOINT_PAGES = 10_000;
 
-// Closing any handle on a file drops this process's lock on it, so a file that we have open is never read again.
-const openFiles = new Map<string, Database.Database>();
+// Checking every page takes time in proportion to the file, so a larger one is taken on trust.
+const MAX_CHECKED_BYTES = 32 * 1024 * 1024;
 
 /** Opens our database, in memory if there is no file. A file that we cannot use is left as it was. */
 export function openDatabase(file?: string): Database.Database {
@@ -37,7 +38,6 @@ export function openDatabase(file?: string): Database.Database {
     database.pragma('synchronous = NORMAL');
     database.pragma(`cache_size = ${CACHE_PAGES}`);
     database.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
-    openFiles.set(realpathSync(path), database);
     return database;
   } catch (error) {
     database?.close();
@@ -57,17 +57,12 @@ function inMemory(): Database.Database {
 
 /** Reads the header itself: even opening someone else's database could checkpoint it. */
 function checkExisting(file: string): void {
-  if (openFiles.get(realpathSync(file))?.open) throw new InputError(IN_USE);
   const stats = statSync(file);
   if (stats.isDirectory()) throw new InputError('it is a folder. Name a file, such as noryo.db.');
   if (!stats.isFile()) throw new InputError(NOT_OURS);
-  const header = Buffer.alloc(HEADER.bytes);
-  const handle = openSync(file, 'r+');
-  try {
-    if (readSync(handle, header) === 0) return;
-  } finally {
-    closeSync(handle);
-  }
+  accessSync(file, constants.R_OK | constants.W_OK);
+  if (stats.size === 0) return;
+  const header = Buffer.concat([readHeader(file, HEADER.bytes)], HEADER.bytes);
   const isSqlite = header.toString('latin1').startsWith(HEADER.magic);
   if (!isSqlite || header.readInt32BE(HEADER.applicationIdAt) !== APPLICATION_ID) throw new InputError(NOT_OURS);
   checkFormat(header.readInt32BE(HEADER.userVersionAt));
@@ -102,7 +97,9 @@ function checkIntact(database: Database.Database): void {
   const [expected, found] = [columnsOf(fresh), new Set(columnsOf(database))];
   fresh.close();
   const isWhole = expected.every((column) => found.has(column));
-  if (!isWhole || database.pragma('quick_check(1)', { simple: true }) !== 'ok') throw new InputError(DAMAGED);
+  const isSmall = statSync(database.name).size <= MAX_CHECKED_BYTES;
+  if (!isWhole || (isSmall && database.pragma('quick_check(1)', { simple: true }) !== 'ok'))
+    throw new InputError(DAMAGED);
 }
 
 function columnsOf(database: Database.Database): unknown[] {

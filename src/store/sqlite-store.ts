@@ -3,6 +3,7 @@ import type { Enrichment, MemorisedKey, NewCharge, Scope, Store } from '../contr
 import { GroupCommit } from './group-commit.ts';
 import { Listings } from './listings.ts';
 import { openDatabase } from './open-database.ts';
+import { watchFile } from './watch-file.ts';
 
 const ENRICHMENT = `SELECT id, transaction_id AS transactionId, descriptor, input_hash AS inputHash, revision, status,
   merchant, settled_ms AS settledMs FROM enrichments WHERE workspace = ? AND environment = ?`;
@@ -32,13 +33,15 @@ export class SqliteStore implements Store {
   readonly #database: Database.Database;
   readonly #statements: Partial<Record<keyof typeof QUERIES, Database.Statement>> = {};
   readonly #transaction: (work: () => unknown) => unknown;
+  readonly #stopWatching: (() => void) | undefined;
   /** The UI asks for the bill ten times a second, so it is summed once and then kept up. */
   #units: Map<string, number> | undefined;
   /** By enrichment. No index finds these, so they too are counted once, when first needed, and then kept up. */
   #refreshes: Map<string, number> | undefined;
 
-  constructor(file?: string) {
+  constructor(file: string | undefined, onFileLost: (message: string) => void) {
     this.#database = openDatabase(file);
+    this.#stopWatching = this.#database.memory ? undefined : watchFile(this.#database.name, onFileLost);
     this.#transaction = this.#database.transaction((work: () => unknown) => work());
     this.listings = new Listings(this.#database);
   }
@@ -119,6 +122,7 @@ export class SqliteStore implements Store {
   }
 
   close(): void {
+    this.#stopWatching?.();
     this.#database.close();
   }
 

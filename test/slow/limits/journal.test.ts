@@ -28,6 +28,12 @@ test('the journals hold 128 MiB together, and the largest gives way', async () =
   expect((await control('GET', '/attempts?workspace=quiet')).json).toMatchObject({ total: 1, dropped: 0 });
 });
 
+test('a full journal is listed in one call', async () => {
+  const { control, flood } = await capped();
+  await flood(70, (index) => keyed(index, filled('{"descriptor":"☕"', '\n', '}')));
+  expect((await control('GET', '/attempts')).json.attempts).toHaveLength(63);
+});
+
 const WIDE = { descriptor: 'я'.repeat(1000), external_transaction_id: 'я'.repeat(255) };
 
 test.each([

@@ -1,0 +1,33 @@
+import { chalkStderr } from 'chalk';
+import { SECOND_MS } from '../time/duration.ts';
+import { EXIT } from './exit-codes.ts';
+
+export function printError(message: string): void {
+  console.error(`${chalkStderr.red('error:')} ${message}`);
+}
+
+/** Makes a command that would have exited 0 exit 2. Any other code still tells the truth, so it stands. */
+export function failAtExit(): void {
+  process.on('exit', () => {
+    process.exitCode ||= EXIT.badInput;
+  });
+}
+
+/** A failed write would otherwise end us with a stack trace and exit code 1, which means that the client failed. */
+export function survivePrintErrors(): void {
+  let hasFailed = false;
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, such as `head`, is no error. On a socket, its leaving may come as a reset.
+    if (hasFailed || code === 'EPIPE' || code === 'ECONNRESET') return;
+    hasFailed = true;
+    printError(`cannot write to standard output (${message}). Send it somewhere else.`);
+    failAtExit();
+  });
+  // There is nowhere left to report this one.
+  process.stderr.on('error', () => {});
+}
+
+/** After a signal: output that nobody reads would keep the process alive, so its reader gets one more second. */
+export function exitSoon(): void {
+  setTimeout(() => process.exit(), SECOND_MS).unref();
+}

@@ -8,6 +8,7 @@ import { EXIT } from './exit-codes.ts';
 import { addFuzz } from './fuzz.ts';
 import { addInject } from './inject.ts';
 import { addList } from './list.ts';
+import { addOpenapi } from './openapi.ts';
 import { printError, survivePrintErrors } from './output.ts';
 import { addReport } from './report.ts';
 import { addReset } from './reset.ts';
@@ -28,6 +29,7 @@ const COMMANDS = [
   addAdvance,
   addReport,
   addReset,
+  addOpenapi,
 ];
 
 export async function main(args: string[]): Promise<void> {

@@ -46,7 +46,7 @@ export interface Call {
   refusal: Problem | null;
 }
 
-const KEY_SYNTAX = /^[\x21-\x7e]{1,255}$/;
+export const KEY_SYNTAX = /^[\x21-\x7e]{1,255}$/;
 const INVALID_KEY = problem(
   'invalid_idempotency_key',
   'send one Idempotency-Key, of 1 to 255 visible ASCII characters and no spaces',

@@ -19,7 +19,7 @@ export const OPTION_CHOICES = {
   at: ['engine', 'settlement', 'delivery'],
 } as const;
 
-const GATEWAY_STATUSES = [502, 503, 504, 200] as const;
+export const GATEWAY_STATUSES = [502, 503, 504, 200] as const;
 
 const optionFields = {
   delay: parsable(parseDelay, 'a duration such as 3s').optional().describe('A duration (3s) or a range (100ms..2s).'),

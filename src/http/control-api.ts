@@ -5,7 +5,6 @@ import { ENDPOINTS } from '../control/endpoints.ts';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { unknownName } from '../input/names.ts';
 import type { Simulation } from '../simulator/simulation.ts';
-import { openApiDocument } from './openapi.ts';
 import { type Body, readBody } from './read-body.ts';
 import { sendJson } from './send-json.ts';
 
@@ -20,7 +19,9 @@ export async function answerControlCall(simulation: Simulation, request: Request
   const { path } = request;
   // Node leaves the body out of the answer to a HEAD.
   const method = request.method === 'HEAD' ? 'GET' : request.method;
-  if (method === 'GET' && path === '/openapi.json') return void response.json(openApiDocument());
+  if (method === 'GET' && path === '/openapi.json') {
+    return void response.json((await import('./openapi/control-document.ts')).controlDocument());
+  }
 
   const routes = ROUTES.filter(({ pattern }) => pattern.test(path));
   const route = routes.find(({ endpoint }) => endpoint.method === method);

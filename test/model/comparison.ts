@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { request } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
+import { merchantDocument } from '../../src/http/openapi/merchant-document.ts';
+import { conformanceTo } from '../support/openapi.ts';
 import { Model } from './model.ts';
 import { ENVIRONMENTS, KEYS } from './operations.ts';
 
 const CREATE = '/merchant/v1/enrichments';
+const conforms = conformanceTo(merchantDocument(''));
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Plays operations on one workspace and on a model, and throws where they differ. */
@@ -174,7 +177,8 @@ export class Comparison {
   async #finish(attempt) {
     runTo('the end', attempt);
     const { status, headers = {}, body } = await attempt.received;
-    const { answer, trouble } = attempt;
+    const { call, answer, trouble } = attempt;
+    if (status) conforms('POST', call.route === 'create' ? CREATE : `${CREATE}/{id}/refresh`, { status, headers, body });
     if (trouble.delivery)
       return assert.equal(status, trouble.delivery === 'gateway' ? (trouble.options?.status ?? 502) : undefined);
     assert.deepEqual(

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import type { Match } from '../../faults/match.ts';
+import type { RuleStatus } from '../../faults/rule.ts';
+import { GATEWAY_STATUSES, OPTION_CHOICES } from '../../faults/rule-schema.ts';
+import type { AttemptSummary } from '../../journal/timeline.ts';
+import type { Finding } from '../../judge/finding.ts';
+import type { Report } from '../../judge/judge.ts';
+import { MISTAKE_NAMES } from '../../judge/list.ts';
+import type { ContractRule } from '../../judge/mistake.ts';
+import { faultName, route, stray, textOrNull } from './journal-schemas.ts';
+import { shapeOf } from './shape-of.ts';
+
+const optionalText = z.string().optional();
+
+const match = shapeOf<Match>()({
+  route: route.optional(),
+  key: optionalText,
+  transactionId: optionalText,
+  descriptor: optionalText,
+});
+
+export const ruleStatus = shapeOf<RuleStatus>()({
+  id: z.string(),
+  workspace: z.string(),
+  fault: faultName,
+  delay: optionalText,
+  close: z.enum(OPTION_CHOICES.close).optional(),
+  code: z.enum(OPTION_CHOICES.code).optional(),
+  retryAfter: optionalText,
+  retryAfterAs: z.enum(OPTION_CHOICES.retryAfterAs).optional(),
+  settled: z.boolean().optional(),
+  at: z.enum(OPTION_CHOICES.at).optional(),
+  limit: optionalText,
+  status: z.literal(GATEWAY_STATUSES).optional(),
+  processed: z.boolean().optional(),
+  times: z.union([z.int(), z.literal('always')]).optional(),
+  for: optionalText,
+  skip: z.int(),
+  probability: z.number().optional(),
+  per: z.enum(['workspace', 'operation']),
+  match: match.optional(),
+  fired: z.int(),
+  left: z.int().nullable().describe('Uses left, or null for a rule that has no count.'),
+  parked: z.int().describe('How many attempts it is holding now.'),
+});
+
+const attemptSummary = shapeOf<AttemptSummary>()({
+  requestId: z.string(),
+  route,
+  key: textOrNull,
+  transactionId: textOrNull,
+  units: z.int(),
+  faults: z.array(faultName),
+  atMs: z.number(),
+  clientSaw: z.string(),
+  noryoDid: z.string(),
+});
+
+export const finding = shapeOf<Finding>()({
+  mistake: z.enum(MISTAKE_NAMES),
+  severity: z.enum(['error', 'warning']),
+  message: z.string(),
+  requestIds: z.array(z.string()),
+  attempts: z.array(attemptSummary),
+  units: z.int().describe('Billed twice, or for a result that the client never used.'),
+  rule: shapeOf<ContractRule>()({ id: z.string(), basis: z.enum(['documented', 'assumed']), text: z.string() }),
+  fix: z.string(),
+});
+
+export const report = shapeOf<Report>()({
+  verdict: z.enum(['pass', 'fail', 'inconclusive']),
+  units: z.int().describe('The bill.'),
+  attemptCount: z.int(),
+  findings: z.array(finding),
+  unfired: z.array(ruleStatus).describe('The rules that should have fired and have not.'),
+  doubts: z.array(z.string()).describe('Why this run cannot show that the client is sound.'),
+  strays: z.array(stray),
+});

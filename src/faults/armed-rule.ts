@@ -3,7 +3,7 @@ import { elapsedMs } from '../time/real-time.ts';
 import type { Point } from './fault.ts';
 import { type Matcher, matcherFor } from './match.ts';
 import { parseLimit, Quota } from './quota.ts';
-import { RecentMap } from './recent-map.ts';
+import type { RecentMap } from './recent-map.ts';
 import { pointOf, type Rule } from './rule.ts';
 
 /** A rule with an id and an owner: one workspace, or `*`. */
@@ -13,13 +13,15 @@ export interface RuleEntry {
   rule: Rule;
   point: Point;
   matches: Matcher;
+  /** For `per=operation`. All of a simulator's rules share it, so that one bound holds however many there are. */
+  tallies: RecentMap<Tally>;
 }
 
-export function ruleEntry(id: string, workspace: string, rule: Rule): RuleEntry {
-  return { id, workspace, rule, point: pointOf(rule), matches: matcherFor(rule.match) };
+export function ruleEntry(id: string, workspace: string, rule: Rule, tallies: RecentMap<Tally>): RuleEntry {
+  return { id, workspace, rule, point: pointOf(rule), matches: matcherFor(rule.match), tallies };
 }
 
-interface Tally {
+export interface Tally {
   skipped: number;
   claimed: number;
   /** When a rule with `for` ends. Set by its first hit. */
@@ -37,6 +39,8 @@ export interface Use {
   giveBack(): void;
 }
 
+let armedCount = 0;
+
 /** A rule's counts and parked attempts in one workspace. A `*` rule has one of these in each. */
 export class ArmedRule {
   fired = 0;
@@ -44,7 +48,8 @@ export class ArmedRule {
   /** Each resumes one attempt, which then leaves the set. */
   readonly parked = new Set<() => void>();
   readonly #tally: Tally = { skipped: 0, claimed: 0 };
-  #tallyByOperation: RecentMap<Tally> | undefined;
+  /** Keeps its tallies apart from those of the same rule in another workspace, or before a reset. */
+  readonly #serial = ++armedCount;
 
   constructor(readonly entry: RuleEntry) {}
 
@@ -81,8 +86,7 @@ export class ArmedRule {
 
   #tallyFor(operation: string): Tally {
     if (this.entry.rule.per === 'workspace') return this.#tally;
-    this.#tallyByOperation ??= new RecentMap();
-    return this.#tallyByOperation.obtain(operation, () => ({ skipped: 0, claimed: 0 }));
+    return this.entry.tallies.obtain(`${this.#serial} ${operation}`, () => ({ skipped: 0, claimed: 0 }));
   }
 
   /** Lets the parked attempts go on, and says how many there were. */

@@ -2,7 +2,7 @@ import { draw } from '../chance/draw.ts';
 import { ArmedRule, type RuleEntry } from './armed-rule.ts';
 import { FaultPlan } from './fault-plan.ts';
 import type { Matchable } from './match.ts';
-import { RecentMap } from './recent-map.ts';
+import { RecentMap, shortKey } from './recent-map.ts';
 
 export interface Arrival extends Matchable {
   requestId: string;
@@ -44,7 +44,7 @@ export class Scheduler {
       key,
       transactionId,
       descriptor,
-      operation: `${environment} ${route} ${identifier}`,
+      operation: shortKey(`${environment} ${route} ${identifier}`),
       draw: (place, purpose) => draw(seed, place, purpose, ...drawInputs),
     });
   }

@@ -1,6 +1,7 @@
 import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
-import { type RuleEntry, ruleEntry } from '../faults/armed-rule.ts';
+import { type RuleEntry, ruleEntry, type Tally } from '../faults/armed-rule.ts';
 import { PortRules } from '../faults/port-rules.ts';
+import { RecentMap } from '../faults/recent-map.ts';
 import { pointOf, type Rule } from '../faults/rule.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Attempt } from '../journal/attempt.ts';
@@ -12,6 +13,8 @@ export const MAX_WORKSPACES = 10_000;
 export const MAX_RULES = 1000;
 /** Across workspaces. A `*` rule counts once for each, since each keeps its own tally. */
 const MAX_RULES_IN_ALL = 200_000;
+/** One for each operation that a `per=operation` rule has met. */
+const REMEMBERED_TALLIES = 100_000;
 export const MAX_JOURNAL_BYTES = 128 * 1024 * 1024;
 /** Freed at a time, so that the search for the largest journal is rare. */
 const JOURNAL_SLACK_BYTES = 1024 * 1024;
@@ -23,6 +26,7 @@ export class Workspaces {
   readonly portRules = new PortRules();
   readonly #atStartUp: WorkspaceConfig;
   readonly #byName = new Map<string, Workspace>();
+  readonly #tallies = new RecentMap<Tally>(REMEMBERED_TALLIES);
   #ruleCount = 0;
   #rulesInAll = 0;
   #journalBytes = 0;
@@ -60,7 +64,7 @@ export class Workspaces {
       throw new InputError(message, { code: 'simulator_limit' });
     }
     this.#makeRoomForRules(rules.filter((rule) => pointOf(rule) !== 'connection').length * workspaces.length);
-    const entries = rules.map((rule) => ruleEntry(`rule_${++this.#ruleCount}`, selector, rule));
+    const entries = rules.map((rule) => ruleEntry(`rule_${++this.#ruleCount}`, selector, rule, this.#tallies));
     const forAttempts = entries.filter(({ point }) => point !== 'connection');
     if (selector === ALL) this.sharedRules = [...this.sharedRules, ...forAttempts];
     for (const { scheduler } of workspaces) scheduler.add(forAttempts);

@@ -178,7 +178,8 @@ export class Comparison {
     runTo('the end', attempt);
     const { status, headers = {}, body } = await attempt.received;
     const { call, answer, trouble } = attempt;
-    if (status) conforms('POST', call.route === 'create' ? CREATE : `${CREATE}/{id}/refresh`, { status, headers, body });
+    if (status)
+      conforms('POST', call.route === 'create' ? CREATE : `${CREATE}/{id}/refresh`, { status, headers, body });
     if (trouble.delivery)
       return assert.equal(status, trouble.delivery === 'gateway' ? (trouble.options?.status ?? 502) : undefined);
     assert.deepEqual(

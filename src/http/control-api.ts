@@ -34,14 +34,26 @@ export async function answerControlCall(simulation: Simulation, request: Request
     throw new InputError(`this route takes ${allowed}.`, { status: 405, code: 'method_not_allowed' });
   }
 
-  const caller = new AbortController();
-  response.once('close', () => response.writableFinished || caller.abort(new InputError('the caller has left.')));
+  const signal = whenCallerLeaves(request, response);
   const body = parseBody(await new Promise<Body>((resolve) => readBody(request, resolve)));
-  const input = { id: route.pattern.exec(path)?.[1], query: request.query, body, signal: caller.signal };
+  const input = { id: route.pattern.exec(path)?.[1], query: request.query, body, signal };
   const result = await route.endpoint.perform(simulation, input);
   response.status(route.endpoint.status);
   if (typeof result === 'string') response.type('text/plain').send(`${result}\n`);
   else await sendJson(response, result as object);
+}
+
+/** A caller that has only stopped sending looks the same as one that has left, so it is told why its wait ended. */
+function whenCallerLeaves({ socket }: Request, response: Response): AbortSignal {
+  const caller = new AbortController();
+  const leave = (): void => caller.abort(new InputError('the caller closed its side of the connection during a wait.'));
+  if (socket.readableEnded || socket.destroyed) leave();
+  socket.once('end', leave);
+  response.once('close', () => {
+    socket.off('end', leave);
+    if (!response.writableFinished) leave();
+  });
+  return caller.signal;
 }
 
 /** JSON whatever the Content-Type, since `curl -d` calls it a form. */

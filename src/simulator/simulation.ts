@@ -122,8 +122,8 @@ export class Simulation implements SharedServices {
 
   /** Resolves with true as soon as `holds` does, or with false after `waitMs` or on closing. Rejects if `signal` aborts. */
   until(holds: () => boolean, waitMs: number, signal?: AbortSignal): Promise<boolean> {
-    if (signal?.aborted) return Promise.reject(signal.reason);
     if (holds()) return Promise.resolve(true);
+    if (signal?.aborted) return Promise.reject(signal.reason);
     return new Promise((resolve, reject) => {
       const stop = (): void => {
         cancelTimer();

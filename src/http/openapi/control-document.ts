@@ -78,5 +78,6 @@ function success(schema: object, otherContent: object = {}): object {
 }
 
 function refusal(description: string): object {
-  return { description, content: { 'application/problem+json': { schema: reference('Problem') } } };
+  const headers = { 'Noryo-Request-Id': { schema: { type: 'string' } } };
+  return { description, headers, content: { 'application/problem+json': { schema: reference('Problem') } } };
 }

@@ -1,4 +1,4 @@
-// got, set up for Noryo.
+// got 14 or 16, set up for Noryo.
 //   noryo-sim check -- node examples/clients/got.mjs
 import { randomUUID } from 'node:crypto';
 import got from 'got';
@@ -12,6 +12,8 @@ const noryo = got.extend({
     limit: 3,
     methods: ['POST'],
     statusCodes: [500, 502, 503, 504],
+    // got 16 has a code of its own for a body that is cut short, and does not retry it unless told.
+    errorCodes: [...got.defaults.options.retry.errorCodes, 'ERR_HTTP_CONTENT_LENGTH_MISMATCH'],
     // Otherwise got gives up when Retry-After is longer than the timeout.
     maxRetryAfter: 60_000,
   },

@@ -1,10 +1,12 @@
-// ky, set up for Noryo.
+// ky 1 or 2, set up for Noryo.
 //   noryo-sim check -- node examples/clients/ky.mjs
 import { randomUUID } from 'node:crypto';
 import ky from 'ky';
 
+// A whole URL, since ky 1's prefixUrl option is ky 2's prefix.
+const ENRICHMENTS = `${process.env.NORYO_BASE_URL}/merchant/v1/enrichments`;
+
 const noryo = ky.create({
-  prefixUrl: `${process.env.NORYO_BASE_URL}/merchant/v1`,
   headers: { Authorization: `Bearer ${process.env.NORYO_API_KEY}` },
   // Short, to keep the trials quick. In production, size it by the latencies that you measure.
   timeout: 2000,
@@ -19,7 +21,7 @@ const noryo = ky.create({
 
 function enrich({ id, ...fields }) {
   const headers = { 'Idempotency-Key': randomUUID() };
-  return noryo.post('enrichments', { headers, json: { ...fields, external_transaction_id: id } }).json();
+  return noryo.post(ENRICHMENTS, { headers, json: { ...fields, external_transaction_id: id } }).json();
 }
 
 const result = await enrich({ id: 'tx-1', descriptor: 'SQ *BLUE BOTTLE 0421', amount: '4.50', currency: 'USD' });

@@ -1,40 +1,47 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { execa } from 'execa';
-import { InputError } from '../input/input-error.ts';
-import { quoted } from '../input/printable.ts';
 import { after } from '../time/real-time.ts';
 import { atExit } from './at-exit.ts';
 import { ProcessTree } from './process-tree.ts';
-import type { Launch, Program, RunningProgram } from './program.ts';
+import type { Launch, Program, RunningProgram, Signal } from './program.ts';
+import { crlfFailure, startFailure } from './start-failure.ts';
+import { WindowsTree } from './windows-tree.ts';
 
 /** A daemon that got away may hold the pipes open for ever. */
 const LAST_OUTPUT_MS = 1000;
+const IS_WINDOWS = process.platform === 'win32';
 
 /** A command, run without a shell. */
 export function commandProgram([file = '', ...args]: string[]): Program {
   return { start: (launch) => startProcess(file, args, false, launch) };
 }
 
+/** A line for `/bin/sh`, or on Windows for `cmd.exe`. */
 export function shellProgram(line: string): Program {
   return { start: (launch) => startProcess(line, [], true, launch) };
 }
 
 function startProcess(file: string, args: string[], shell: boolean, { env, onOutput }: Launch): RunningProgram {
-  const child = execa(file, args, { env, shell, stdin: 'ignore', buffer: false, reject: false, detached: true });
+  const failure = shell ? null : crlfFailure(file);
+  if (failure) return { exited: Promise.reject(failure), kill() {} };
+  // Detached, it leads a process group. On Windows it would open a console instead.
+  const child = execa(file, args, { env, shell, stdin: 'ignore', buffer: false, reject: false, detached: !IS_WINDOWS });
   if (child.pid === undefined) {
-    return { exited: child.then(({ code }) => Promise.reject(cannotStart(file, code))), kill() {} };
+    return { exited: child.then(({ code }) => Promise.reject(startFailure(file, code))), kill() {} };
   }
   for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (chunk) => onOutput(chunk, name));
-  const tree = new ProcessTree(child.pid);
+  const tree = IS_WINDOWS ? new WindowsTree(child) : new ProcessTree(child.pid);
   const killTree = atExit(() => tree.signal('SIGKILL'));
-  let wasSignalled = false;
+  let signalled: Signal | undefined;
   let isOver = false;
 
   async function exited(): Promise<number> {
     const [code, killedBy] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+    // On Windows, a process that we ended exits 1.
+    const endedBy = IS_WINDOWS ? signalled : undefined;
     // A shell dies of SIGTERM at once, while the program that it started is still cleaning up.
-    if (wasSignalled) await tree.ended();
+    if (signalled) await tree.ended();
     killTree();
     isOver = true;
     const cancelTimer = after(LAST_OUTPUT_MS, () => {
@@ -42,24 +49,13 @@ function startProcess(file: string, args: string[], shell: boolean, { env, onOut
     });
     await child;
     cancelTimer();
-    return code ?? 128 + constants.signals[killedBy];
+    return code === null || endedBy ? 128 + constants.signals[endedBy ?? killedBy] : code;
   }
   return {
     exited: exited(),
     kill(signal) {
-      wasSignalled = true;
+      signalled = signal;
       if (!isOver) tree.signal(signal);
     },
   };
-}
-
-function cannotStart(program: string, code: string | undefined): InputError {
-  let hint = 'Check its name and PATH.';
-  if (/\s/.test(program)) hint = "It runs without a shell, so give each word apart, or use: sh -c '…'";
-  else if (/^\w+=/.test(program)) hint = 'It runs without a shell, so put env before a variable: -- env NAME=value …';
-  const causes: Record<string, string> = {
-    ENOENT: `no such program. ${hint}`,
-    EACCES: 'permission denied. Make it executable, or name its interpreter first.',
-  };
-  return new InputError(`cannot start ${quoted(program)}: ${causes[code ?? ''] ?? `${code}.`}`);
 }

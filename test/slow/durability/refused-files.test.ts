@@ -1,8 +1,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { startSimulator } from '../../../src/library/index.ts';
+import { newDatabase } from '../../../src/store/driver.ts';
 import { FORMAT_VERSION } from '../../../src/store/schema.ts';
 import { cli, ROOT, scratchFolder, serve } from '../../support/cli.ts';
 import { simulator } from '../../support/simulator.ts';
@@ -15,7 +15,7 @@ function ours(db) {
 }
 
 function runSql(db, sql) {
-  new Database(db).exec(sql).close();
+  newDatabase(db).exec(sql).close();
 }
 
 function overwritePage(db, page) {
@@ -25,7 +25,7 @@ function overwritePage(db, page) {
 /** Someone else's database as a crash leaves it, with commits that merely opening it would move out of its log. */
 function crashedForeign(db) {
   const source = join(scratchFolder(), 'source.db');
-  const open = new Database(source).exec('PRAGMA journal_mode = WAL; CREATE TABLE accounts (name)');
+  const open = newDatabase(source).exec('PRAGMA journal_mode = WAL; CREATE TABLE accounts (name)');
   for (const suffix of ['', '-wal']) copyFileSync(source + suffix, db + suffix);
   open.close();
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { connect } from 'node:net';
+import { connect as connectTls } from 'node:tls';
 
 export interface Load {
   /** The origin, on loopback. */
@@ -8,6 +9,8 @@ export interface Load {
   seconds?: number;
   calls?: number;
   connections?: number;
+  /** Speaks TLS, trusting this authority. */
+  ca?: string;
 }
 
 export interface LoadResult {
@@ -24,6 +27,7 @@ export async function load({
   seconds = 600,
   calls = Number.POSITIVE_INFINITY,
   connections = 20,
+  ca,
 }: Load): Promise<LoadResult> {
   const { hostname, port, host } = new URL(url);
   const startMs = performance.now();
@@ -31,7 +35,10 @@ export async function load({
 
   const keepBusy = (): Promise<void> =>
     new Promise((resolve, reject) => {
-      const socket = connect({ host: hostname, port: Number(port), noDelay: true }, next).setEncoding('latin1');
+      const address = { host: hostname, port: Number(port) };
+      const socket = (ca ? connectTls({ ...address, ca }, next) : connect(address, next))
+        .setNoDelay()
+        .setEncoding('latin1');
       let received = '';
       function next(): void {
         if (sent >= calls || performance.now() - startMs >= seconds * 1000) return void socket.end(resolve);

@@ -5,10 +5,12 @@ import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';
 import { timeChecks, timeReports } from './judge.ts';
 import { scale } from './scale.ts';
+import { tlsThroughput } from './tls.ts';
 import { uiCost } from './ui.ts';
 
 const BENCHMARKS = {
   throughput,
+  tls: tlsThroughput,
   launch: launchTime,
   embedded,
   delay,

@@ -10,6 +10,9 @@ const TIMEOUT_MS = 2000;
 const noryo = axios.create({
   baseURL: `${process.env.NORYO_BASE_URL}/merchant/v1`,
   headers: { Authorization: `Bearer ${process.env.NORYO_API_KEY}` },
+  // Makes an error of a body that is no JSON, such as a proxy's page with the status 200.
+  responseType: 'json',
+  transitional: { silentJSONParsing: false },
 });
 
 // An interceptor runs again for each attempt: the right place for a timeout, and the wrong one for the key.
@@ -29,10 +32,10 @@ noryo.interceptors.response.use(
 
 axiosRetry(noryo, {
   retries: 4,
-  // Anything but a 4xx. A body that was cut short is an error whose response says 200.
-  retryCondition: ({ response }) => !(response?.status >= 400 && response.status < 500),
+  // Anything but a final 4xx. A body that was cut short is an error whose response says 200.
+  retryCondition: ({ response }) => !(response?.status >= 400 && response.status < 500 && response.status !== 429),
   // Backs off with jitter, or waits out Retry-After if that is longer.
-  retryDelay: (retry, error) => exponentialDelay(retry, error, 50),
+  retryDelay: (retry, error) => exponentialDelay(retry, error, 125),
   // axios-retry skips the pause if it finds the last attempt's signal aborted.
   onRetry(_retry, _error, config) {
     config.signal = undefined;

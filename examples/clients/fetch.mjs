@@ -7,7 +7,8 @@ const ENRICHMENTS = `${process.env.NORYO_BASE_URL}/merchant/v1/enrichments`;
 const MAX_ATTEMPTS = 5;
 // Short, to keep the trials quick. In production, size it by the latencies that you measure.
 const TIMEOUT_MS = 2000;
-const FIRST_PAUSE_MS = 100;
+// The pauses must add up to more than a deploy keeps the port closed.
+const FIRST_PAUSE_MS = 250;
 
 async function enrich(transaction) {
   // Made once, so that every attempt is the same request. The key protects the retry, and the id the invoice.
@@ -21,7 +22,7 @@ async function enrich(transaction) {
     console.error(`${id} attempt ${attempt}: ${outcome}, request ${answer.requestId ?? 'unknown'}`);
 
     if (answer.status === 200) return answer.result;
-    if (answer.status < 500) throw new Error(`${id} was refused: ${answer.text}`);
+    if (answer.status < 500 && answer.status !== 429) throw new Error(`${id} was refused: ${answer.text}`);
     if (attempt === MAX_ATTEMPTS) throw new Error(`${id} is unconfirmed. Try again later with key ${key}.`);
     await sleep(Math.max(backoffMs(attempt), retryAfterMs(answer.retryAfter)));
   }
@@ -45,7 +46,7 @@ async function send(key, body) {
     const { status, headers } = response;
     requestId = headers.get('Noryo-Request-Id');
     const text = await response.text();
-    // A proxy's error is no JSON.
+    // A proxy's page is no JSON, even with the status 200. It throws here, and is retried.
     const result = status === 200 ? JSON.parse(text) : undefined;
     return { status, requestId, text, result, retryAfter: headers.get('Retry-After') };
   } catch (error) {
@@ -55,7 +56,7 @@ async function send(key, body) {
 
 /** Doubles each time. Jitter keeps clients that failed together from coming back together. */
 function backoffMs(attempt) {
-  return FIRST_PAUSE_MS * 2 ** (attempt - 1) * (0.5 + Math.random() / 2);
+  return FIRST_PAUSE_MS * 2 ** (attempt - 1) * (1 + Math.random() / 2);
 }
 
 /** Retry-After holds seconds or an HTTP date. */

@@ -11,7 +11,9 @@ const noryo = got.extend({
   retry: {
     limit: 3,
     methods: ['POST'],
-    statusCodes: [500, 502, 503, 504],
+    statusCodes: [429, 500, 502, 503, 504],
+    // got's own jitter is 100 ms at most. A delay of 0 means no retry, and stays 0.
+    calculateDelay: ({ computedValue }) => computedValue * (1 + Math.random() / 4),
     // got 16 has a code of its own for a body that is cut short, and does not retry it unless told.
     errorCodes: [...got.defaults.options.retry.errorCodes, 'ERR_HTTP_CONTENT_LENGTH_MISMATCH'],
     // Otherwise got gives up when Retry-After is longer than the timeout.
@@ -21,6 +23,9 @@ const noryo = got.extend({
     afterResponse: [
       (response) => {
         console.error(`${response.statusCode}, request ${response.headers['noryo-request-id'] ?? 'unknown'}`);
+        // A proxy's page may come with the status 200. Call it what it is, and got retries it.
+        if (response.statusCode === 200 && !response.headers['content-type']?.includes('json'))
+          response.statusCode = 502;
         return response;
       },
     ],

@@ -10,12 +10,22 @@ const noryo = ky.create({
   headers: { Authorization: `Bearer ${process.env.NORYO_API_KEY}` },
   // Short, to keep the trials quick. In production, size it by the latencies that you measure.
   timeout: 2000,
-  retry: { limit: 4, methods: ['post'], statusCodes: [500, 502, 503, 504], retryOnTimeout: true, jitter: true },
+  retry: {
+    limit: 4,
+    methods: ['post'],
+    statusCodes: [429, 500, 502, 503, 504],
+    retryOnTimeout: true,
+    // Only ever longer, so that the pauses outlast a deploy.
+    jitter: (ms) => ms * (1 + Math.random() / 2),
+  },
   // ky's timeout and retries end when fetch resolves. Reading the body here brings it under both.
   async fetch(request, init) {
     const response = await fetch(request, init);
     console.error(`${response.status}, request ${response.headers.get('Noryo-Request-Id') ?? 'unknown'}`);
-    return new Response(await response.arrayBuffer(), response);
+    const text = await response.text();
+    // A proxy's page may come with the status 200. It throws here, and is retried.
+    if (response.ok) JSON.parse(text);
+    return new Response(text, response);
   },
 });
 

@@ -18,7 +18,8 @@ ENRICHMENTS = os.environ["NORYO_BASE_URL"] + "/merchant/v1/enrichments"
 MAX_ATTEMPTS = 5
 # For each wait on the socket. Short, to keep the trials quick: size yours by the latencies that you measure.
 TIMEOUT_S = 2
-FIRST_PAUSE_S = 0.1
+# The pauses must add up to more than a deploy keeps the port closed.
+FIRST_PAUSE_S = 0.25
 
 
 class NoryoError(Exception):
@@ -36,11 +37,11 @@ def enrich(transaction_id, fields):
         print(f"{transaction_id} attempt {attempt}: {status or content}, request {request_id}", file=sys.stderr)
 
         if status == 200:
-            return json.loads(content)
-        if status is not None and status < 500:
+            return content
+        if status is not None and status < 500 and status != 429:
             raise NoryoError(f"{transaction_id} was refused: {content}")
         if attempt < MAX_ATTEMPTS:
-            backoff = FIRST_PAUSE_S * 2 ** (attempt - 1) * random.uniform(0.5, 1)
+            backoff = FIRST_PAUSE_S * 2 ** (attempt - 1) * random.uniform(1, 1.5)
             time.sleep(max(backoff, retry_after_s(headers.get("Retry-After"))))
     raise NoryoError(f"{transaction_id} is unconfirmed. Try again later with key {key}.")
 
@@ -58,9 +59,10 @@ def send(key, body):
         except HTTPError as error_response:
             response = error_response
         with response:
-            return response.status, response.headers, response.read().decode()
-    # A body that was cut short is an HTTPException, which is no OSError.
-    except (OSError, HTTPException) as error:
+            text = response.read().decode()
+        return response.status, response.headers, json.loads(text) if response.status == 200 else text
+    # A body that was cut short is an HTTPException, which is no OSError. A proxy's page with a 200 is a ValueError.
+    except (OSError, HTTPException, ValueError) as error:
         return None, {}, repr(error)
 
 

@@ -12,7 +12,7 @@ const LIKELY_CAUSES: [RegExp, string][] = [
   // Go and Java can send their alert in a form that OpenSSL fails to decrypt.
   [/UNKNOWN_CA|CERTIFICATE|DECRYPT|BAD_RECORD_MAC/, 'the client did not trust the certificate'],
   // Node's own client sends no alert.
-  [/ECONNRESET|EPIPE|EOF/, 'the client hung up, most likely because it did not trust the certificate'],
+  [/ECONNRESET|EPIPE|EOF/, 'the client hung up; it did not trust the certificate, or ran out of time'],
   [/PROTOCOL|VERSION/, 'the client offered no TLS version from 1.2 up'],
   [/CIPHER|SIGNATURE_ALGORITHM/, "the client offered no cipher that suits the certificate's key"],
 ];

@@ -1,0 +1,33 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { makeCredentials } from '../src/http/tls/make-credentials.ts';
+import { load } from './load.ts';
+import { inRounds, printMedians, printRatio } from './rounds.ts';
+import { launch, noryoSim } from './servers.ts';
+
+const WARM_UP_SECONDS = 5;
+const ROUND_SECONDS = 3;
+
+/** Calls a second on kept-alive TLS connections, against a simulator that serves none. */
+export async function tlsThroughput(): Promise<void> {
+  const { ca, cert, key } = await makeCredentials();
+  const folder = mkdtempSync(join(tmpdir(), 'noryo-sim-bench-'));
+  const [certFile, keyFile] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
+  writeFileSync(certFile, cert);
+  writeFileSync(keyFile, key);
+  const plain = await launch(noryoSim());
+  const secure = await launch(noryoSim('--cert', certFile, '--key', keyFile));
+  rmSync(folder, { recursive: true });
+
+  const targets = { plain: { url: plain.url }, TLS: { url: secure.url, ca } };
+  for (const target of Object.values(targets)) await load({ ...target, seconds: WARM_UP_SECONDS });
+  const results = await inRounds(
+    targets,
+    7,
+    async (target) => (await load({ ...target, seconds: ROUND_SECONDS })).perSecond,
+  );
+  await Promise.all([plain.stop(), secure.stop()]);
+  printMedians(results, 'calls a second');
+  printRatio(results, 'TLS', 'plain');
+}

@@ -1,0 +1,68 @@
+import { X509Certificate } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { execa } from 'execa';
+import { expect, test, vi } from 'vitest';
+import { readCredentials } from '../../../src/http/tls/credentials.ts';
+import { makeCredentials } from '../../../src/http/tls/make-credentials.ts';
+import * as realTime from '../../../src/time/real-time.ts';
+import { cli, scratchFile, serve } from '../../support/cli.ts';
+import { CREATE } from '../../support/simulator.ts';
+
+async function curl({ url, caFile }) {
+  const call = ['-H', 'Idempotency-Key: k', '-d', '{"descriptor":"LIDL"}', url + CREATE];
+  const args = ['--noproxy', '*', '--max-time', '2', '--cacert', caFile, ...call];
+  return (await execa('curl', args, { reject: false })).exitCode;
+}
+
+test('curl meets each wire fault through TLS as it does without', async () => {
+  const faults = ['stall-connection', 'drop-response', 'drop-response:close=clean', 'cut-body', 'stall-body'];
+  const { listening, child } = await serve(['--https', '--control-port', '0']);
+  await cli(['inject', '--url', listening.controlUrl, ...faults]);
+  const exitCodes = [];
+  while (exitCodes.length <= faults.length) exitCodes.push(await curl(listening));
+  expect(exitCodes).toEqual([28, 56, 52, 18, 28, 0]);
+
+  expect((await cli(['inject', '--url', listening.url, 'refuse-connections:for=1h'])).exitCode).toBe(0);
+  expect(await curl(listening)).toBe(7);
+  await cli(['reset', '--url', listening.controlUrl]);
+  expect(await curl(listening)).toBe(0);
+
+  expect(readdirSync(dirname(listening.caFile))).toEqual(['ca.pem']);
+  expect(readFileSync(listening.caFile, 'utf8')).not.toContain('PRIVATE');
+  await cli(['inject', '--url', listening.url, 'refuse-connections:for=1h']);
+  child.kill('SIGTERM');
+  expect((await child).exitCode).toBe(0);
+  expect(existsSync(listening.caFile)).toBe(false);
+});
+
+test("the user's own chain is served, however its file was saved", async () => {
+  const { cert, key, ca } = await makeCredentials();
+  const saved = (text) => `\ufeff${text}\n\n`.replaceAll('\n', ' \r\n');
+  const files = [scratchFile('cert.pem', saved(cert + ca)), scratchFile('key.pem', Buffer.from(saved(key), 'utf16le'))];
+  const { listening } = await serve(['--cert', files[0], '--key', files[1]]);
+  expect(await curl(listening)).toBe(0);
+});
+
+test('a certificate or key that cannot be served gets one clear message', async () => {
+  const [mine, other] = await Promise.all([makeCredentials(), makeCredentials()]);
+  const now = vi.spyOn(realTime, 'wallMs').mockReturnValue(Date.parse('2001-01-01'));
+  const old = await makeCredentials();
+  now.mockRestore();
+  const reading = (cert, key) => () => readCredentials(scratchFile('c.pem', cert), scratchFile('k.pem', key));
+  expect(reading(old.cert, old.key)).toThrow(/^--cert: .* expired at 2002/);
+  expect(reading(mine.cert, other.key)).toThrow(/^--key: .* is not the key of/);
+  expect(reading(mine.key, mine.cert)).toThrow(/^--cert: .* holds no readable certificate/);
+  expect(reading(mine.cert, mine.cert)).toThrow(/^--key: .* holds no readable private key/);
+  for (const [args, message] of [
+    [['--cert', 'missing.pem', '--key', 'missing.pem'], /^error: --cert: missing.pem cannot be read.*$/],
+    [['--cert', 'missing.pem'], /^error: --cert and --key go together.*$/],
+  ]) {
+    expect(await cli(args)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+  }
+});
+
+test('the certificate names loopback and the host, and nothing else', async () => {
+  const { subjectAltName } = new X509Certificate((await makeCredentials('sim.test')).cert);
+  expect(subjectAltName).toBe('DNS:localhost, IP Address:127.0.0.1, IP Address:0:0:0:0:0:0:0:1, DNS:sim.test');
+});

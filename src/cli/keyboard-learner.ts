@@ -7,6 +7,8 @@ export class LeftLesson extends Error {}
 
 export function keyboardLearner(): Learner & { close(): void } {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  // A terminal that has closed cannot leave raw mode. The lesson ends as it does on Ctrl-D.
+  process.stdin.on('error', () => {});
   const lines = terminal[Symbol.asyncIterator]();
 
   async function ask(prompt: string): Promise<string> {

@@ -1,3 +1,5 @@
+import { closeSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import { chalkStderr } from 'chalk';
 import { SECOND_MS } from '../time/duration.ts';
 import { EXIT } from './exit-codes.ts';
@@ -25,6 +27,11 @@ export function survivePrintErrors(): void {
   });
   // There is nowhere left to report this one.
   process.stderr.on('error', () => {});
+  // On exit Node restores each terminal's settings, and aborts if the terminal has gone. It passes over a closed handle.
+  const terminals = [0, 1, 2].filter(isatty);
+  process.on('exit', () => {
+    for (const handle of terminals) if (!isatty(handle)) closeSync(handle);
+  });
 }
 
 /** After a signal: output that nobody reads would keep the process alive, so its reader gets one more second. */

@@ -51,3 +51,18 @@ test.runIf(existsSync('/dev/full')).each(['list', '--help', 'run settled-500'])(
     expect([status, run(full).status]).toEqual([2, 2]);
   },
 );
+
+// Node cannot open a terminal of its own.
+const CLOSE_TERMINAL = `
+import os, pty, subprocess, sys
+ours, theirs = pty.openpty()
+child = subprocess.Popen(sys.argv[1:], stdin=theirs, stdout=theirs)
+os.read(ours, 100)
+os.close(ours)
+child.send_signal(1)
+print(child.wait())`;
+
+test.runIf(process.platform !== 'win32')('a server whose terminal has closed exits 0, with no stack', () => {
+  const args = ['-c', CLOSE_TERMINAL, process.execPath, BIN, '--port', '0', '--no-ui'];
+  expect(spawnSync('python3', args, { encoding: 'utf8' })).toMatchObject({ stdout: '0\n', stderr: '' });
+});

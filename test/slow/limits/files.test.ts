@@ -26,13 +26,13 @@ test.each([
     'unknown field',
   ],
   ['with all the bad rules that fit', '--scenario', `faults: [${Array(49_000).fill('hanx')}]`, 'faults'],
-])('a file %s is refused by %s in one line', async (_name, flag, content, cause) => {
+])('a file %s is refused by %s in a few lines', async (_name, flag, content, cause) => {
   const file = scratchFile('input.yaml', content);
   const { exitCode, stderr } = await cli(['--port', '0', flag, file], {
     env: { NODE_OPTIONS: HEAP_CAP },
     timeout: 50_000,
   });
-  expect(stderr).toMatch(/^error: .*input\.yaml.{1,400}$/);
+  expect(stderr).toMatch(/^error: (.*input\.yaml.{1,400}\n?){1,20}(There are more.*)?$/);
   expect(stderr).toContain(cause);
   expect(exitCode).toBe(2);
 });

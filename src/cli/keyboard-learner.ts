@@ -14,7 +14,7 @@ export function keyboardLearner(): Learner & { close(): void } {
   async function ask(prompt: string): Promise<string> {
     terminal.setPrompt(prompt);
     terminal.prompt();
-    const { value, done } = await lines.next();
+    const { value, done } = await lines.next().catch(() => ({ value: '', done: true }));
     if (done || /^\s*q(uit)?\s*$/i.test(value)) throw new LeftLesson();
     return value;
   }

@@ -19,7 +19,7 @@ const SOURCES: Record<ProblemCode, Partial<Record<Route, string>>> = {
   refresh_not_available: { refresh: 'A13' },
   result_content_expired: { create: 'D11', refresh: 'A13' },
   payload_too_large: { create: 'A14', refresh: 'A14' },
-  rate_limited: { create: 'A17', refresh: 'A17' },
+  rate_limited: { create: 'A18', refresh: 'A18' },
   internal_error: { create: 'D18', refresh: 'D18' },
   engine_error: { create: 'D15', refresh: 'D15' },
   busy: { create: 'D16', refresh: 'D16' },
@@ -35,7 +35,7 @@ const text = { type: 'string' };
 const REQUEST_ID = { 'Noryo-Request-Id': { ...basis('D3', 'Names this attempt. Log it.'), schema: text } };
 const HEADERS_BY_STATUS: Record<number, object> = {
   401: { 'WWW-Authenticate': { ...basis('A1'), schema: text } },
-  429: { 'Retry-After': { ...basis('A17', 'Seconds, or an HTTP date.'), schema: text } },
+  429: { 'Retry-After': { ...basis('A18', 'Seconds, or an HTTP date.'), schema: text } },
   503: { 'Retry-After': { ...basis('D16', 'With busy. Seconds, or an HTTP date.'), schema: text } },
 };
 

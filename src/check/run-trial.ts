@@ -1,31 +1,43 @@
-import type { Settings } from '../contract/settings.ts';
+import type { Signal } from '../client/program.ts';
 import { startServer } from '../http/start-server.ts';
+import type { Credentials } from '../http/tls/credentials.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import type { TimelineEvent } from '../journal/timeline.ts';
 import { type Judgement, judgeTrial } from '../judge/judge-trial.ts';
 import type { Leniency } from '../judge/verdict.ts';
+import type { SimulationOptions } from '../simulator/simulation.ts';
+import { withScenario } from '../simulator/with-scenario.ts';
+import { reviewBaselineResults } from './results/baseline-results.ts';
+import type { Baseline } from './run/run-options.ts';
+import { Sandbox } from './sandbox.ts';
 import { Stage, type StageOptions } from './stage.ts';
+import { LONG_STALL_MS, STALL_MS, StarvationWatch } from './starvation.ts';
 import type { Trial } from './trials/trial.ts';
 
 /** A long batch must not be cut short by the default. The journal's bound in bytes still holds. */
 const JOURNAL_LIMIT = 1_000_000;
+const TRIES_WHEN_STARVED = 3;
+const STARVED = `The machine was too busy to judge the client: ${TRIES_WHEN_STARVED} times over, answers came late or went unread, which can make a sound client time out. Lower --jobs, or give the client a longer timeout.`;
 
-export interface TrialOptions extends StageOptions, Leniency {
+export interface TrialOptions extends StageOptions, Leniency, Pick<SimulationOptions, 'settings' | 'merchants'> {
   host?: string;
   port?: number;
-  settings?: Partial<Settings>;
+  https?: Credentials;
+  /** More variables for the client, with their placeholders. */
+  env?: Record<string, string>;
 }
 
-export interface TrialResult extends Judgement {
+export interface TrialResult extends Judgement, Baseline {
   trial: Trial;
   seed: number;
   /** What a reader should know of the trial, whatever its verdict. */
   notes: string[];
-  attempts: Attempt[];
+  /** The starts, kills and exits of the client's processes, on the scale of an attempt's `arrivedMs`. */
+  events: TimelineEvent[];
   units: number;
-  /** Of the last run. Null if the command was stopped. */
+  /** The command's last. Null if it was stopped, or there is none. */
   exitCode: number | null;
-  durationMs: number;
-  /** The last lines that the command printed. */
+  /** The last lines that the client printed. */
   output: string[];
 }
 
@@ -35,30 +47,71 @@ export interface TrialContext {
   baseline: TrialResult | null;
 }
 
-/** Has a trial play itself against a fresh simulator, and judges the client. */
-export async function runTrial(
+/** Plays a trial and judges the client. A failure that an overloaded machine may have caused is not believed. */
+export async function runTrial(trial: Trial, context: TrialContext, options: TrialOptions): Promise<TrialResult> {
+  for (let tries = 1; ; tries += 1) {
+    const watch = new StarvationWatch();
+    const result = await playOnce(trial, context, options, watch).finally(() => watch.stop());
+    const failing = result.findings.filter(({ severity }) => options.strict || severity === 'error');
+    // A brief stall is reason enough for a second try, but seldom makes the same failure twice.
+    const minStallMs = tries === 1 ? STALL_MS : LONG_STALL_MS;
+    if (result.verdict !== 'fail' || !watch.explains(failing, result.attempts, minStallMs)) {
+      if (tries > 1) result.notes.push('It was run again, because the machine was too busy the first time.');
+      return result;
+    }
+    if (tries === TRIES_WHEN_STARVED) return { ...result, verdict: 'inconclusive', findings: [], doubts: [STARVED] };
+  }
+}
+
+async function playOnce(
   trial: Trial,
   { seed, baseline }: TrialContext,
   options: TrialOptions,
+  watch: StarvationWatch,
 ): Promise<TrialResult> {
-  const settings = { journalLimit: JOURNAL_LIMIT, ...trial.settings, ...options.settings };
-  const server = await startServer({ host: options.host, port: options.port, seed, settings });
+  const { host, port, settings, merchants, env } = options;
+  let stage: Stage | undefined;
+  const server = await startServer(
+    withScenario(
+      { settings: { journalLimit: JOURNAL_LIMIT, ...trial.settings }, merchants: trial.merchants },
+      {
+        host,
+        port,
+        seed,
+        settings,
+        merchants,
+        // `true` makes an authority that nobody has been told of.
+        https: trial.isUntrusted || options.https,
+        killClient: (signal: Signal, during: Attempt) => stage?.kill(signal, during) ?? false,
+        onClientReset: () => watch.noteReset(),
+      },
+    ),
+  );
+  let sandbox: Sandbox | undefined;
   try {
-    const stage = new Stage(server, baseline, options);
+    sandbox = new Sandbox(server.url, env);
+    stage = new Stage(server, sandbox, baseline, options);
     await trial.play(stage);
-    const evidence = stage.evidence();
+    const evidence = { ...stage.evidence(), isUntrusted: trial.isUntrusted ?? false };
+    const judgement = judgeTrial(evidence, options);
+    const { attempts, events, runs, results } = evidence;
+    const isBaseline = baseline === null && judgement.verdict === 'pass';
     return {
-      ...judgeTrial(evidence, options),
+      ...judgement,
       trial,
       seed,
-      notes: stage.notes,
-      attempts: evidence.attempts,
+      notes: [...stage.notes, ...(isBaseline && results ? reviewBaselineResults(results, attempts) : [])],
+      attempts,
+      events,
+      rows: baseline === null ? (results?.rows ?? null) : null,
       units: stage.controls.units(),
-      exitCode: evidence.runs.at(-1)?.exitCode ?? null,
-      durationMs: evidence.runs.reduce((sum, { durationMs }) => sum + durationMs, 0),
+      exitCode: runs.at(-1)?.exitCode ?? null,
+      durationMs: runs.reduce((sum, { durationMs }) => sum + durationMs, 0),
+      startUpMs: Math.max(0, (attempts[0]?.arrivedMs ?? 0) - (events[0]?.atMs ?? 0)),
       output: stage.output.lines(),
     };
   } finally {
+    sandbox?.close();
     await server.close();
   }
 }

@@ -1,31 +1,33 @@
 import type { Command } from 'commander';
-import { flag, repeatable } from './flags.ts';
+import { commaSeparated, flag, repeatable } from './flags.ts';
 import { type TrialFlags, withTrialFlags } from './trial-command.ts';
+
+interface CheckFlags extends TrialFlags {
+  scenario?: string[];
+  skip?: string[];
+}
 
 export function addCheck(program: Command): void {
   const command = program
     .command('check')
-    .description('run a client through sixteen trials, and judge its retries')
-    .addOption(
-      flag(
-        '--scenario <name|file>',
-        'run this after happy-path, in place of the other trials (repeatable)',
-        repeatable,
-      ),
-    );
-  withTrialFlags(command).action(checkClient);
+    .description('put a client through trials, and judge its bill and its results')
+    .addOption(flag('--scenario <name|file>', 'run this trial or scenario after happy-path (repeatable)', repeatable))
+    .addOption(flag('--skip <trial>', 'leave a trial out (repeatable)', repeatable));
+  withTrialFlags(command).action(() => checkClient(command));
 }
 
-async function checkClient(command: string[], flags: TrialFlags & { scenario?: string[] }): Promise<void> {
-  const { laterTrials } = await import('../check/trials/list.ts');
+async function checkClient(cli: Command): Promise<void> {
+  const { selectTrials } = await import('../check/trials/select.ts');
   const { check } = await import('../check/check.ts');
   const { checkJson } = await import('../report/check-json.ts');
   const { checkText } = await import('../report/check-text.ts');
+  const { readInvocation } = await import('./trial-options.ts');
   const { trialSession } = await import('./trial-session.ts');
-  const trials = laterTrials(flags.scenario);
-  await trialSession(command, flags, {
-    name: 'check',
-    run: (options, progress) => check(trials, options, progress),
+  const invocation = await readInvocation<CheckFlags>(cli);
+  const { scenario = [], skip } = invocation.flags;
+  const selection = selectTrials(invocation.suites, scenario, commaSeparated(skip));
+  await trialSession(invocation, {
+    run: (options, progress) => check(selection, options, progress),
     text: checkText,
     json: checkJson,
   });

@@ -44,6 +44,11 @@ export function repeatable(written: string, previous: string[] = []): string[] {
   return [...previous, notEmpty(written)];
 }
 
+/** The values of a repeatable flag, each of which may also be a list such as `a,b`. */
+export function commaSeparated(values: string[] = []): string[] {
+  return values.flatMap((written) => written.split(',')).filter((name) => name.trim() !== '');
+}
+
 export const portFlag = (description: string): Option => flag('--port <number>', description, wholeNumber(0, 65_535));
 export const hostFlag = (): Option => flag('--host <address>', 'where to listen', notEmpty).default('127.0.0.1');
 export const seedFlag = (): Option => flag('--seed <number>', 'decides every chance (default: random)', wholeNumber(0));

@@ -1,36 +1,55 @@
 import type { Command } from 'commander';
 import { randomSeed } from '../chance/draw.ts';
 import { withoutDefaults } from '../faults/rule.ts';
+import { InputError } from '../input/input-error.ts';
 import { flag, notEmpty, wholeNumber } from './flags.ts';
 import { outputFile } from './output-file.ts';
 import { type TrialFlags, withTrialFlags } from './trial-command.ts';
+
+const DEFAULT_DEPTH = 2;
+
+interface FuzzFlags extends TrialFlags {
+  runs?: number;
+  exhaustive?: boolean;
+  depth?: number;
+  out?: string;
+}
 
 export function addFuzz(program: Command): void {
   const command = program
     .command('fuzz')
     .description('search for a run of faults that breaks a client')
-    .addOption(flag('--runs <number>', 'how many random scripts to try', wholeNumber(1)).default(50))
+    .addOption(flag('--runs <number>', 'how many random scripts to try (default: 50)', wholeNumber(1)))
+    .option('--exhaustive', 'try every sequence of faults instead, shortest first')
+    .addOption(
+      flag('--depth <number>', `the most faults in such a sequence (default: ${DEFAULT_DEPTH})`, wholeNumber(1, 12)),
+    )
     .addOption(flag('--out <file>', 'where to save a failing script (default: fuzz-<seed>.yaml)', notEmpty));
-  withTrialFlags(command).action(fuzzClient);
+  withTrialFlags(command).action(() => fuzzClient(command));
 }
 
-async function fuzzClient(command: string[], flags: TrialFlags & { runs: number; out?: string }): Promise<void> {
-  const { fuzz } = await import('../check/fuzz.ts');
+async function fuzzClient(cli: Command): Promise<void> {
+  const { fuzz } = await import('../check/search/fuzz.ts');
+  const { readInvocation } = await import('./trial-options.ts');
   const { checkJson } = await import('../report/check-json.ts');
-  const { fuzzText } = await import('../report/check-text.ts');
+  const { fuzzText } = await import('../report/fuzz-text.ts');
   const { scriptFile } = await import('../report/script-file.ts');
   const { trialSession } = await import('./trial-session.ts');
-  const { runs, seed = randomSeed() } = flags;
+  const invocation = await readInvocation<FuzzFlags>(cli);
+  const { flags, suites } = invocation;
+  const { runs, exhaustive, seed = randomSeed() } = flags;
+  if (!exhaustive && cli.getOptionValueSource('depth') === 'cli')
+    throw new InputError('--depth is for --exhaustive. Add that.');
+  const depth = exhaustive ? (flags.depth ?? DEFAULT_DEPTH) : undefined;
   const file = flags.out ?? `fuzz-${seed}.yaml`;
   // `--scenario` would take a bare name, such as `hang`, for the bundled scenario.
   const out = /[./\\]/.test(file) ? file : `./${file}`;
   const save = outputFile('--out', out);
 
-  await trialSession(command, flags, {
-    name: 'fuzz',
-    aside: `seed ${seed}`,
+  await trialSession(invocation, {
+    aside: exhaustive ? `exhaustive, depth ${depth}` : `seed ${seed}`,
     async run(options, progress) {
-      const outcome = await fuzz({ ...options, seed, runs, out }, progress);
+      const outcome = await fuzz({ ...options, seed, runs, depth, suites, out }, progress);
       if (outcome.script) save(scriptFile(out, outcome.script, seed));
       return outcome;
     },
@@ -40,6 +59,7 @@ async function fuzzClient(command: string[], flags: TrialFlags & { runs: number;
       seed,
       runs: outcome.runs,
       budget: outcome.budget,
+      explored: outcome.explored,
       script: outcome.script?.map(withoutDefaults) ?? null,
       savedAs: outcome.script && out,
     }),

@@ -4,7 +4,7 @@ import type { Leniency } from '../judge/verdict.ts';
 import type { Simulator } from '../library/simulator.ts';
 import { parseDuration } from '../time/duration.ts';
 import { EXIT } from './exit-codes.ts';
-import { blaming, flag, printJson, repeatable } from './flags.ts';
+import { blaming, commaSeparated, flag, printJson, repeatable } from './flags.ts';
 import { connect, type RemoteFlags, remoteCommand } from './remote.ts';
 
 export interface LeniencyFlags {
@@ -44,7 +44,7 @@ export const allowFlag = (): Option => flag('--allow <mistake>', 'waive a mistak
 
 export async function readLeniency({ strict, allow = [] }: LeniencyFlags): Promise<Leniency> {
   const { MISTAKE_NAMES } = await import('../judge/list.ts');
-  const names = allow.flatMap((written) => written.split(',')).filter((name) => name.trim() !== '');
+  const names = commaSeparated(allow);
   return { strict, allow: blaming('--allow', () => names.map((name) => requireName('mistake', name, MISTAKE_NAMES))) };
 }
 

@@ -1,64 +1,123 @@
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { ownCommand } from '../input/own-command.ts';
+import { quoted } from '../input/printable.ts';
 import { parseDuration } from '../time/duration.ts';
-import { flag, hostFlag, notEmpty, portFlag, seedFlag, settingsFlag, wholeNumber } from './flags.ts';
+import {
+  flag,
+  type HttpsFlags,
+  hostFlag,
+  httpsFlags,
+  merchantsFlag,
+  notEmpty,
+  portFlag,
+  repeatable,
+  seedFlag,
+  settingsFlag,
+  wholeNumber,
+} from './flags.ts';
 import { allowFlag, type LeniencyFlags } from './report.ts';
 
-export const DEFAULT_MAX_ATTEMPTS = 15;
 const MAX_JOBS = 64;
+const MAX_RERUNS = 100;
 
-export interface TrialFlags extends LeniencyFlags {
-  timeLimit?: string;
+export interface TrialFlags extends LeniencyFlags, HttpsFlags {
+  config?: string;
+  suite?: string[];
+  service?: string;
+  ready?: string;
+  idle: string;
+  results?: string;
+  expectUnits?: number;
+  reruns: number;
   before?: string;
+  env?: string[];
+  cwd?: string;
+  timeLimit?: string;
   jobs: number;
   maxAttempts: number;
   host: string;
   port?: number;
   seed?: number;
   settings?: string;
+  merchants?: string;
   json?: boolean;
   junit?: string;
   verbose?: boolean;
 }
 
+export const CLIENT_GROUP = 'Your client:';
+export const JUDGING_GROUP = 'Judging it:';
+export const SIMULATOR_GROUP = 'The simulator:';
+
 /** Gives `check` or `fuzz` the user's command, and the options that they share. */
 export function withTrialFlags(command: Command): Command {
+  const group = (heading: string, options: Option[]): void => {
+    for (const option of options) command.addOption(option.helpGroup(heading));
+  };
+  command
+    .addOption(flag('--suite <name>', 'basic (default), recovery, network or all (repeatable)', repeatable))
+    .addOption(flag('--config <file>', 'any of these options, and "command", in YAML or JSON', notEmpty))
+    .addOption(flag('--jobs <number>', 'how many trials to run at once', wholeNumber(1, MAX_JOBS)).default(1));
+  group(CLIENT_GROUP, [
+    flag('--service <line>', 'a shell line that starts a long-running process for each trial', notEmpty),
+    flag('--ready <line>', 'a shell line that exits 0 once the service is ready', notEmpty),
+    flag('--idle <duration>', 'a service with no attempt for this long is done', someTime).default('2s'),
+    flag(
+      '--reruns <number>',
+      'how often to run a failing command again, as a queue would',
+      wholeNumber(0, MAX_RERUNS),
+    ).default(0),
+    flag('--before <line>', "a shell line that resets the client's state before each trial; one job", notEmpty),
+    flag(
+      '--env <NAME=VALUE>',
+      'a variable, in which {url}, {key}, {dir} and {port} are filled in (repeatable)',
+      variable,
+    ),
+    flag('--cwd <folder>', 'where the command and the lines run', notEmpty),
+  ]);
+  group(JUDGING_GROUP, [
+    flag('--results <line>', 'a shell line that prints what the client stored, as JSON or a table', notEmpty),
+    flag('--expect-units <number>', 'what happy-path must bill', wholeNumber(1)),
+    flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 45s)', someTime),
+    flag('--max-attempts <number>', 'the most allowed for one operation', wholeNumber(1)).default(15),
+    command.createOption('--strict', 'fail on warnings too'),
+    allowFlag(),
+  ]);
+  group(SIMULATOR_GROUP, [
+    hostFlag(),
+    portFlag('for a client whose URL is fixed; one job'),
+    ...httpsFlags(),
+    seedFlag(),
+    settingsFlag(),
+    merchantsFlag(),
+  ]);
+  group('Reports:', [
+    command.createOption('--json', 'print JSON'),
+    flag('--junit <file>', 'also write JUnit XML', notEmpty),
+    command.createOption('--verbose', "show each trial's attempts, and the command's output"),
+  ]);
   return command
     .usage('[options] -- <command...>')
-    .argument('<command...>', 'your client, run without a shell')
+    .argument('[command...]', 'your client, run without a shell')
     .passThroughOptions()
     .showHelpAfterError(
       `Put your client last, as in: ${ownCommand([command.name()])} -- python sync.py. --help lists the options.`,
     )
-    .addOption(
-      flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 45s)', timeLimit),
-    )
-    .addOption(
-      flag('--before <line>', "a shell line that resets the client's state before each trial; one job", notEmpty),
-    )
-    .addOption(flag('--jobs <number>', 'how many trials to run at once', wholeNumber(1, MAX_JOBS)).default(1))
-    .addOption(
-      flag('--max-attempts <number>', 'the most allowed for one operation', wholeNumber(1)).default(
-        DEFAULT_MAX_ATTEMPTS,
-      ),
-    )
-    .addOption(hostFlag())
-    .addOption(portFlag('for a client whose URL is fixed; one job'))
-    .addOption(seedFlag())
-    .addOption(settingsFlag())
-    .option('--strict', 'fail on warnings too')
-    .addOption(allowFlag())
-    .option('--json', 'print JSON')
-    .addOption(flag('--junit <file>', 'also write JUnit XML', notEmpty))
-    .option('--verbose', "show each trial's attempts, and the command's output")
     .addHelpText(
       'after',
-      '\nThe command gets NORYO_BASE_URL and NORYO_API_KEY. It should do its real work,\nand exit 0 if it got its results.',
+      '\nThe command gets NORYO_BASE_URL, NORYO_API_KEY and an empty NORYO_SIM_STATE_DIR.\nIt should do its real work, and exit 0 if it got its results.',
     );
 }
 
-function timeLimit(written: string): string {
+function someTime(written: string): string {
   if (parseDuration(written) === 0) throw new InputError('no command runs in no time. Give a limit such as 20s.');
   return written;
+}
+
+function variable(written: string, previous: string[] = []): string[] {
+  if (!/^[^\s=\0]+=[^\0]*$/.test(written)) {
+    throw new InputError(`${quoted(written)} is not NAME=VALUE. Write it like API_URL={url}.`);
+  }
+  return [...previous, written];
 }

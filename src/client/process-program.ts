@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
+import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { after } from '../time/real-time.ts';
 import { atExit } from './at-exit.ts';
@@ -13,22 +14,36 @@ const LAST_OUTPUT_MS = 1000;
 const IS_WINDOWS = process.platform === 'win32';
 
 /** A command, run without a shell. */
-export function commandProgram([file = '', ...args]: string[]): Program {
-  return { start: (launch) => startProcess(file, args, false, launch) };
+export function commandProgram([file = '', ...args]: string[], cwd?: string): Program {
+  return { start: (launch) => startProcess(file, args, { shell: false, cwd }, launch) };
 }
 
 /** A line for `/bin/sh`, or on Windows for `cmd.exe`. */
-export function shellProgram(line: string): Program {
-  return { start: (launch) => startProcess(line, [], true, launch) };
+export function shellProgram(line: string, cwd?: string): Program {
+  return { start: (launch) => startProcess(line, [], { shell: true, cwd }, launch) };
 }
 
-function startProcess(file: string, args: string[], shell: boolean, { env, onOutput }: Launch): RunningProgram {
-  const failure = shell ? null : crlfFailure(file);
+function startProcess(
+  file: string,
+  args: string[],
+  { shell, cwd }: { shell: boolean; cwd?: string },
+  { env, onOutput }: Launch,
+): RunningProgram {
+  const path = cwd && file.includes('/') ? resolve(cwd, file) : file;
+  const failure = shell ? null : crlfFailure(path);
   if (failure) return { exited: Promise.reject(failure), kill() {} };
   // Detached, it leads a process group. On Windows it would open a console instead.
-  const child = execa(file, args, { env, shell, stdin: 'ignore', buffer: false, reject: false, detached: !IS_WINDOWS });
+  const child = execa(file, args, {
+    env,
+    shell,
+    cwd,
+    stdin: 'ignore',
+    buffer: false,
+    reject: false,
+    detached: !IS_WINDOWS,
+  });
   if (child.pid === undefined) {
-    return { exited: child.then(({ code }) => Promise.reject(startFailure(file, code))), kill() {} };
+    return { exited: child.then(({ code }) => Promise.reject(startFailure(path, code))), kill() {} };
   }
   for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (chunk) => onOutput(chunk, name));
   const tree = IS_WINDOWS ? new WindowsTree(child) : new ProcessTree(child.pid);

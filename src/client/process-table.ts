@@ -22,6 +22,12 @@ function processLines(): string[] {
   return (execaSync('ps', ['-A', ...columns], { reject: false }).stdout ?? '').split('\n');
 }
 
+/** The processes that have this `NAME=value` in their environment. Only Linux tells. */
+export function processesWith(variable: string): number[] {
+  if (process.platform !== 'linux') return [];
+  return processIds().filter((pid) => readOf(pid, 'environ').split('\0').includes(variable));
+}
+
 function processIds(): number[] {
   return readdirSync('/proc').map(Number).filter(Number.isInteger);
 }

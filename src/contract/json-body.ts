@@ -43,7 +43,7 @@ export function parseJsonBody(text: string): JsonBody {
 }
 
 /** The engine's own parser is several times quicker, and serves nearly every body. */
-function parseJson(text: string): Json {
+export function parseJson(text: string): Json {
   if (!FRAGILE_NUMBER.test(text)) return JSON.parse(text);
   return parse(text, null, { onDuplicateKey: ({ newValue }) => newValue }) as Json;
 }

@@ -11,7 +11,7 @@ import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
 import { formatDuration } from '../time/duration.ts';
 import { elapsedMs, isoTime } from '../time/real-time.ts';
 import { AttemptWatch } from './attempt-watch.ts';
-import { readJournals } from './read-journals.ts';
+import { readJournals, unfinishedAttempts } from './read-journals.ts';
 import { type ReportOptions, reportOn } from './report-on.ts';
 import { ruleStatuses } from './rule-statuses.ts';
 import type { Clock, JournalView, Ledger } from './views.ts';
@@ -120,6 +120,11 @@ export class Controls {
       watch.stop();
     }
     if (this.simulation.isClosed) throw new InputError('the simulator was closed while its attempts were awaited.');
+  }
+
+  /** How many attempts are on their way, and not parked. */
+  runningCount(): number {
+    return unfinishedAttempts(this.#selected()).filter(({ state }) => state === 'running').length;
   }
 
   /** Judges the journal as it stands. */

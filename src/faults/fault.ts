@@ -28,8 +28,10 @@ export interface FaultOptions {
   processed?: boolean;
   /** How long the rule lasts. Any rule may have it; a fault names it only to give it a default. */
   for?: string;
-  /** Where to park the attempt. */
-  at?: 'engine' | 'settlement' | 'delivery';
+  /** Where it strikes. `hold` takes `engine`, `settlement` or `delivery`, and `kill` `engine`, `billed` or `answered`. */
+  at?: 'engine' | 'settlement' | 'delivery' | 'billed' | 'answered';
+  /** SIGKILL, or SIGTERM as in a deploy. */
+  signal?: 'kill' | 'term';
 }
 
 export interface Fault<Name extends string = string, Options extends FaultOptions = FaultOptions> {
@@ -41,12 +43,19 @@ export interface Fault<Name extends string = string, Options extends FaultOption
   options: Options;
   /** What a fault at the `connection` point does to the port. No attempt meets it, so its `effect` is empty. */
   port?: 'closed' | 'stalled';
-  effect(options: Options, context: FaultContext): Effect;
+  /** The values of its `at` option, each with the point that it stands for. */
+  places?: Partial<Record<NonNullable<FaultOptions['at']>, Point>>;
+  /** It acts on the client's process, which only `check` and `fuzz` have. */
+  needsClient?: true;
+  /** Null if it passes this attempt by, and keeps its use for another. */
+  effect(options: Options, context: FaultContext): Effect | null;
 }
 
 export interface FaultContext {
   settings: Settings;
   hasTransactionId: boolean;
+  /** At delivery: the answer is a 200. */
+  hasResult: boolean;
   /** For a rule with a `limit`: how long until its quota has room again. */
   quotaWaitMs?: number;
   /** A seeded number in [0, 1), one for each purpose. */
@@ -55,6 +64,8 @@ export interface FaultContext {
 
 /** What a fault does, as data. Its parts apply in this order. */
 export interface Effect {
+  /** Sent to the client. */
+  signal?: 'SIGKILL' | 'SIGTERM';
   hold?: true;
   delayMs?: number;
   /** The bound that the delay counts against, and what happens when it is passed. */

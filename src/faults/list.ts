@@ -10,6 +10,7 @@ import { enginePartial } from './kinds/engine-partial.ts';
 import { gatewayError } from './kinds/gateway-error.ts';
 import { hang } from './kinds/hang.ts';
 import { hold } from './kinds/hold.ts';
+import { kill } from './kinds/kill.ts';
 import { rateLimit } from './kinds/rate-limit.ts';
 import { refusal } from './kinds/refusal.ts';
 import { refuseConnections } from './kinds/refuse-connections.ts';
@@ -48,6 +49,7 @@ export const FAULTS = [
   trickleBody,
   gatewayError,
   hold,
+  kill,
 ] as const;
 
 export type FaultName = (typeof FAULTS)[number]['name'];

@@ -16,7 +16,8 @@ export const OPTION_CHOICES = {
   close: ['reset', 'clean'],
   code: ['transaction_id_conflict', 'result_content_expired'],
   retryAfterAs: ['seconds', 'date'],
-  at: ['engine', 'settlement', 'delivery'],
+  at: ['engine', 'settlement', 'delivery', 'billed', 'answered'],
+  signal: ['kill', 'term'],
 } as const;
 
 export const GATEWAY_STATUSES = [502, 503, 504, 200] as const;
@@ -28,7 +29,8 @@ const optionFields = {
   retryAfter: durationSchema.optional().describe('The Retry-After to send.'),
   retryAfterAs: oneOf('value', OPTION_CHOICES.retryAfterAs).optional().describe('How Retry-After is written.'),
   settled: trueOrFalse().optional().describe('Whether an attempt past the bound is settled all the same.'),
-  at: oneOf('point', OPTION_CHOICES.at).optional().describe('Where to park the attempt.'),
+  at: oneOf('point', OPTION_CHOICES.at).optional().describe('Where a hold or a kill strikes.'),
+  signal: oneOf('signal', OPTION_CHOICES.signal).optional().describe('SIGKILL, or SIGTERM as in a deploy.'),
   limit: parsable(parseLimit, 'a limit such as 5/s')
     .optional()
     .describe('A quota, such as 5/s. Only the excess is hit.'),
@@ -103,7 +105,8 @@ export const ruleSchema = fields({
 /** The first field that makes no sense beside the others, and why. */
 function misfitIn(rule: Rule): [field: string, message: string] | undefined {
   const { fault, times, skip, probability, per, match } = rule;
-  const { port } = faultNamed(fault);
+  const { port, places } = faultNamed(fault);
+  if (places && rule.at && !places[rule.at]) return ['at', `${fault} takes one of: ${Object.keys(places).join(', ')}.`];
   if (port && (match || per === 'operation')) {
     return [match ? 'match' : 'per', `${fault} strikes before there is a request to tell apart. Leave this out.`];
   }

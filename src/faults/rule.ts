@@ -55,7 +55,8 @@ export interface RuleStatus extends Rule {
 
 export function pointOf(rule: Rule): Point {
   if (rule.processed === false) return 'arrival';
-  return rule.at ?? faultNamed(rule.fault).point;
+  const { places, point } = faultNamed(rule.fault);
+  return (rule.at && places?.[rule.at]) ?? point;
 }
 
 /** A rule's fields that differ from their defaults. Validating the result gives the rule again. */

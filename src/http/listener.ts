@@ -10,6 +10,8 @@ export interface ListenerOptions {
   /** Asked of each new connection. A stalled one is read, and never answered. */
   stalls?: () => boolean;
   onUnreadable(error: Error, socket: Socket): void;
+  /** A client has reset its connection. */
+  onClientReset?: () => void;
 }
 
 /** A port and its raw sockets. It knows nothing of routes or simulations, and can close the port and open it again. */
@@ -32,7 +34,10 @@ export class Listener {
     });
     // Without this switch, which Node's types leave out, a client that half-closes loses its answer.
     Object.assign(this.#http, { httpAllowHalfOpen: true });
-    this.#http.on('clientError', options.onUnreadable);
+    this.#http.on('clientError', (error: NodeJS.ErrnoException, socket: Socket) => {
+      if (error.code === 'ECONNRESET') options.onClientReset?.();
+      options.onUnreadable(error, socket);
+    });
   }
 
   get isOpen(): boolean {

@@ -11,7 +11,7 @@ import { PortKeeper } from './port-keeper.ts';
 import type { Credentials } from './tls/credentials.ts';
 import { noteFailure, refuseUnreadable } from './unreadable-request.ts';
 
-export interface ServerOptions extends SimulationOptions {
+export interface ServerOptions extends SimulationOptions, Pick<ListenerOptions, 'onClientReset'> {
   /** Default 0, which picks a free one. */
   port?: number;
   host?: string;
@@ -59,6 +59,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
   };
   const listener = listenerFor(createApp(simulation, guard, cors), {
     ...shared,
+    onClientReset: options.onClientReset,
     stalls: () => simulation.stallsNextConnection(),
   });
   let controlListener: Listener | undefined;

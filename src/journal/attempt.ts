@@ -58,8 +58,10 @@ export interface FaultEffect {
   /**
    * `failed` is a 5xx or a dead connection, and `refused` a 4xx. A `damaged` answer arrives in part or as something
    * else, and a `stalled` one never ends. `delayed` and `held` only make it wait, and `altered` changes its result.
+   * `killed` sends its client a `signal`.
    */
-  effect: 'failed' | 'refused' | 'damaged' | 'stalled' | 'delayed' | 'held' | 'altered';
+  effect: 'failed' | 'refused' | 'damaged' | 'stalled' | 'delayed' | 'held' | 'altered' | 'killed';
+  signal?: 'SIGKILL' | 'SIGTERM';
   /** How long it was set to delay the attempt. */
   delayMs: number;
   /** False if the client had left by then. */

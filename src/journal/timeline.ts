@@ -4,6 +4,8 @@ import type { Attempt } from './attempt.ts';
 import { describeClientSaw, describeNoryoDid } from './describe.ts';
 
 const MAX_IDENTIFIER_LENGTH = 12;
+/** Events get this many rows on top of those for attempts. */
+const MAX_EVENT_ROWS = 6;
 const GAP = '  ';
 
 /** An attempt in brief. */
@@ -17,8 +19,21 @@ export interface AttemptSummary
   noryoDid: string;
 }
 
+/** Something that happened to the client's processes during a trial. */
+export interface TimelineEvent {
+  /** When, on the same scale as the attempts beside it. */
+  atMs: number;
+  kind: 'start' | 'exit' | 'kill' | 'failure-ended' | 'time-passed';
+  /** Whose it is, for a start, an exit or a kill. */
+  process?: 'command' | 'service';
+  replica?: number;
+  exitCode?: number;
+  /** Such as `the command got SIGKILL`. */
+  text: string;
+}
+
 const COLUMNS: Record<string, (attempt: AttemptSummary) => string> = {
-  at: ({ atMs }) => `+${formatDuration(atMs)}`,
+  at: timeOf,
   call: ({ route }) => route,
   key: ({ key }) => shortIdentifier(key),
   transaction: ({ transactionId }) => shortIdentifier(transactionId),
@@ -30,9 +45,39 @@ const COLUMNS: Record<string, (attempt: AttemptSummary) => string> = {
 /** The columns that give way on a narrow page, in that order. */
 const SPARE_COLUMNS = ['fault', 'transaction', 'at'];
 
+interface TableOptions {
+  maxRows: number;
+  maxWidth?: number;
+  events?: readonly TimelineEvent[];
+}
+
 /** Attempts as a plain-text table, headings first. A long run keeps its two ends. */
-export function timeline(attempts: readonly Attempt[], maxRows = 20): string[] {
-  return summaryTable(summarise(attempts), { maxRows });
+export function timeline(attempts: readonly Attempt[], events: readonly TimelineEvent[] = []): string[] {
+  const startMs = attempts[0]?.arrivedMs ?? 0;
+  const later = isEventful(events) ? events.filter(({ atMs }) => atMs > startMs) : [];
+  return summaryTable(summarise(attempts), { maxRows: 20, events: timedFrom(startMs, later) });
+}
+
+/** The events that explain these attempts: those among them or, if there are none, those that followed. */
+export function eventsAround(attempts: readonly Attempt[], events: readonly TimelineEvent[]): TimelineEvent[] {
+  if (!isEventful(events)) return [];
+  const startMs = attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+  const later = events.filter(({ atMs }) => atMs >= startMs);
+  const among = later.filter(({ atMs }) => atMs < (attempts.at(-1)?.arrivedMs ?? 0));
+  // Which of two replicas sent an attempt is not known, so their starts are what shows that there were two.
+  const replicas = events.some(({ replica }) => replica === 2) ? events.filter(({ atMs }) => atMs < startMs) : [];
+  return timedFrom(startMs, [...replicas, ...(among.some(({ kind }) => kind !== 'exit') ? among : later)]);
+}
+
+/** One start and one exit of each process are not worth showing. */
+function isEventful(events: readonly TimelineEvent[]): boolean {
+  const starts = events.filter(({ kind }) => kind === 'start');
+  const isRoutine = ({ kind }: TimelineEvent): boolean => kind === 'start' || kind === 'exit';
+  return !events.every(isRoutine) || new Set(starts.map(({ process }) => process)).size < starts.length;
+}
+
+function timedFrom(startMs: number, events: readonly TimelineEvent[]): TimelineEvent[] {
+  return events.map((event) => ({ ...event, atMs: Math.round((event.atMs - startMs) * 100) / 100 }));
 }
 
 export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
@@ -52,20 +97,35 @@ export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
 
 export function summaryTable(
   attempts: readonly AttemptSummary[],
-  { maxRows, maxWidth = Number.POSITIVE_INFINITY }: { maxRows: number; maxWidth?: number },
+  { maxRows, maxWidth = Number.POSITIVE_INFINITY, events = [] }: TableOptions,
 ): string[] {
   if (attempts.length === 0) return ['No attempt arrived.'];
-  const omitted = Math.max(0, attempts.length - maxRows);
-  const headCount = Math.ceil(maxRows / 2);
-  const shown = attempts.toSpliced(headCount, omitted);
+  const rows = [...attempts, ...events].sort((one, other) => placeOf(one) - placeOf(other));
+  const room = maxRows + Math.min(events.length, MAX_EVENT_ROWS);
+  const omitted = Math.max(0, rows.length - room);
+  const headCount = Math.ceil(room / 2);
+  const shown = rows.toSpliced(headCount, omitted);
+  const cellsOf = (heading: string, cell: (attempt: AttemptSummary) => string): string[] =>
+    shown.map((row) => ('text' in row ? (heading === 'at' ? timeOf(row) : '') : cell(row)));
   const columns = new Map(
-    Object.entries(COLUMNS).map(([heading, cell]) => [heading, padded([heading, ...shown.map(cell)])]),
+    Object.entries(COLUMNS).map(([heading, cell]) => [heading, padded([heading, ...cellsOf(heading, cell)])]),
   );
-  if (shown.every(({ route }) => route === 'create')) columns.delete('call');
+  if (shown.every((row) => 'text' in row || row.route === 'create')) columns.delete('call');
   const lineAt = (row: number): string => [...columns.values()].map((cells) => cells[row]).join(GAP);
   for (const spare of SPARE_COLUMNS) if (lineAt(0).length > maxWidth) columns.delete(spare);
-  const lines = Array.from({ length: 1 + shown.length }, (_, row) => lineAt(row).trimEnd());
+  const lines = [null, ...shown].map((row, index) =>
+    row && 'text' in row ? `${columns.get('at')?.[index]?.concat(GAP) ?? ''}── ${row.text}` : lineAt(index).trimEnd(),
+  );
   return omitted > 0 ? lines.toSpliced(1 + headCount, 0, `… ${omitted} more`) : lines;
+}
+
+/** An attempt's time is rounded, and must not come out after the kill that it set off. */
+function placeOf(row: AttemptSummary | TimelineEvent): number {
+  return 'text' in row ? row.atMs : row.atMs - 0.5;
+}
+
+function timeOf({ atMs }: { atMs: number }): string {
+  return `${atMs < 0 ? '-' : '+'}${formatDuration(Math.abs(atMs))}`;
 }
 
 function padded(cells: string[]): string[] {

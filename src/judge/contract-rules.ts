@@ -2,16 +2,19 @@ import type { ContractRule } from './mistake.ts';
 
 const TEXTS = {
   D1: 'A create needs a key or a transaction id.',
+  D5: 'A key replays its first answer, byte for byte.',
   D6: 'A live key belongs to one request.',
   D8: 'A transaction id that returns is not billed again.',
   D13: 'A refresh needs a key.',
+  D14: 'A partial or not_found refresh does not replace the result.',
   D19: 'An attempt with no answer may have been settled.',
   D21: 'A timeout or a 500 is retried, with the same body.',
   D22: 'One key serves every attempt of an operation.',
   D23: 'A client has a timeout and a maximum number of attempts.',
   D24: 'A client should send both identifiers.',
-  A17: 'A client retries a 502, a 503 or a broken connection, backs off, waits out Retry-After and stops at a 4xx.',
+  A17: 'A client retries a 429, a 5xx or a broken connection, backs off, waits out Retry-After and stops at any other 4xx.',
   A18: 'A client that says it is done has sent all of its work, and stored each result.',
+  A19: "A client verifies the server's certificate before it sends its credential.",
 };
 
 export function contractRule(id: keyof typeof TEXTS): ContractRule {

@@ -1,4 +1,5 @@
 import type { Attempt } from '../journal/attempt.ts';
+import type { TimelineEvent } from '../journal/timeline.ts';
 import { findPair, groupBy, inputOf, lastOf, type Operation, operationsOf, pairsOf, scoped } from './operations.ts';
 import { type Twins, twinsIn } from './twins.ts';
 import { endedMs, isSameDay, isUnconfirmed, wasToldToWaitLong } from './what-client-knew.ts';
@@ -14,6 +15,9 @@ export interface EvidenceOptions {
   isOver: boolean;
   /** What the client sends when nothing fails, if that is known. */
   baseline?: readonly Attempt[];
+  /** What happened to the client's processes, if that is known. */
+  events?: readonly TimelineEvent[];
+  queue?: Evidence['queue'];
 }
 
 /** A journal, indexed once for all the mistakes. */
@@ -28,15 +32,22 @@ export class Evidence {
   readonly byInput: Map<string, [Operation, ...Operation[]]>;
   /** For an operation that was dropped after one unconfirmed attempt, the next to ask the same under new identifiers. */
   readonly successors = new Map<Operation, Operation>();
+  /** Whether something outside the retry loop may give the client the same job again. */
+  readonly queue: 'none' | 'likely' | 'declared';
+  readonly #startsMs: number[];
+  readonly #hasReplicas: boolean;
   readonly #twins: Twins;
   readonly #usual: Map<string, Attempt[]>;
   readonly #longWait: Attempt | undefined;
 
   constructor(
     readonly attempts: readonly Attempt[],
-    { isOver, baseline = [] }: EvidenceOptions,
+    { isOver, baseline = [], events = [], queue = 'none' }: EvidenceOptions,
   ) {
     this.isOver = isOver;
+    this.queue = queue;
+    this.#startsMs = events.flatMap(({ kind, atMs }) => (kind === 'start' ? atMs : []));
+    this.#hasReplicas = events.some(({ replica }) => replica === 2);
     this.#twins = twinsIn(baseline);
     this.#usual = groupBy(baseline, workOf);
     this.#longWait = attempts.findLast(wasToldToWaitLong);
@@ -46,9 +57,24 @@ export class Evidence {
     this.byInput = groupBy(this.operations, ([first]) => inputOf(first));
     for (const operations of isOver ? this.byInput.values() : []) {
       for (const [earlier, later] of pairsOf(operations)) {
-        if (this.wasDropped(earlier) && isSameDay(earlier[0], later[0])) this.successors.set(earlier, later);
+        if (this.wasDropped(earlier) && this.remembers(earlier[0], later[0])) this.successors.set(earlier, later);
       }
     }
+  }
+
+  /** Whoever sent the later attempt can be expected to know of the earlier: it is one process, on one day. */
+  remembers(earlier: Attempt, later: Attempt): boolean {
+    return !this.#hasReplicas && isSameDay(earlier, later) && !this.#startedBetween(earlier, later);
+  }
+
+  /** A later process asked for its input again. Only the bill can say whether that did harm. */
+  wasTakenOver(operation: Operation): boolean {
+    const [latest] = lastOf(this.byInput.get(inputOf(operation[0]) ?? '') ?? [operation]);
+    return this.#startedBetween(lastOf(operation), latest);
+  }
+
+  #startedBetween(earlier: Attempt, later: Attempt): boolean {
+    return this.#startsMs.some((startMs) => earlier.arrivedMs < startMs && startMs < later.arrivedMs);
   }
 
   /** Its only attempt is unconfirmed, and neither of its identifiers returns. */

@@ -4,10 +4,13 @@ import { type Finding, findingsOf } from './finding.ts';
 import { JOURNAL_MISTAKES, type MistakeName, TRIAL_MISTAKES } from './list.ts';
 import type { Mistake, Occurrence } from './mistake.ts';
 import { apartFromCrashes, crashedAttempts } from './own-errors.ts';
+import { compareResults } from './results/compare-results.ts';
+import { stuckAttempt } from './stopped-run.ts';
 import { shortfallOfBaseline, trialDoubts } from './trial-doubts.ts';
-import type { TrialEvidence, TrialInput } from './trial-evidence.ts';
+import type { ClientRun, TrialEvidence, TrialInput } from './trial-evidence.ts';
 import { type Leniency, type Verdict, verdictOn } from './verdict.ts';
 import { wasToldToWaitLong } from './what-client-knew.ts';
+import { workOf } from './work.ts';
 
 export interface Judgement {
   verdict: Verdict;
@@ -16,23 +19,39 @@ export interface Judgement {
   doubts: string[];
 }
 
-/** The judge, with what `check` knows besides: the baseline, the exit code and the time limit. */
+/** The judge, with what `check` knows besides: the baseline, the processes, the time limit and the stored results. */
 export function judgeTrial(input: TrialInput, leniency: Leniency): Judgement {
-  const { attempts, runs, baseline, dropped, rules } = input;
+  const { attempts, runs, events, baseline, dropped, rules } = input;
   const endless = endlesslyFailed(attempts, rules);
-  const trial: TrialEvidence = { ...input, endless, mayStop: endless.size > 0 || attempts.some(wasToldToWaitLong) };
+  const mayStop = endless.size > 0 || input.isUntrusted || attempts.some(wasToldToWaitLong);
+  const trial: TrialEvidence = { ...input, endless, mayStop, stored: compareResults(input) };
   const isWhole = dropped === 0 && crashedAttempts(attempts).length === 0;
-  const isOver = isWhole && endless.size === 0 && runs.every(({ stoppedBy }) => stoppedBy === null);
+  const evidence = new Evidence(attempts, {
+    isOver: isWhole && endless.size === 0 && runs.every(showsItsRetries),
+    baseline: baseline ?? [],
+    events,
+    queue: input.hasReruns ? 'declared' : runs.some((run) => run.isService || run.isSupervised) ? 'likely' : 'none',
+  });
   const inJournal = findingsOf(
     JOURNAL_MISTAKES.map((mistake) => inTrial(mistake, input)),
-    new Evidence(attempts, { isOver, baseline: baseline ?? [] }),
+    evidence,
+    events,
   );
-  const found = [...apartFromCrashes(inJournal, attempts), ...(isWhole ? findingsOf(TRIAL_MISTAKES, trial) : [])];
+  const found = [
+    ...apartFromCrashes(inJournal, attempts),
+    ...(isWhole ? findingsOf(TRIAL_MISTAKES, trial, events) : []),
+  ];
   const doubts = trialDoubts(trial, found);
   const { verdict, findings } = verdictOn(found, doubts, leniency);
   if (verdict === 'fail') return { verdict, findings, doubts: [] };
   const shortfall = baseline === null && isWhole ? shortfallOfBaseline(input) : null;
   return shortfall ? { verdict: 'fail', findings, doubts: [shortfall] } : { verdict, findings, doubts };
+}
+
+/** A retry that has not come never will, and the retry loop is to blame. After a restart, only the outcome is judged. */
+function showsItsRetries(run: ClientRun): boolean {
+  if (run.isSupervised) return false;
+  return run.stoppedBy === null || (run.isService && run.stoppedBy === 'time-limit' && !stuckAttempt(run));
 }
 
 /** Two mistakes weigh differently in a trial. */
@@ -46,8 +65,8 @@ function inTrial(mistake: Mistake<MistakeName>, { rules, baseline }: TrialInput)
   }
   if (mistake.name === 'possible-duplicate') {
     // The baseline shows how many equal purchases there really are, and billed-twice holds the client to that.
-    const known = new Set(baseline?.map(({ inputHash }) => inputHash));
-    const isUnknown = ({ attempts: [first] }: Occurrence): boolean => !first?.inputHash || !known.has(first.inputHash);
+    const known = new Set(baseline?.map(workOf));
+    const isUnknown = ({ attempts: [first] }: Occurrence): boolean => !first || !known.has(workOf(first));
     return { ...mistake, find: (evidence) => mistake.find(evidence).filter(isUnknown) };
   }
   return mistake;

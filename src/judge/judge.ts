@@ -1,7 +1,7 @@
 import type { RuleStatus } from '../faults/rule.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import { Evidence } from './evidence.ts';
-import { type Finding, findingsOf } from './finding.ts';
+import { type Finding, findingsOf, wastedUnitsOf } from './finding.ts';
 import { JOURNAL_MISTAKES } from './list.ts';
 import { apartFromCrashes, crashDoubts } from './own-errors.ts';
 import { counted } from './phrases.ts';
@@ -14,6 +14,8 @@ export interface Report {
   verdict: Verdict;
   /** The bill. */
   units: number;
+  /** The part of it that was billed twice or never used, with each unit counted once. */
+  wastedUnits: number;
   /** How many attempts were judged. */
   attemptCount: number;
   /** Errors first. */
@@ -49,7 +51,16 @@ export function judge(input: JudgeInput, options: JudgeOptions = {}): Report {
   const doubts = doubtsAbout(input, unfired);
   const found = apartFromCrashes(findingsOf(JOURNAL_MISTAKES, evidence), attempts);
   const { verdict, findings } = verdictOn(found, doubts, options);
-  return { verdict, units, attemptCount: attempts.length, findings, unfired, doubts, strays };
+  return {
+    verdict,
+    units,
+    wastedUnits: wastedUnitsOf(findings),
+    attemptCount: attempts.length,
+    findings,
+    unfired,
+    doubts,
+    strays,
+  };
 }
 
 export function doubtsAbout(

@@ -18,6 +18,8 @@ export interface Mistake<Name extends string = string, Given = Evidence> {
   summary: string;
   rule: ContractRule;
   fix: string;
+  /** A sound client can seem to make it when an overloaded machine makes it time out. */
+  isTimingSensitive?: true;
   find(given: Given): Occurrence[];
 }
 
@@ -25,8 +27,8 @@ export interface Mistake<Name extends string = string, Given = Evidence> {
 export interface Occurrence {
   attempts: readonly Attempt[];
   message: string;
-  /** Billed for nothing. Default 0. */
-  units?: number;
+  /** Whatever these were billed was billed for nothing. */
+  wasted?: readonly Attempt[];
   /** Where they differ from the mistake's own. */
   severity?: Severity;
   rule?: ContractRule;

@@ -24,7 +24,7 @@ export function reportLines(report: Report): string[] {
 export function findingLines(finding: Finding, othersLikeIt = 0): string[] {
   const { mistake, severity, message, attempts, units, fix } = finding;
   const details = [
-    ...summaryTable(attempts, { maxRows: 10 }),
+    ...summaryTable(attempts, { maxRows: 10, events: finding.events }),
     `requests: ${someRequestIds(finding)}`,
     `cost: ${describeUnits(units)}`,
     `rule: ${describeRule(finding)}`,

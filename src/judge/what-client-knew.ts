@@ -11,14 +11,15 @@ export function gotResult(attempt: Attempt): boolean {
   return statusOf(attempt) === 200 && !attempt.clientSaw?.fromGateway;
 }
 
-/** A 5xx or no whole answer. An attempt that the client still waits for is not yet either. */
+/** A 5xx, a 429, a gateway's page or no whole answer. An attempt that the client still waits for is none of them yet. */
 export function isUnconfirmed(attempt: Attempt): boolean {
-  return attempt.clientSaw !== null && (statusOf(attempt) ?? 500) >= 500;
+  return attempt.clientSaw !== null && !gotResult(attempt) && !wasRefused(attempt);
 }
 
+/** A 4xx that is final, as all but 429 are. */
 export function wasRefused(attempt: Attempt): boolean {
   const status = statusOf(attempt) ?? 0;
-  return status >= 400 && status < 500;
+  return status >= 400 && status < 500 && status !== 429;
 }
 
 /** Stopping, and leaving the work to a later run, is then as sound as waiting. */

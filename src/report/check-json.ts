@@ -1,10 +1,13 @@
 import type { CheckResult } from '../check/check.ts';
+import { wastedUnitsOf } from '../judge/finding.ts';
 import type { Rerun } from './check-text.ts';
 
 /** What `--json` prints. */
-export function checkJson({ verdict, results, skipped }: CheckResult, rerun: Rerun): object {
+export function checkJson({ verdict, isComplete, results, skipped, untried }: CheckResult, rerun: Rerun): object {
   return {
     verdict,
+    incomplete: !isComplete,
+    wastedUnits: wastedUnitsOf(results.flatMap(({ findings }) => findings)),
     trials: results.map((result) => ({
       name: result.trial.name,
       verdict: result.verdict,
@@ -13,12 +16,15 @@ export function checkJson({ verdict, results, skipped }: CheckResult, rerun: Rer
       notes: result.notes,
       attemptCount: result.attempts.length,
       units: result.units,
+      wastedUnits: wastedUnitsOf(result.findings),
       exitCode: result.exitCode,
       durationMs: Math.round(result.durationMs),
       seed: result.seed,
       output: result.output,
       rerun: rerun(result),
     })),
-    skipped: skipped.map(({ name }) => name),
+    skipped: skipped.map(({ trial }) => trial.name),
+    skipReasons: Object.fromEntries(skipped.map(({ trial, reason }) => [trial.name, reason])),
+    untried,
   };
 }

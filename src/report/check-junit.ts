@@ -19,7 +19,7 @@ export function checkJunit(suite: string, { results, skipped }: CheckResult, rer
     '<testsuites>',
     `  <testsuite name="${suite}" ${totals}>`,
     ...results.map((result) => testCase(result.trial.name, result.durationMs, contentOf(result, rerun(result)))),
-    ...skipped.map(({ name }) => testCase(name, 0, '<skipped message="happy-path must pass first"/>')),
+    ...skipped.map(({ trial, reason }) => testCase(trial.name, 0, `<skipped message="${xml([reason])}"/>`)),
     '  </testsuite>',
     '</testsuites>\n',
   ].join('\n');

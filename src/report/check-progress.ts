@@ -1,23 +1,26 @@
-import chalk from 'chalk';
-import type { FuzzReporter } from '../check/fuzz.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import type { FuzzReporter } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
-import { formatRule, type Rule } from '../faults/rule.ts';
-import { printable } from '../input/printable.ts';
-import { counted } from '../judge/phrases.ts';
+import { formatDuration, SECOND_MS } from '../time/duration.ts';
+import { elapsedMs } from '../time/real-time.ts';
 import { wrapped } from './finding-text.ts';
+import { planText, scriptText } from './fuzz-text.ts';
 import { StatusLine } from './status-line.ts';
+import { hasScreen } from './terminal.ts';
 import { trialDetails, trialHeadings, trialRow } from './trial-table.ts';
 
 export interface Progress extends FuzzReporter {
   close(): void;
 }
 
+const LOG_EVERY_MS = 10 * SECOND_MS;
+
 const nothing = (): void => {};
 export const SILENCE: Progress = {
   started: () => nothing,
   judged: nothing,
   searching: nothing,
+  searched: nothing,
   shrinking: nothing,
   close: nothing,
 };
@@ -26,6 +29,7 @@ export const SILENCE: Progress = {
 export function checkProgress(title: string, verbose = false): Progress {
   const status = new StatusLine();
   let baseline: TrialResult | undefined;
+  let search = { count: 0, sinceMs: 0, saidMs: 0 };
   return {
     started: ({ name }) => status.add(name),
     judged(result) {
@@ -34,12 +38,18 @@ export function checkProgress(title: string, verbose = false): Progress {
       baseline ??= result;
       status.print([...trialRow(result, baseline), ...(verbose ? trialDetails(result) : [])]);
     },
-    searching(budget) {
-      const length = budget > 2 ? `1 to ${budget - 1} faults` : '1 fault';
-      status.print([
-        '',
-        ...wrapped(`The client gives up after ${counted(budget, 'attempt')}, so each script has ${length}.`),
-      ]);
+    searching(plan) {
+      search = { count: plan.count, sinceMs: elapsedMs(), saidMs: elapsedMs() };
+      status.print(['', ...wrapped(planText(plan))]);
+    },
+    searched(done) {
+      const leftMs = ((elapsedMs() - search.sinceMs) / done) * (search.count - done);
+      const progress = `${done} of ${search.count}, about ${formatDuration(Math.ceil(leftMs / SECOND_MS) * SECOND_MS)} left`;
+      status.prefix = `${progress}  `;
+      // A log has no line that is redrawn.
+      if (hasScreen() || elapsedMs() - search.saidMs < LOG_EVERY_MS) return;
+      search.saidMs = elapsedMs();
+      status.print([`  ${progress}`]);
     },
     shrinking({ trial }) {
       status.prefix = 'shrinking ';
@@ -47,8 +57,4 @@ export function checkProgress(title: string, verbose = false): Progress {
     },
     close: () => status.close(),
   };
-}
-
-export function scriptText(script: Rule[]): string {
-  return script.map((rule) => chalk.magenta(printable(formatRule(rule)))).join(', ');
 }

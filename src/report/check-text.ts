@@ -1,15 +1,11 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
-import type { CheckResult } from '../check/check.ts';
-import type { FuzzResult } from '../check/fuzz.ts';
+import { type CheckResult, NEEDS_BASELINE } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
-import { sourceOf } from '../check/trials/list.ts';
-import { scriptOf } from '../check/trials/scenario.ts';
 import { printable } from '../input/printable.ts';
 import type { Finding } from '../judge/finding.ts';
 import { groupBy } from '../judge/operations.ts';
 import { counted } from '../judge/phrases.ts';
-import { scriptText } from './check-progress.ts';
 import { findingText, labelled, labelledWidth, PAINT, underLabel, verdictLine, wrapped } from './finding-text.ts';
 
 const OUTPUT_LINES = 6;
@@ -26,32 +22,34 @@ interface Showing {
 }
 
 /** What follows the table: each distinct mistake once, then each doubt, then the verdict. */
-export function checkText({ verdict, results, skipped }: CheckResult, rerun: Rerun): string {
+export function checkText({ verdict, isComplete, results, skipped, untried }: CheckResult, rerun: Rerun): string {
   const count = results.filter((result) => result.verdict === verdict).length;
-  const summary =
-    skipped.length > 0
-      ? `happy-path must pass first, so ${counted(skipped.length, 'trial')} did not run.`
-      : `${count} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${mistakeCounts(results)}`;
-  return page([...explanations(results, rerun), verdictLine(verdict, summary)]);
+  const unrun = skipped.filter(({ reason }) => reason === NEEDS_BASELINE).length;
+  const leftOut = skipped.length > 0 ? ` ${skipped.length} skipped.` : '';
+  let summary = `${count} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${mistakeCounts(results)}${leftOut}`;
+  if (unrun > 0) summary = `happy-path must pass first, so ${counted(unrun, 'trial')} did not run.`;
+  else if (!isComplete) summary = `Interrupted after ${counted(results.length, 'trial')}.${mistakeCounts(results)}`;
+  const reasons = [...groupBy(skipped, ({ reason }) => (unrun > 0 || !isComplete ? null : reason))];
+  const ending = [
+    ...verdictLine(verdict, summary),
+    ...reasons.flatMap(([reason, alike]) =>
+      labelled('skipped', `${alike.map(({ trial }) => printable(trial.name)).join(', ')}: ${reason}`),
+    ),
+    ...(verdict === 'pass'
+      ? underLabel(
+          'untried',
+          untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`),
+        )
+      : []),
+  ];
+  return page([...explanations(results, rerun), ending]);
 }
 
-export function fuzzText(outcome: FuzzResult, rerun: Rerun): string {
-  const { verdict, results, runs, budget, script } = outcome;
-  const last = results.at(-1) as TrialResult;
-  let summary = `No script broke the client in ${counted(runs, 'run')}.`;
-  if (budget === null) summary = `${last.trial.name} must pass first, so no script was run.`;
-  else if (script)
-    summary = `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. Saved as ${printable(sourceOf(last.trial))}.`;
-  else if (verdict === 'inconclusive')
-    summary += ` But ${last.trial.name} proved nothing: ${scriptText(scriptOf(last.trial))}.`;
-  return page([...explanations(results, rerun), verdictLine(verdict, summary)]);
-}
-
-function page(blocks: string[][]): string {
+export function page(blocks: string[][]): string {
   return blocks.map((lines) => `\n${lines.join('\n')}`).join('\n');
 }
 
-function explanations(results: TrialResult[], rerun: Rerun): string[][] {
+export function explanations(results: TrialResult[], rerun: Rerun): string[][] {
   const doubtful = groupBy(results, ({ doubts }) => doubts.join(' ').replace(/\d/g, '') || null);
   const noted = groupBy(results, ({ notes }) => notes.join(' ') || null);
   return [

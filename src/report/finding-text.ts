@@ -22,7 +22,11 @@ export const PAINT = {
 /** A finding for people: what happened, its timeline, its cost and its fix. */
 export function findingText(finding: Finding, aside = ''): string[] {
   const { mistake, severity, message, attempts, units, fix } = finding;
-  const [headings = '', ...rows] = summaryTable(attempts, { maxRows: TIMELINE_ROWS, maxWidth: pageWidth() - 4 });
+  const [headings = '', ...rows] = summaryTable(attempts, {
+    maxRows: TIMELINE_ROWS,
+    maxWidth: pageWidth() - 4,
+    events: finding.events,
+  });
   return [
     `${PAINT[severity].bold(`${severity === 'error' ? '✗' : '!'} ${mistake}`)}  ${chalk.dim([severity, aside].filter(Boolean).join(', '))}`,
     ...wrapped(message, '  '),

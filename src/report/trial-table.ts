@@ -9,7 +9,7 @@ import { formatDuration } from '../time/duration.ts';
 import { PAINT, pageWidth } from './finding-text.ts';
 
 const MARKS = { pass: '✓', fail: '✗', inconclusive: '?' };
-const NAME_WIDTH = 16;
+const NAME_WIDTH = 21;
 const MIN_FINDINGS_WIDTH = 20;
 
 export function trialHeadings(): string {
@@ -30,8 +30,8 @@ export function trialRow(result: TrialResult, baseline: TrialResult): string[] {
 }
 
 /** For `--verbose`: the trial's attempts, and what the command printed. */
-export function trialDetails({ attempts, output }: TrialResult): string[] {
-  const lines = [...timeline(attempts), ...output.map((line) => `│ ${line}`)];
+export function trialDetails({ attempts, events, output }: TrialResult): string[] {
+  const lines = [...timeline(attempts, events), ...output.map((line) => `│ ${line}`)];
   return [...lines.map((line) => chalk.dim(`      ${line}`)), ''];
 }
 

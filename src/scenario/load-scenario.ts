@@ -21,10 +21,13 @@ export interface LoadedScenario extends Omit<Scenario, 'merchants'> {
 
 /** A bundled scenario by its name, or else a file. `./hang` is the file, if there is one of that name. */
 export function loadScenario(nameOrFile: string): LoadedScenario {
+  return isUsersOwn(nameOrFile) ? readScenario(nameOrFile, false) : loadBundledScenario(nameOrFile);
+}
+
+export function isUsersOwn(nameOrFile: string): boolean {
   const looksLikePath = /[./\\]/.test(nameOrFile);
   const isFile = (): boolean => existsSync(nameOrFile) && !statSync(nameOrFile).isDirectory();
-  const isUsersOwn = looksLikePath || (!findName(nameOrFile, bundledScenarioNames()) && isFile());
-  return isUsersOwn ? readScenario(nameOrFile, false) : loadBundledScenario(nameOrFile);
+  return looksLikePath || (!findName(nameOrFile, bundledScenarioNames()) && isFile());
 }
 
 /** What the library takes for a scenario: a bundled name, a file, or the scenario itself. */
@@ -43,7 +46,7 @@ export function bundledScenarios(): LoadedScenario[] {
   return bundledScenarioNames().map(loadBundledScenario);
 }
 
-function bundledScenarioNames(): string[] {
+export function bundledScenarioNames(): string[] {
   const files = readdirSync(packagePath('scenarios')).filter((file) => file.endsWith('.yaml'));
   return files.map((file) => file.replace(EXTENSION, '')).sort();
 }

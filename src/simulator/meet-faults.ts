@@ -1,9 +1,12 @@
 import type { Effect, Failure, FaultContext } from '../faults/fault.ts';
 import type { DueRule } from '../faults/fault-plan.ts';
 import { faultNamed } from '../faults/list.ts';
-import type { FaultEffect } from '../journal/attempt.ts';
+import type { Attempt, FaultEffect } from '../journal/attempt.ts';
 import { parseDuration } from '../time/duration.ts';
 import type { LiveAttempt } from './live-attempt.ts';
+
+/** Signals the client's process before it returns. False if there is none to signal. */
+export type KillClient = (signal: NonNullable<Effect['signal']>, during: Attempt) => boolean;
 
 /** What the faults at one point did to an attempt, besides keeping it waiting. */
 export interface FaultOutcome {
@@ -16,6 +19,7 @@ export async function meetFaults(
   due: DueRule[],
   attempt: LiveAttempt,
   context: Omit<FaultContext, 'draw'>,
+  killClient?: KillClient,
 ): Promise<FaultOutcome> {
   const spentMs = { engineBound: 0, contentionBound: 0, settlementBound: 0 };
   let result: FaultOutcome['result'];
@@ -24,7 +28,12 @@ export async function meetFaults(
     if (armed.isRemoved) continue;
     const { id, rule, point } = armed.entry;
     const effect = faultNamed(rule.fault).effect(rule, { ...context, draw, quotaWaitMs });
-    const { delayMs = 0, bound } = effect;
+    // A client that is gone or dying already is not killed again.
+    if (!effect || (effect.signal && !(attempt.isClientWaiting && killClient?.(effect.signal, attempt.entry)))) {
+      giveBack();
+      continue;
+    }
+    const { delayMs = 0, bound, signal } = effect;
     const leftMs = bound
       ? parseDuration(context.settings[bound.setting]) - spentMs[bound.setting]
       : Number.POSITIVE_INFINITY;
@@ -33,7 +42,8 @@ export async function meetFaults(
       fault: rule.fault,
       ruleId: id,
       point,
-      effect: nameOf(effect),
+      effect: signal ? 'killed' : nameOf(effect),
+      ...(signal && { signal }),
       delayMs: wire?.send === 'trickle' ? wire.overMs : Math.min(delayMs, leftMs),
       // A changed result is stored, and so reaches the retry too.
       reached: attempt.isClientWaiting || effect.result !== undefined,

@@ -11,7 +11,7 @@ import type { SqliteStore } from '../store/sqlite-store.ts';
 import { parseDuration } from '../time/duration.ts';
 import type { Clocks } from './clocks.ts';
 import { CUT, type LiveAttempt } from './live-attempt.ts';
-import { type FaultOutcome, meetFaults } from './meet-faults.ts';
+import { type FaultOutcome, type KillClient, meetFaults } from './meet-faults.ts';
 import { simulatorError } from './simulator-error.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -22,6 +22,7 @@ export interface SharedServices {
   store: SqliteStore;
   clocks: Clocks;
   merchants: Merchants | undefined;
+  killClient?: KillClient;
   onCrash(error: unknown): void;
 }
 
@@ -61,7 +62,7 @@ export class Passage implements Backend {
     const process = call.route === 'create' ? createEnrichment : refreshEnrichment;
     const outcome = turnedAway?.problem ?? (await process(call, this));
     attempt.processed(outcome);
-    attempt.deliver(outcome, (await this.#meet('delivery')).failure?.wire);
+    attempt.deliver(outcome, (await this.#meet('delivery', outcome.kind !== 'problem')).failure?.wire);
   }
 
   nowMs(): number {
@@ -115,13 +116,17 @@ export class Passage implements Backend {
     return failure?.problem ?? outcome;
   }
 
-  #meet(point: Exclude<Point, 'connection'>): FaultOutcome | Promise<FaultOutcome> {
+  #meet(point: Exclude<Point, 'connection'>, hasResult = false): FaultOutcome | Promise<FaultOutcome> {
     this.attempt.throwIfCut();
     if (point !== 'arrival') this.attempt.enter(point);
     const due = this.#plan?.reach(point);
     if (!due?.length) return NO_FAULT;
-    const context = { settings: this.workspace.settings, hasTransactionId: this.call.transactionId !== null };
-    return meetFaults(due, this.attempt, context);
+    const context = {
+      settings: this.workspace.settings,
+      hasTransactionId: this.call.transactionId !== null,
+      hasResult,
+    };
+    return meetFaults(due, this.attempt, context, this.services.killClient);
   }
 
   #crash(error: unknown): void {

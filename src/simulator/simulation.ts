@@ -10,6 +10,7 @@ import { SqliteStore } from '../store/sqlite-store.ts';
 import { after, isoTime, wallMs } from '../time/real-time.ts';
 import { Clocks } from './clocks.ts';
 import { LiveAttempt } from './live-attempt.ts';
+import type { KillClient } from './meet-faults.ts';
 import { Passage, type SharedServices } from './passage.ts';
 import type { Wire } from './wire.ts';
 import type { Workspace } from './workspace.ts';
@@ -24,6 +25,8 @@ export interface SimulationOptions {
   /** Asked before the built-in catalogue. */
   merchants?: Merchants;
   db?: string;
+  /** Given by whoever runs the client. Without it, a `kill` cannot be armed. */
+  killClient?: KillClient;
 }
 
 interface Events {
@@ -49,13 +52,18 @@ export class Simulation implements SharedServices {
   readonly store: SqliteStore;
   readonly clocks: Clocks;
   readonly merchants: Merchants | undefined;
+  readonly killClient: KillClient | undefined;
   isClosed = false;
   /** Resolves once the port is closed or open, as the rules want it. Whoever owns the port sets this. */
   portSettled = async (): Promise<void> => {};
   #sequence = 0;
 
-  constructor({ seed = randomSeed(), settings, faults = [], merchants, db }: SimulationOptions = {}) {
-    this.workspaces = new Workspaces({ seed, settings: { ...DEFAULT_SETTINGS, ...settings } });
+  constructor({ seed = randomSeed(), settings, faults = [], merchants, db, killClient }: SimulationOptions = {}) {
+    this.workspaces = new Workspaces(
+      { seed, settings: { ...DEFAULT_SETTINGS, ...settings } },
+      killClient !== undefined,
+    );
+    this.killClient = killClient;
     this.merchants = merchants;
     try {
       this.workspaces.arm(ALL, faults);

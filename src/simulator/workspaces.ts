@@ -1,5 +1,6 @@
 import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
 import { type RuleEntry, ruleEntry, type Tally } from '../faults/armed-rule.ts';
+import { faultNamed } from '../faults/list.ts';
 import { PortRules } from '../faults/port-rules.ts';
 import { RecentMap } from '../faults/recent-map.ts';
 import { pointOf, type Rule } from '../faults/rule.ts';
@@ -31,7 +32,10 @@ export class Workspaces {
   #rulesInAll = 0;
   #journalBytes = 0;
 
-  constructor(config: WorkspaceConfig) {
+  constructor(
+    config: WorkspaceConfig,
+    private readonly hasClient: boolean,
+  ) {
     this.#atStartUp = config;
     this.defaults = { ...config };
     this.obtain(DEFAULT_WORKSPACE);
@@ -56,6 +60,12 @@ export class Workspaces {
 
   /** Arms all of the rules, or none. */
   arm(selector: string, rules: readonly Rule[]): RuleEntry[] {
+    const misplaced = this.hasClient ? undefined : rules.find(({ fault }) => faultNamed(fault).needsClient);
+    if (misplaced) {
+      throw new InputError(
+        `${misplaced.fault} works only in a scenario for check or fuzz, which run the client. Here, arm hold to park an attempt, and kill the client yourself.`,
+      );
+    }
     const workspaces = this.select(selector);
     const counts = workspaces.map(({ scheduler }) => scheduler.rules.length);
     const most = Math.max(selector === ALL ? this.sharedRules.length : 0, ...counts) + this.portRules.rules.length;

@@ -1,64 +1,95 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
-import { randomScript } from '../../src/check/random-script.ts';
-import { clientWith, folderFor, judged, MODEL, only } from './support.ts';
+import { expect, test } from 'vitest';
+import { exhaustiveSearch } from '../../src/check/search/exhaustive.ts';
+import { movesOf } from '../../src/check/search/moves.ts';
+import { randomScripts } from '../../src/check/search/random-scripts.ts';
+import { formatRule } from '../../src/faults/rule.ts';
+import { checked, client, fuzzed, worker } from './in-process.ts';
 
-vi.setConfig({ testTimeout: 180_000 });
-
-test.concurrent.for(['attempts=5', 'attempts=3', 'rows=6 lanes=6'])(
-  'a key that changes on the third attempt (%s) is found, shrunk to two faults and replayed',
-  async (traits, context) => {
-    const out = join(folderFor(context), 'found.yaml');
-    const command = clientWith(`key-only third-key ${traits}`);
-    const report = await judged('fuzz', ['--seed', '1', '--out', out], command);
-    expect(report).toMatchObject({ verdict: 'fail', exitCode: 1, script: { length: 2 }, savedAs: out });
-
-    const replay = await judged('check', only(out), command);
-    expect(replay.found).toEqual({ found: report.found[report.last.name] });
-    expect((await judged('check', only(out), clientWith(`key-only ${traits}`))).verdict).toBe('pass');
-  },
-);
-
-test.concurrent('the model client is cleared, and nothing is saved', async (context) => {
-  const out = join(folderFor(context), 'found.yaml');
-  const report = await judged('fuzz', ['--seed', '1', '--runs', '10', '--jobs', '2', '--out', out], MODEL);
-  expect(report).toMatchObject({ verdict: 'pass', exitCode: 0, runs: 10, budget: 5, script: null });
-  expect(existsSync(out)).toBe(false);
+test.concurrent.each([
+  ['a key that changes on the third attempt', 'key-only attempts=5', 'third-key', 2],
+  ['the same, on the last attempt', 'key-only attempts=3', 'third-key', 2],
+  ['the same, in a concurrent batch', 'key-only rows=6 lanes=6', 'third-key', 2],
+  ['one count of retries for the whole batch', 'rows=6 restart', 'shared-count', 4],
+])('%s is found, shrunk and replayed, and its twin passes the script', async (_title, twin, flaw, length) => {
+  const flawed = client(`${twin.replace(' restart', '')} ${flaw}`);
+  const report = await fuzzed({ ...flawed, jobs: 8 });
+  expect(report).toMatchObject({ verdict: 'fail', script: { length } });
+  const script = report.script.map(formatRule);
+  expect((await checked(script, flawed)).found.own).toEqual(report.found[report.last.name]);
+  expect((await checked(script, client(twin))).verdict).toBe('pass');
 });
 
-test.concurrent('a client that allows fewer broken connections than 5xx answers is cleared', async (context) => {
-  const flags = ['--seed', '1', '--runs', '10', '--jobs', '2', '--out', join(folderFor(context), 'found.yaml')];
-  const report = await judged('fuzz', flags, clientWith('attempts=6 wire-attempts=2'));
-  expect(report).toMatchObject({ verdict: 'pass', runs: 10, budget: 6 });
+test.concurrent.each([
+  ['rows=3 refresh', 4],
+  ['attempts=6 wire-attempts=2', 6],
+  ['rows=3 identical key-only', 4],
+])('a sound client with %s is cleared', async (traits, budget) => {
+  const report = await fuzzed({ ...client(traits), runs: 30, suites: ['network'] });
+  expect(report).toMatchObject({ verdict: 'pass', runs: 30, budget, script: null, explored: null });
 });
 
 test.concurrent('a client that fails outage fails fuzz, with no search', async () => {
-  const report = await judged('fuzz', [], clientWith('attempts=Infinity'));
-  expect(report).toMatchObject({ exitCode: 1, runs: 0, found: { outage: ['unbounded-retries'] } });
+  expect(await fuzzed(client('attempts=Infinity'))).toMatchObject({
+    runs: 0,
+    found: { outage: ['unbounded-retries'] },
+  });
 });
 
-test('scripts follow from the seed, and are shorter than the budget but never empty', () => {
+test.concurrent('a bug that needs two faults is cleared at depth 1 and found at depth 2, on any seed', async () => {
+  const search = (depth, seed) => fuzzed({ ...client('key-only third-key'), depth, seed });
+  const [shallow, ...deep] = await Promise.all([search(1, 1), search(2, 1), search(2, 77)]);
+  expect(shallow).toMatchObject({ verdict: 'pass', runs: 10, explored: { tried: 10, sequences: 10, clearedDepth: 1 } });
+  expect(deep[0]).toMatchObject({ verdict: 'fail', script: { length: 2 }, explored: { clearedDepth: 1 } });
+  expect([deep[1].script, deep[1].explored]).toEqual([deep[0].script, deep[0].explored]);
+});
+
+test.concurrent('with the recovery suite a kill is found, and its script fails check', async () => {
+  const flawed = worker('rows=1 key=memory key-only');
+  const { script } = await fuzzed({ ...flawed, depth: 1, suites: ['recovery'] });
+  expect(script.map(({ fault }) => fault)).toEqual(['kill']);
+  expect((await checked(script.map(formatRule), flawed)).found).toEqual({ own: ['billed-twice'] });
+});
+
+test.concurrent('a search that is too large says so before it starts, and an interrupted one says how far it got', async () => {
+  await expect(fuzzed({ ...client('attempts=9'), depth: 8 })).rejects.toThrow(
+    /too large: \d+ sequences.*lower --depth/,
+  );
+  const stopper = new AbortController();
+  const report = await fuzzed(
+    { ...client(), depth: 2, jobs: 1, signal: stopper.signal },
+    { searched: () => stopper.abort() },
+  );
+  expect(report).toMatchObject({ verdict: 'inconclusive', incomplete: true, explored: { tried: 1, clearedDepth: 0 } });
+});
+
+const profile = (budget, count = 1) => ({
+  budget,
+  wireBudget: budget,
+  targets: Array.from({ length: count }, (_, index) => ({
+    route: 'create',
+    aim: { match: { transactionId: `t${index}` } },
+  })),
+});
+
+test.each([1, 2, 3, 5])(
+  'with a budget of %i, each sequence is tried once, shortest first, or counted as left out',
+  (budget) => {
+    const moves = movesOf(['recovery']);
+    const { space, scripts } = exhaustiveSearch(moves, profile(budget, 5), 3);
+    const listed = [...scripts()];
+    expect(new Set(listed.map((script) => script.map(formatRule).join(' '))).size).toBe(space.sequences);
+    expect(listed.map(({ length }) => length)).toEqual(listed.map(({ length }) => length).sort());
+    expect(new Set(listed.map(([{ match }]) => match.transactionId))).toEqual(new Set(['t0', 't2', 't4']));
+    expect(listed.length + space.leftOut.unreachable + space.leftOut.beyondAttempts).toBe(3 * (14 + 14 ** 2 + 14 ** 3));
+  },
+);
+
+test('random scripts follow from the seed, never repeat, and end when there are no more', () => {
   const scripts = (seed, budget) =>
-    Array.from({ length: 200 }, (_, run) =>
-      randomScript(seed, run, { budget, wireBudget: budget, length: 3, descriptors: [] }),
-    );
-  const lengths = (budget) => [...new Set(scripts(1, budget).map(({ length }) => length))].sort();
-  expect([lengths(1), lengths(2), lengths(4)]).toEqual([[1], [1], [1, 2, 3]]);
-  expect(scripts(1, 4)).toEqual(scripts(1, 4));
-  expect(scripts(1, 4)).not.toEqual(scripts(2, 4));
-  expect(
-    new Set(
-      scripts(1, 4)
-        .flat()
-        .map(({ fault }) => fault),
-    ).size,
-  ).toBe(8);
-  expect(
-    new Set(
-      scripts(1, 4)
-        .flat()
-        .map(({ skip }) => skip),
-    ),
-  ).toEqual(new Set([0, 1, 2]));
+    [...randomScripts(seed, movesOf([]), profile(budget))].map((script) => script.map(formatRule).join(' '));
+  expect([scripts(1, 1).length, scripts(1, 2).length]).toEqual([8, 8]);
+  expect(new Set(scripts(1, 3)).size).toBe(scripts(1, 3).length);
+  expect(scripts(1, 3).length).toBeGreaterThan(50);
+  expect(scripts(1, 3)).toEqual(scripts(1, 3));
+  expect(scripts(1, 3)).not.toEqual(scripts(2, 3));
 });

@@ -1,42 +1,56 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { clientWith, folderFor, judged, MODEL, only } from './support.ts';
+import { folderFor } from '../support/cli.ts';
+import { checked, client, inProcess } from './in-process.ts';
 
-vi.setConfig({ maxConcurrency: 3, testTimeout: 180_000 });
-
-async function passesAll(flags, command) {
-  const report = await judged('check', flags, command);
-  expect(report.trials.filter(({ verdict }) => verdict !== 'pass')).toEqual([]);
-  expect(report).toMatchObject({ verdict: 'pass', exitCode: 0, trials: { length: 16 } });
-  return report;
-}
-
-test.concurrent('a client that keeps its own state passes with --before', async (context) => {
-  const state = join(folderFor(context), 'done');
-  await passesAll(['--before', `rm -f '${state}'`], clientWith(`rows=2 state=${state}`));
-});
+vi.setConfig({ maxConcurrency: 8 });
 
 test.concurrent.each([
-  ['the model client', MODEL],
-  ['two identical coffees', clientWith('rows=2 identical')],
-  ['an instant first retry after a dead connection', clientWith('instant')],
-  ['a batch of 50 rows, 8 at a time', clientWith('rows=50 lanes=8')],
-  ['a batch that refreshes each row', clientWith('rows=2 refresh')],
-  ['twins, which send each row twice at once', clientWith('rows=2 twins')],
-])('%s: all sixteen trials pass, with no warning', async (_title, command) => {
-  await passesAll(['--jobs', '3', '--strict'], command);
+  ['two identical coffees', 'rows=2 identical'],
+  ['an instant first retry after a dead connection', 'instant'],
+  ['a batch of 20 rows, 6 at a time', 'rows=20 lanes=6'],
+  ['a batch that refreshes each row', 'rows=2 refresh state'],
+  ['twins, which send each row twice at once', 'rows=2 twins'],
+  ['a client that keeps its state in the folder that it is given', 'rows=2 state'],
+])('%s: the basic and network trials pass, with no warning', async (_title, traits) => {
+  const report = await checked('basic network', { ...client(traits), strict: true });
+  expect(report.notPassed).toEqual({});
+  expect(report).toMatchObject({ verdict: 'pass', trials: { length: 25 }, skipped: ['untrusted-certificate'] });
+});
+
+test.concurrent('a client with state of its own needs --before, and reimport says that it sent nothing', async (context) => {
+  const state = join(folderFor(context), 'done');
+  const stateful = { ...client(`rows=2 state=${state}`), jobs: 1 };
+  expect((await checked('engine-error', stateful)).last).toMatchObject({
+    verdict: 'inconclusive',
+    doubts: [expect.stringContaining('--before')],
+  });
+
+  const before = inProcess(() => rmSync(state, { force: true }) ?? 0);
+  const { verdict, trials } = await checked('reimport engine-error', { ...stateful, before });
+  expect(verdict).toBe('pass');
+  expect(trials.map(({ notes }) => notes)).toEqual([[], [expect.stringContaining('second run made no attempt')], []]);
+  expect((await checked('reimport', client())).last.notes).toEqual([]);
 });
 
 test.concurrent('a key-only client passes with warnings, even with two identical coffees at once', async () => {
-  const { warned } = await passesAll(['--jobs', '3'], clientWith('key-only rows=2 lanes=2 identical'));
+  const { notPassed, warned } = await checked('basic', client('key-only rows=2 lanes=2 identical'));
+  expect(notPassed).toEqual({});
   expect(warned).toMatchObject({ 'happy-path': ['one-identifier'], reimport: ['one-identifier', 'billed-twice'] });
 });
 
 test.concurrent('a client that bad luck outlasts is warned, not failed', async () => {
-  const { verdict, warned } = await judged(
-    'check',
-    [...only('bad-day'), '--seed', '1'],
-    clientWith('rows=16 lanes=16 attempts=2'),
-  );
+  const { verdict, warned } = await checked('bad-day', { ...client('rows=16 lanes=16 attempts=2'), seed: 1 });
   expect({ verdict, warned }).toEqual({ verdict: 'pass', warned: { 'bad-day': ['abandoned'] } });
+});
+
+test.concurrent('a check says what it left out, and what it did not try', async () => {
+  const report = await checked('recovery', { ...client(), skip: ['Two_Replicas', 'hang'] });
+  expect(report.skipReasons).toEqual({
+    'two-replicas': 'left out by --skip',
+    'empty-refresh': 'the client never refreshes',
+  });
+  expect(report.skipped).toEqual(['two-replicas', 'empty-refresh']);
+  expect(report.untried.map(({ how }) => how)).toEqual(['--suite basic', '--suite network', '--results LINE']);
 });

@@ -38,8 +38,9 @@ function ruleWith(pieces) {
       descriptor: pattern,
     }).filter((match) => Object.keys(match).length > 0),
   };
-  return fc.constantFrom(...FAULTS).chain(({ name, options, port }) => {
+  return fc.constantFrom(...FAULTS).chain(({ name, options, port, places }) => {
     const own = Object.fromEntries(Object.keys(options).map((option) => [option, OPTIONS[option]]));
+    if (places) own.at = fc.constantFrom(...Object.keys(places));
     const { match, per, ...counting } = schedule;
     const allowed = port ? { closed: {}, stalled: counting }[port] : schedule;
     return optional({ ...own, ...allowed })

@@ -33,6 +33,11 @@ export async function serve(args = [], options = {}) {
 
 /** A folder that is removed when the test ends. */
 export function scratchFolder() {
+  return folderFor({ onTestFinished });
+}
+
+/** The same for a concurrent test, which must clean up through its own context. */
+export function folderFor({ onTestFinished }) {
   const folder = mkdtempSync(join(tmpdir(), 'noryo-sim-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;

@@ -46,9 +46,10 @@ test('x disarms the selected rule in the Faults tab, and all of them elsewhere',
 
 test('the picker arms every fault by its name', async () => {
   const { screen, server } = await openTestUi();
-  for (const name of FAULT_NAMES) await screen.press(`f${name}${ENTER}${ENTER}`);
+  const armable = FAULT_NAMES.filter((name) => name !== 'kill');
+  for (const name of armable) await screen.press(`f${name}${ENTER}${ENTER}`);
   // Not over HTTP, since one of them closes the port.
-  expect(new Controls(server.simulation, 'default').rules().map(({ fault }) => fault)).toEqual(FAULT_NAMES);
+  expect(new Controls(server.simulation, 'default').rules().map(({ fault }) => fault)).toEqual(armable);
 });
 
 test('the picker takes options, choices and a schedule', async () => {

@@ -1,46 +1,73 @@
-import { findName } from '../../input/names.ts';
-import { loadScenario } from '../../scenario/load-scenario.ts';
-import { happyPath } from './happy-path.ts';
+import { connectionRefused } from './connection-refused.ts';
+import { emptyRefresh } from './empty-refresh.ts';
+import { flaky } from './flaky.ts';
+import { killedInBackoff } from './killed-in-backoff.ts';
+import { lateRestart } from './late-restart.ts';
+import { longWait } from './long-wait.ts';
 import { midRunTrial } from './mid-run.ts';
 import { reimport } from './reimport.ts';
-import { scenarioTrial } from './scenario.ts';
+import { stampede } from './stampede.ts';
+import { thenRerun } from './then-rerun.ts';
 import type { Trial } from './trial.ts';
+import { twoReplicas } from './two-replicas.ts';
+import { untrustedCertificate } from './untrusted-certificate.ts';
 
 export const outage = midRunTrial('outage');
 export const blackout = midRunTrial('blackout');
 
-/** The trials that follow `happy-path`. */
-export const TRIALS: Trial[] = [
-  reimport,
-  midRunTrial('engine-error'),
-  midRunTrial('contention'),
-  midRunTrial('unsettled-500'),
-  midRunTrial('settled-500'),
-  midRunTrial('drop-request'),
-  midRunTrial('drop-response'),
-  midRunTrial('cut-body'),
-  midRunTrial('stall-body'),
-  midRunTrial('hang'),
-  midRunTrial('gateway-error'),
-  midRunTrial('slow-engine'),
-  midRunTrial('refusal'),
-  outage,
-  blackout,
-];
+/** The trials that follow `happy-path` in each suite. */
+export const SUITES = {
+  basic: {
+    about: 'the retry loop',
+    trials: [
+      reimport,
+      midRunTrial('engine-error'),
+      midRunTrial('contention'),
+      midRunTrial('unsettled-500'),
+      midRunTrial('settled-500'),
+      midRunTrial('drop-request'),
+      midRunTrial('drop-response'),
+      midRunTrial('cut-body'),
+      midRunTrial('stall-body'),
+      midRunTrial('hang'),
+      midRunTrial('gateway-error'),
+      midRunTrial('slow-engine'),
+      midRunTrial('refusal'),
+      outage,
+      blackout,
+    ],
+  },
+  recovery: {
+    about: 'crashes, restarts and two replicas',
+    trials: [
+      midRunTrial('killed-mid-call', 'kill:at=engine'),
+      midRunTrial('killed-after-billing', 'kill:at=billed'),
+      midRunTrial('killed-after-answer', 'kill:at=answered'),
+      killedInBackoff,
+      midRunTrial('terminated', 'kill:at=billed,signal=term'),
+      lateRestart,
+      twoReplicas,
+      thenRerun('outage-then-rerun', 'engine-error'),
+      thenRerun('blackout-then-rerun', 'drop-response'),
+      emptyRefresh,
+    ],
+  },
+  network: {
+    about: 'quotas, gateways and a closed port',
+    trials: [
+      flaky,
+      midRunTrial('rate-limit', 'rate-limit:retryAfter=3s'),
+      midRunTrial('retry-after-date', 'contention:retryAfter=3s,retryAfterAs=date'),
+      longWait,
+      midRunTrial('gateway-timeout', 'gateway-error:status=504'),
+      midRunTrial('html-200', 'gateway-error:status=200'),
+      midRunTrial('trickle-body', 'trickle-body'),
+      connectionRefused,
+      stampede,
+      untrustedCertificate,
+    ],
+  },
+} satisfies Record<string, { about: string; trials: Trial[] }>;
 
-/** The trials to run after `happy-path`: those named or, with none named, all of them. */
-export function laterTrials(namesOrFiles: string[] | undefined): Trial[] {
-  const trials = namesOrFiles?.map(trialFor) ?? TRIALS;
-  const distinct = new Map(trials.map((trial) => [sourceOf(trial), trial]));
-  return [...distinct.values()].filter((trial) => trial !== happyPath);
-}
-
-/** What `--scenario` takes to run a trial again. */
-export function sourceOf({ name, scenario }: Trial): string {
-  return scenario?.source ?? name;
-}
-
-function trialFor(nameOrFile: string): Trial {
-  const named = [happyPath, ...TRIALS].find(({ name }) => findName(nameOrFile, [name]));
-  return named ?? scenarioTrial(loadScenario(nameOrFile), nameOrFile);
-}
+export type SuiteName = keyof typeof SUITES;
+export const SUITE_NAMES = Object.keys(SUITES) as SuiteName[];

@@ -1,15 +1,24 @@
+import { faultNamed } from '../../faults/list.ts';
 import type { Rule } from '../../faults/rule.ts';
 import type { LoadedScenario } from '../../scenario/load-scenario.ts';
 import type { Trial } from './trial.ts';
 
 /** A scenario's faults, fired as they are written. Its steps are not played. */
-export function scenarioTrial({ name, isBundled, faults = [], seed, settings }: LoadedScenario, file: string): Trial {
+export function scenarioTrial(
+  { name, isBundled, faults = [], seed, settings, merchants }: LoadedScenario,
+  file: string,
+): Trial {
   return {
     name,
     scenario: { source: isBundled ? name : file, faults, seed },
     settings,
-    play(stage) {
+    merchants,
+    async play(stage) {
+      // A rule that closes the port does so as it is armed, and its time must not run out during --before.
+      const closesPort = faults.some(({ fault }) => faultNamed(fault).port === 'closed');
+      if (closesPort) await stage.prepare();
       stage.arm(faults);
+      await stage.server.settled();
       return stage.run();
     },
   };
@@ -22,6 +31,7 @@ export function scriptTrial(name: string, faults: Rule[], file: string): Trial {
     scenario: { source: file, faults },
     play(stage) {
       stage.arm(faults, { mayStayUnfired: () => true });
+      stage.allowTimeFor(faults.length);
       return stage.run();
     },
   };

@@ -5,5 +5,6 @@ export const hold = defineFault({
   point: 'engine',
   summary: 'Parks the attempt until it is released.',
   options: takes({ at: 'engine' }),
+  places: { engine: 'engine', settlement: 'settlement', delivery: 'delivery' },
   effect: () => ({ hold: true }),
 });

@@ -21,7 +21,8 @@ const faultEffect = shapeOf<FaultEffect>()({
   fault: faultName,
   ruleId: z.string(),
   point: z.enum(POINTS),
-  effect: z.enum(['failed', 'refused', 'damaged', 'stalled', 'delayed', 'held', 'altered']),
+  effect: z.enum(['failed', 'refused', 'damaged', 'stalled', 'delayed', 'held', 'altered', 'killed']),
+  signal: z.enum(['SIGKILL', 'SIGTERM']).optional(),
   delayMs: z.number(),
   reached: z.boolean().describe('False if the client had left by then.'),
 });

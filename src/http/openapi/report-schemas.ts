@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Match } from '../../faults/match.ts';
 import type { RuleStatus } from '../../faults/rule.ts';
 import { GATEWAY_STATUSES, OPTION_CHOICES } from '../../faults/rule-schema.ts';
-import type { AttemptSummary } from '../../journal/timeline.ts';
+import type { AttemptSummary, TimelineEvent } from '../../journal/timeline.ts';
 import type { Finding } from '../../judge/finding.ts';
 import type { Report } from '../../judge/judge.ts';
 import { MISTAKE_NAMES } from '../../judge/list.ts';
@@ -30,6 +30,7 @@ export const ruleStatus = shapeOf<RuleStatus>()({
   retryAfterAs: z.enum(OPTION_CHOICES.retryAfterAs).optional(),
   settled: z.boolean().optional(),
   at: z.enum(OPTION_CHOICES.at).optional(),
+  signal: z.enum(OPTION_CHOICES.signal).optional(),
   limit: optionalText,
   status: z.literal(GATEWAY_STATUSES).optional(),
   processed: z.boolean().optional(),
@@ -56,12 +57,23 @@ const attemptSummary = shapeOf<AttemptSummary>()({
   noryoDid: z.string(),
 });
 
+const timelineEvent = shapeOf<TimelineEvent>()({
+  atMs: z.number(),
+  kind: z.enum(['start', 'exit', 'kill', 'failure-ended', 'time-passed']),
+  process: z.enum(['command', 'service']).optional(),
+  replica: z.int().optional(),
+  exitCode: z.int().optional(),
+  text: z.string(),
+});
+
 export const finding = shapeOf<Finding>()({
   mistake: z.enum(MISTAKE_NAMES),
   severity: z.enum(['error', 'warning']),
   message: z.string(),
   requestIds: z.array(z.string()),
   attempts: z.array(attemptSummary),
+  events: z.array(timelineEvent).describe('Kills and restarts, which only check and fuzz see.'),
+  wastedRequestIds: z.array(z.string()),
   units: z.int().describe('Billed twice, or for a result that the client never used.'),
   rule: shapeOf<ContractRule>()({ id: z.string(), basis: z.enum(['documented', 'assumed']), text: z.string() }),
   fix: z.string(),
@@ -70,6 +82,7 @@ export const finding = shapeOf<Finding>()({
 export const report = shapeOf<Report>()({
   verdict: z.enum(['pass', 'fail', 'inconclusive']),
   units: z.int().describe('The bill.'),
+  wastedUnits: z.int().describe('Billed twice or never used, with each unit counted once.'),
   attemptCount: z.int(),
   findings: z.array(finding),
   unfired: z.array(ruleStatus).describe('The rules that should have fired and have not.'),

@@ -14,17 +14,21 @@ export const abandoned = defineMistake({
   name: 'abandoned',
   severity: 'warning',
   summary: 'An operation is retried, then left unconfirmed.',
+  isTimingSensitive: true,
   rule: contractRule('D19'),
   fix: FIX,
   find: (evidence) =>
     (evidence.isOver ? evidence.repeated : [])
-      .filter((operation) => endedUnconfirmed(operation) && !evidence.wasPutOff(operation))
+      .filter(
+        (operation) =>
+          endedUnconfirmed(operation) && !evidence.wasPutOff(operation) && !evidence.wasTakenOver(operation),
+      )
       .map((attempts) => {
         const units = unitsOf(attempts);
         const sequel = evidence.isLastToAsk(attempts) ? '' : ' The same input then came back under new identifiers.';
         const message = `${subjectOf(attempts[0])} was given up after ${attempts.length} attempts, the last ending in ${failureOf(lastOf(attempts))}. ${billedOrNot(units)}${sequel}`;
         const neverWaited = attempts.every(({ clientSaw }) => clientSaw?.outcome === 'gave-up');
         const ifUnsent = `If the client made more attempts than these, the rest were never sent. ${silentCauses(attempts)}`;
-        return { attempts, message, units, fix: neverWaited ? AFTER_TIMEOUTS : `${FIX} ${ifUnsent}` };
+        return { attempts, message, wasted: attempts, fix: neverWaited ? AFTER_TIMEOUTS : `${FIX} ${ifUnsent}` };
       }),
 });

@@ -5,7 +5,7 @@ import { contractRule } from '../contract-rules.ts';
 import { changedRetry } from '../key-misuse.ts';
 import { defineMistake } from '../mistake.ts';
 import { failureOf, subjectOf } from '../phrases.ts';
-import { gotResult, unitsOf } from '../what-client-knew.ts';
+import { gotResult } from '../what-client-knew.ts';
 
 const MAX_FIELDS_NAMED = 3;
 
@@ -20,7 +20,7 @@ export const bodyChanged = defineMistake({
       const [failed, retry] = changedRetry(attempts) ?? [];
       if (!failed || !retry) return [];
       const message = `${subjectOf(failed)} was retried after ${failureOf(failed)} with ${difference(failed, retry)}.`;
-      return { attempts, message, units: attempts.some(gotResult) ? 0 : unitsOf(attempts) };
+      return { attempts, message, wasted: attempts.some(gotResult) ? [] : attempts };
     }),
 });
 

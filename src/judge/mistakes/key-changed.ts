@@ -3,7 +3,7 @@ import type { Evidence } from '../evidence.ts';
 import { defineMistake, type Occurrence } from '../mistake.ts';
 import { findPair, groupBy, lastOf, type Operation } from '../operations.ts';
 import { failureOf, subjectOf } from '../phrases.ts';
-import { gotResult, isSameDay, isUnconfirmed, unitsOf } from '../what-client-knew.ts';
+import { gotResult, isUnconfirmed, unitsOf } from '../what-client-knew.ts';
 
 export const keyChanged = defineMistake({
   name: 'key-changed',
@@ -26,12 +26,14 @@ function underOneId(operation: Operation, evidence: Evidence): Occurrence[] {
     const underOldKey = byKey.get(failed.key ?? '') as Operation;
     const isHandover = lastOf(underOldKey) === failed && byKey.get(retry.key ?? '')?.[0] === retry;
     if (!isHandover || failed.key === null) return false;
-    return isUnconfirmed(failed) && isSameDay(failed, retry) && !underOldKey.some(gotResult);
+    // A queue gives a job out again once its retries have run out, and the new delivery knows nothing of the old.
+    if (evidence.queue === 'declared' || (evidence.queue === 'likely' && underOldKey.length > 1)) return false;
+    return isUnconfirmed(failed) && evidence.remembers(failed, retry) && !underOldKey.some(gotResult);
   });
   if (!change) return [];
   const [failed, retry] = change;
   const message = `${subjectOf(failed)} came back with ${retry.key === null ? 'no' : 'another'} key after ${failureOf(failed)}.`;
-  return [{ attempts: operation, message }];
+  return [{ attempts: operation, message, severity: evidence.queue === 'likely' ? 'warning' : 'error' }];
 }
 
 function underNewIdentifiers(operations: Operation[], { successors }: Evidence): Occurrence[] {
@@ -39,8 +41,10 @@ function underNewIdentifiers(operations: Operation[], { successors }: Evidence):
   const first = dropped[0]?.[0];
   if (!first) return [];
   const attempts = [...new Set(dropped.flatMap((operation) => [operation, successors.get(operation) ?? []]))].flat();
-  const units = Math.max(0, Math.min(unitsOf(dropped.flat()), unitsOf(attempts) - 1));
+  // One unit was due, if none of the later attempts was billed it.
+  const billed = dropped.flat().filter(({ units }) => units > 0);
+  const wasted = billed.slice(0, Math.max(0, unitsOf(attempts) - 1));
   const what = first.transactionId === null || first.route === 'refresh' ? 'a new key' : 'new identifiers';
   const message = `${subjectOf(first)} was dropped after ${failureOf(first)}, and the same input came back under ${what}.`;
-  return [{ attempts, units, message }];
+  return [{ attempts, wasted, message }];
 }

@@ -4,7 +4,7 @@ import { billedOrNot, failureOf, subjectOf } from '../phrases.ts';
 import { silentCauses } from '../retry-advice.ts';
 import { statusOf } from '../what-client-knew.ts';
 
-const FIX = 'Retry a 5xx, a timeout and a broken connection, also while reading the body.';
+const FIX = 'Retry a 429, a 5xx, a timeout and a broken connection, also while reading the body.';
 
 export const neverRetried = defineMistake({
   name: 'never-retried',
@@ -25,8 +25,8 @@ export const neverRetried = defineMistake({
         const [only] = attempts;
         const isDocumented = statusOf(only) === 500 || only.clientSaw?.outcome === 'gave-up';
         const message = `${subjectOf(only)} was not retried after ${failureOf(only)}. ${billedOrNot(only.units)}`;
-        const fix = `${FIX} If you do already, something keeps the retry from being sent. ${silentCauses(attempts)}`;
-        return { attempts, message, fix, units: only.units, rule: contractRule(isDocumented ? 'D21' : 'A17') };
+        const fix = `${FIX} ${silentCauses(attempts)}`;
+        return { attempts, message, fix, wasted: attempts, rule: contractRule(isDocumented ? 'D21' : 'A17') };
       });
   },
 });

@@ -9,6 +9,7 @@ export const noTimeout = defineMistake({
   name: 'no-timeout',
   severity: 'error',
   summary: 'The client still waits at your --time-limit.',
+  isTimingSensitive: true,
   rule: contractRule('D23'),
   fix: 'Give each attempt a timeout that covers the whole answer, its body included, and retry when it passes. If it has one that is merely longer than the limit, raise --time-limit above it, or shorten it for this check.',
   find: ({ runs, hasOwnTimeLimit }: TrialEvidence) =>
@@ -20,6 +21,6 @@ export const noTimeout = defineMistake({
       );
       const awaited = hadHeaders ? 'the rest of its body' : 'an answer';
       const message = `${subjectOf(stuck)} was still waiting for ${awaited} at the time limit, ${formatDuration(run.durationMs)} into the run.`;
-      return { attempts: [stuck], units: stuck.units, message };
+      return { attempts: [stuck], wasted: [stuck], message };
     }),
 });

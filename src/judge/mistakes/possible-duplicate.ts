@@ -22,6 +22,6 @@ export const possibleDuplicate = defineMistake({
       const first = suspects[0]?.[0][0];
       if (!first) return [];
       const message = `${subjectOf(first)} was billed and never got its result. The same input was then billed under new identifiers.`;
-      return { attempts: [...new Set(suspects.flat())].flat(), units: suspects.length, message };
+      return { attempts: [...new Set(suspects.flat())].flat(), wasted: suspects.flatMap(([lost]) => lost), message };
     }),
 });

@@ -5,7 +5,7 @@ import type { Evidence } from '../evidence.ts';
 import { defineMistake, type Occurrence } from '../mistake.ts';
 import { inARow, type Operation } from '../operations.ts';
 import { subjectOf } from '../phrases.ts';
-import { isSameDay, statusOf, wasRefused } from '../what-client-knew.ts';
+import { statusOf, wasRefused } from '../what-client-knew.ts';
 
 const CURED_BY_A_KEY = [
   'identifier_required',
@@ -19,12 +19,17 @@ const ABOUT_THE_TRANSACTION = ['transaction_id_conflict', 'result_content_expire
 export const retriedRefusal = defineMistake({
   name: 'retried-refusal',
   severity: 'error',
-  summary: 'A request is sent again after a 4xx.',
+  summary: 'A request is sent again after a final 4xx.',
+  isTimingSensitive: true,
   rule: contractRule('A17'),
-  fix: 'Take a 4xx as final, 409 included: the same request gets the same answer, under a new key too. Retry only a 5xx, a timeout or a broken connection.',
+  fix: 'Take any 4xx but 429 as final, 409 included: the same request gets the same answer, under a new key too. Retry only a 429, a 5xx, a timeout or a broken connection.',
   find(evidence) {
     const withinOne = evidence.repeated.flatMap((operation) =>
-      resent(operation, evidence.callersOf(operation), isSameRequest),
+      resent(
+        operation,
+        evidence.callersOf(operation),
+        (one, next) => isSameRequest(one, next) && evidence.remembers(one, next),
+      ),
     );
     const found = new Set(withinOne.map(({ attempts }) => attempts));
     const others = [...evidence.byInput.values()].filter((all) => all.length > 1 && !all.some((one) => found.has(one)));
@@ -40,7 +45,10 @@ function underNewIdentifiers(operations: Operation[], evidence: Evidence): Occur
   return resent(
     attempts,
     Math.max(callers, evidence.callersOf(attempts)),
-    (refused, next) => refused.key !== next.key && !CURED_BY_A_KEY.includes(refused.clientSaw?.code ?? ''),
+    (refused, next) =>
+      evidence.remembers(refused, next) &&
+      refused.key !== next.key &&
+      !CURED_BY_A_KEY.includes(refused.clientSaw?.code ?? ''),
   );
 }
 
@@ -48,7 +56,7 @@ function resent(attempts: Operation, callers: number, isSame: typeof isSameReque
   const refused = inARow(attempts, callers, (earlier, next) => {
     // The journal keeps no credential, so only the next answer shows that it was put right.
     const hasNewCredential = statusOf(earlier) === 401 && next.noryoDid?.code !== 'invalid_credential';
-    return wasRefused(earlier) && isSame(earlier, next) && !hasNewCredential && isSameDay(earlier, next);
+    return wasRefused(earlier) && isSame(earlier, next) && !hasNewCredential;
   });
   if (!refused) return [];
   const next = attempts[attempts.indexOf(refused) + 1];

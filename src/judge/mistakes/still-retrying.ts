@@ -8,6 +8,7 @@ export const stillRetrying = defineMistake({
   name: 'still-retrying',
   severity: 'warning',
   summary: 'The client outlasts a failure that never ends.',
+  isTimingSensitive: true,
   rule: contractRule('D23'),
   fix: 'See that the client gives up in the end. If it is only patient, raise --time-limit to watch it do so.',
   find: ({ runs, endless }: TrialEvidence) =>

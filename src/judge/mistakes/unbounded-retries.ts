@@ -10,12 +10,15 @@ export const unboundedRetries = defineMistake({
   rule: contractRule('D23'),
   fix: 'Give up after a fixed number of attempts. Retry layers multiply, so count them together. If your limit is higher on purpose, pass it as --max-attempts.',
   find: ({ runs }: TrialEvidence) =>
-    runs.flatMap(({ runaway }) => {
+    runs.flatMap(({ runaway, isService }) => {
       const [first] = runaway;
       if (!first) return [];
       return {
         attempts: runaway,
-        message: `${subjectOf(first)} reached ${runaway.length} attempts, and the command was stopped.`,
+        message: `${subjectOf(first)} reached ${runaway.length} attempts${isService ? ' with next to no pause' : ''}, and the client was stopped.`,
+        ...(isService && {
+          fix: 'A service may retry for ever, but must back off: pause longer after each failure, and before a failed job is given out again.',
+        }),
       };
     }),
 });

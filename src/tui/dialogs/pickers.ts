@@ -22,7 +22,11 @@ const ADVANCES = {
 let scenarios: LoadedScenario[] | undefined;
 
 export function pickFault(ui: Ui): void {
-  const items = FAULTS.map(({ name, summary }) => ({ name, note: summary, choose: () => openRuleForm(ui, name) }));
+  const items = FAULTS.filter(({ needsClient }) => !needsClient).map(({ name, summary }) => ({
+    name,
+    note: summary,
+    choose: () => openRuleForm(ui, name),
+  }));
   openMenu(ui, 'Arm a fault', items);
 }
 

@@ -24,6 +24,7 @@ interface Field {
 /** A field's choices, or what to type in it. */
 const FIELD_HINTS: Record<FieldName, string | readonly string[]> = {
   ...OPTION_CHOICES,
+  at: Object.keys(faultNamed('hold').places ?? {}),
   delay: '3s, or a range: 100ms..2s',
   retryAfter: 'a duration, such as 3s',
   settled: ['true', 'false'],

@@ -4,8 +4,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
-import { cli } from '../support/cli.ts';
-import { clientWith, folderFor, judged, only, script } from './support.ts';
+import { cli, folderFor } from '../../support/cli.ts';
+import { clientWith, judged, only, script } from './support.ts';
 
 vi.setConfig({ maxConcurrency: 3 });
 
@@ -81,7 +81,7 @@ test.concurrent('each mistake is explained once, within 80 columns, and its reru
   expect(stdout).toMatch(
     /connection reset +settled[\s\S]*cost +1 unit\n +fix [\s\S]*trials +drop-response, drop-request\n +output +attempt 1/,
   );
-  expect(stdout.split('\n').filter((line) => line.length > 79 && !line.includes('client.mjs'))).toEqual([]);
+  expect(stdout.split('\n').filter((line) => line.length > 79 && !line.includes('main.mjs'))).toEqual([]);
 
   const [, rerun] = /rerun +(.*)/.exec(stdout);
   const again = await execa(rerun, {

@@ -1,11 +1,11 @@
-import type { Attempt } from '../journal/attempt.ts';
-import { groupBy, inputOf, operationNamer } from '../judge/operations.ts';
-import { type Twins, twinsIn } from '../judge/twins.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy, inputOf, operationNamer } from '../../judge/operations.ts';
+import { type Twins, twinsIn } from '../../judge/twins.ts';
 
 /** Counts one run's attempts as they arrive, to notice a loop that has no end. */
 export class RunawayWatch {
   readonly #nameOf = operationNamer();
-  readonly #tallies = new Map<string, number[]>();
+  readonly #tallies = new Map<string, Attempt[]>();
   readonly #usual: Map<string, Attempt[]>;
   readonly #maxAttempts: number;
   readonly #twins: Twins;
@@ -16,8 +16,8 @@ export class RunawayWatch {
     this.#twins = twinsIn(baseline);
   }
 
-  /** Once this attempt is one too many, returns the sequence numbers of it and those that it repeats. */
-  note(attempt: Attempt): number[] | undefined {
+  /** Once this attempt is one too many, returns it and those that it repeats. */
+  note(attempt: Attempt): Attempt[] | undefined {
     const input = inputOf(attempt);
     const hasIdentifier = attempt.key !== null || attempt.transactionId !== null;
     // Rows that wrongly share a key are no retries of each other.
@@ -30,9 +30,9 @@ export class RunawayWatch {
     );
   }
 
-  #count(name: string, { sequence }: Attempt, callers: number): number[] | undefined {
+  #count(name: string, attempt: Attempt, callers: number): Attempt[] | undefined {
     const tally = this.#tallies.get(name) ?? [];
     this.#tallies.set(name, tally);
-    return tally.push(sequence) > this.#maxAttempts * callers ? tally : undefined;
+    return tally.push(attempt) > this.#maxAttempts * callers ? tally : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cli, scratchFolder } from '../support/cli.ts';
+import { cli, scratchFolder } from '../../support/cli.ts';
 
 async function check(file, ...flags) {
   const cwd = scratchFolder();

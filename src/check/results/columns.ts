@@ -1,0 +1,57 @@
+import { isJsonObject, type Json, parseJsonBody } from '../../contract/json-body.ts';
+import { InputError } from '../../input/input-error.ts';
+import { quoted } from '../../input/printable.ts';
+import type { StoredRow } from '../../judge/results/stored-row.ts';
+
+type Column = keyof StoredRow;
+
+/** Where two names stand for one column, the later wins. */
+const COLUMNS = new Map<string, Column>([
+  ['transactionid', 'transactionId'],
+  ['externaltransactionid', 'transactionId'],
+  ['descriptor', 'descriptor'],
+  ['id', 'id'],
+  ['merchant', 'merchant'],
+  ['revision', 'revision'],
+]);
+/** As databases and languages print a missing value. */
+const NOTHING = /^(|null|NULL|\\N|None|nil|<nil>|undefined)$/;
+
+function folded(name: string): string {
+  return name.length > 100 ? '' : name.toLowerCase().replace(/[-_\s"']/g, '');
+}
+
+/** Whether a row can be tied to its transaction by this column. */
+export function isTieColumn(name: string): boolean {
+  const column = COLUMNS.get(folded(name));
+  return column === 'transactionId' || column === 'descriptor';
+}
+
+/** The columns that we read, each with its place in the header. */
+export function columnsAmong(header: string[]): [Column, number][] {
+  const names = header.map(folded);
+  const places = new Map<Column, number>();
+  for (const [name, column] of COLUMNS) {
+    const place = names.indexOf(name);
+    if (place !== names.lastIndexOf(name)) {
+      throw new InputError(`two columns are named ${quoted(header[place]?.trim())}. Select one, or rename the other.`);
+    }
+    if (place >= 0) places.set(column, place);
+  }
+  return [...places];
+}
+
+export function rowOf(cells: [Column, Json | undefined][]): StoredRow {
+  return Object.fromEntries(cells.map(([column, cell]) => [column, textOf(column, cell)]));
+}
+
+function textOf(column: Column, cell: Json | undefined): string | null {
+  if (cell === undefined || cell === null) return null;
+  if (column === 'merchant' && isJsonObject(cell)) return typeof cell.name === 'string' ? cell.name : null;
+  const text = typeof cell === 'string' || !(Array.isArray(cell) || isJsonObject(cell)) ? String(cell) : quoted(cell);
+  // An identifier is kept as it is, since its spaces may be part of it.
+  if (column === 'transactionId' || column === 'descriptor') return text === '' ? null : text;
+  const json = column === 'merchant' && text.trimStart().startsWith('{') ? parseJsonBody(text) : null;
+  if (json && 'value' in json) return textOf(column, json.value);
+  return NOTHING.test(text.trim()) ? null : text.trim();
+}

@@ -1,0 +1,99 @@
+import { parse as parseCsv } from 'csv-parse/sync';
+import { isJsonObject, type Json, type JsonObject, parseJson } from '../../contract/json-body.ts';
+import { InputError, messageOf } from '../../input/input-error.ts';
+import { printable } from '../../input/printable.ts';
+import type { StoredRow } from '../../judge/results/stored-row.ts';
+import { columnsAmong, isTieColumn, rowOf } from './columns.ts';
+
+const MAX_ROWS = 1_000_000;
+/** A banner or a title may come before the rows, but not a whole log. */
+const MAX_LINES_BEFORE = 50;
+const DELIMITERS = [',', ';', '\t', '|'];
+const JSON_START = /^\s*(\[\s*($|[{\]])|\{\s*($|["}]))/;
+/** The lines that `psql` and `sqlite3 -table` draw around a table. */
+const DECORATION = /^[-+|: ]*-{2}[-+|: ]*$|^\(\d+ rows?\)$/;
+
+/** Reads what `--results` printed. No output at all is no rows, as from `sqlite3` on an empty table. */
+export function parseResults(bytes: Buffer): StoredRow[] {
+  const text = decoded(bytes);
+  if (/^\s*(null)?\s*$/.test(text.slice(0, 1000)) && /^(null)?$/.test(text.trim())) return [];
+  const lines = text.split(/\r\n?|\n/, MAX_ROWS + 1);
+  if (lines.length > MAX_ROWS) throw new InputError(`the output has over ${MAX_ROWS} lines. Select fewer rows.`);
+
+  for (const [start, line] of lines.slice(0, MAX_LINES_BEFORE).entries()) {
+    if (JSON_START.test(line)) return fromJson(lines, start);
+    const delimiter = delimiterOf(line);
+    if (delimiter) return fromTable(lines, start, delimiter);
+  }
+  throw new InputError(
+    'the output is not JSON, and no line is a header with transactionId or descriptor. sqlite3 needs -header.',
+  );
+}
+
+function decoded(bytes: Buffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError('the output is not UTF-8. Have the line print UTF-8.');
+  }
+}
+
+/** The one that splits a header into the most columns, if this line is a header. */
+function delimiterOf(line: string): string | undefined {
+  const splits = DELIMITERS.map((delimiter) => ({ delimiter, names: line.split(delimiter, 1000) }));
+  const headers = splits.filter(({ names }) => names.some(isTieColumn));
+  return headers.sort((one, other) => other.names.length - one.names.length)[0]?.delimiter;
+}
+
+function fromTable(lines: string[], start: number, delimiter: string): StoredRow[] {
+  // Blanked, not removed, so that an error names the right line.
+  const text = lines.map((line, index) => (index < start || DECORATION.test(line) ? '' : line)).join('\n');
+  let header: { width: number; columns: [keyof StoredRow, number][] } | undefined;
+  const rows: StoredRow[] = [];
+  const onRecord = (cells: string[], { lines: line }: { lines: number }): null => {
+    if (!header) header = { width: cells.length, columns: columnsAmong(cells) };
+    else if (cells.slice(header.width).some((cell) => cell.trim() !== '')) {
+      throw new InputError(`line ${line} has more cells than the header. Print CSV, which quotes its delimiter.`);
+    } else rows.push(rowOf(header.columns.map(([column, index]) => [column, cells[index]])));
+    return null;
+  };
+  const lenient = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true, ltrim: false };
+  try {
+    parseCsv(text, { ...lenient, delimiter, record_delimiter: '\n', on_record: onRecord });
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`the table cannot be read: ${causeOf(error)}.`);
+  }
+  return rows;
+}
+
+function fromJson(lines: string[], start: number): StoredRow[] {
+  const values = jsonValues(lines, start).flat();
+  if (!values.every(isJsonObject)) throw new InputError('the JSON holds something other than an object for each row.');
+  const objects = values as JsonObject[];
+  const names = new Set<string>();
+  for (const object of objects) for (const name of Object.keys(object)) names.add(name);
+  if (objects.length > 0 && ![...names].some(isTieColumn)) {
+    throw new InputError('no row has a transactionId or a descriptor.');
+  }
+  // JSON often leaves out an empty member, so a column that any row has is one that all have.
+  const header = [...names];
+  const columns = columnsAmong(header).map(([column, index]) => [column, header[index] as string] as const);
+  return objects.map((object) => rowOf(columns.map(([column, name]) => [column, object[name]])));
+}
+
+/** One document, or one on each line. */
+function jsonValues(lines: string[], start: number): Json[] {
+  const isOnePerLine = /[}\]]\s*$/.test(lines[start]?.slice(-100) ?? '');
+  const documents = isOnePerLine ? lines.slice(start) : [lines.slice(start).join('\n')];
+  return documents.flatMap((document, index) => {
+    try {
+      return document.trim() === '' ? [] : [parseJson(document)];
+    } catch (error) {
+      throw new InputError(`the JSON that begins on line ${start + index + 1} cannot be read: ${causeOf(error)}.`);
+    }
+  });
+}
+
+function causeOf(error: unknown): string {
+  return printable(messageOf(error).slice(0, 200));
+}

@@ -1,0 +1,85 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { atExit } from '../client/at-exit.ts';
+import { processesWith, signalProcess } from '../client/process-table.ts';
+import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
+import { InputError, messageOf } from '../input/input-error.ts';
+import { printable } from '../input/printable.ts';
+import { reservePort } from './free-port.ts';
+
+const MARK = 'NORYO_SIM_TRIAL';
+
+/** What a trial's processes are given besides the simulator: a state folder, ports and variables. */
+export class Sandbox {
+  /** Ours, for files that are not the client's state. */
+  readonly folder: string;
+  readonly close: () => void;
+  readonly #stateDir: string;
+  readonly #ports = new Map<number, Awaited<ReturnType<typeof reservePort>>>();
+
+  /** `userEnv` is from `--env`, with its placeholders. */
+  constructor(
+    private readonly url: string,
+    private readonly userEnv: Record<string, string> = {},
+  ) {
+    try {
+      this.folder = mkdtempSync(join(tmpdir(), 'noryo-sim-'));
+    } catch (error) {
+      throw new InputError(`cannot make a state folder (${printable(messageOf(error))}). Set TMPDIR to a folder.`);
+    }
+    this.#stateDir = join(this.folder, 'state');
+    mkdirSync(this.#stateDir);
+    this.close = atExit(() => this.#clear());
+  }
+
+  async env(replica: number): Promise<Record<string, string>> {
+    const reservation = this.#ports.get(replica) ?? (await reservePort());
+    this.#ports.set(replica, reservation);
+    const values: Record<string, string> = {
+      url: this.url,
+      key: credentialFor(DEFAULT_SCOPE),
+      dir: this.#stateDir,
+      port: String(reservation.port),
+      replica: String(replica),
+    };
+    const filled = (text: string): string =>
+      text.replace(/\{(url|key|dir|port|replica)\}/gi, (_, name: string) => values[name.toLowerCase()] as string);
+    const templates = {
+      NORYO_BASE_URL: '{url}',
+      NORYO_API_KEY: '{key}',
+      NORYO_SIM_STATE_DIR: '{dir}',
+      NORYO_SIM_REPLICA: '{replica}',
+      NORYO_SIM_SERVICE_PORT: '{port}',
+      ...this.userEnv,
+    };
+    const env = Object.fromEntries(Object.entries(templates).map(([name, template]) => [name, filled(template)]));
+    return { ...env, ...noProxyEnv(this.url, { ...process.env, ...env }) };
+  }
+
+  /** The same, with a mark by which the client's stragglers are found. A server that `--before` starts is left alone. */
+  async clientEnv(replica: number): Promise<Record<string, string>> {
+    return { ...(await this.env(replica)), [MARK]: this.folder };
+  }
+
+  #clear(): void {
+    // A daemon has left its group and its parent, but still carries the mark.
+    for (const pid of processesWith(`${MARK}=${this.folder}`)) signalProcess(pid, 'SIGKILL');
+    for (const { release } of this.#ports.values()) release();
+    try {
+      rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      // A container may have written there as another user. The verdict does not depend on it.
+      console.error(`note: could not remove a state folder: ${printable(messageOf(error))}`);
+    }
+  }
+}
+
+/** Libraries differ in which of the two they read first. A client with a fixed URL may call the simulator `localhost`. */
+function noProxyEnv(url: string, { no_proxy: lower, NO_PROXY: upper }: NodeJS.ProcessEnv): Record<string, string> {
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, '');
+  // `*` means every host only when it stands alone.
+  const withHost = (list = ''): string =>
+    list.trim() === '*' ? '*' : [list, host, 'localhost'].filter(Boolean).join(',');
+  return { no_proxy: withHost(lower || upper), NO_PROXY: withHost(upper || lower) };
+}

@@ -1,0 +1,15 @@
+import { parseRule } from '../../faults/parse-rule.ts';
+import type { Trial } from './trial.ts';
+
+const OPERATIONS = 8;
+
+/** Each of the first eight operations fails once, which uses up a count of retries that they wrongly share. */
+export const flaky: Trial = {
+  name: 'flaky',
+  play(stage) {
+    stage.arm([parseRule('engine-error:per=operation')]);
+    let failed = 0;
+    stage.events.on('finished', ({ effects }) => effects.length > 0 && ++failed === OPERATIONS && stage.disarm());
+    return stage.run();
+  },
+};

@@ -1,0 +1,54 @@
+import { InputError } from '../../input/input-error.ts';
+import { findName, requireName, unknownName } from '../../input/names.ts';
+import { bundledScenarioNames, isUsersOwn, loadScenario } from '../../scenario/load-scenario.ts';
+import { happyPath } from './happy-path.ts';
+import { SUITE_NAMES, SUITES, type SuiteName } from './list.ts';
+import { scenarioTrial } from './scenario.ts';
+import type { Trial } from './trial.ts';
+
+const NAMED = [happyPath, ...Object.values(SUITES).flatMap(({ trials }) => trials)];
+
+/** The trials to run after `happy-path`. */
+export interface Selection {
+  trials: Trial[];
+  /** Those among them that the user asked to leave out. */
+  leftOut: Set<Trial>;
+}
+
+/** The suites and scenarios that are named or, with none named, the basic suite. */
+export function selectTrials(suites: SuiteName[], scenarios: string[], skips: string[]): Selection {
+  const inSuites = (suites.length + scenarios.length > 0 ? suites : ['basic' as const]).flatMap(
+    (one) => SUITES[one].trials,
+  );
+  const distinct = new Map([...inSuites, ...scenarios.map(trialFor)].map((trial) => [sourceOf(trial), trial]));
+  const trials = [...distinct.values()].filter((trial) => trial !== happyPath);
+  const known = [...new Set([...NAMED, ...trials].map(({ name }) => name))];
+  const skipped = skips.map((typed) => {
+    const name = findName(typed, known);
+    if (name === undefined) throw new InputError(`--skip: ${unknownName('trial', typed, known)}`);
+    if (name === happyPath.name) throw new InputError('--skip: happy-path is the baseline for every other trial.');
+    return name;
+  });
+  return { trials, leftOut: new Set(trials.filter(({ name }) => skipped.includes(name))) };
+}
+
+/** In their usual order. */
+export function suitesNamed(typed: string[]): SuiteName[] {
+  const names = typed.map((name) => requireName('suite', name, [...SUITE_NAMES, 'all']));
+  return SUITE_NAMES.filter((suite) => names.includes(suite) || names.includes('all'));
+}
+
+/** What `--scenario` takes to run a trial again. */
+export function sourceOf({ name, scenario }: Trial): string {
+  return scenario?.source ?? name;
+}
+
+function trialFor(nameOrFile: string): Trial {
+  if (!isUsersOwn(nameOrFile)) {
+    const names = [...new Set([...NAMED.map(({ name }) => name), ...bundledScenarioNames()])];
+    const name = requireName('scenario', nameOrFile, names);
+    const named = NAMED.find((trial) => trial.name === name);
+    if (named) return named;
+  }
+  return scenarioTrial(loadScenario(nameOrFile), nameOrFile);
+}

@@ -1,0 +1,35 @@
+import { parseRule } from '../../faults/parse-rule.ts';
+import { MIN_STAMPEDE } from '../../judge/mistakes/no-jitter.ts';
+import { counted } from '../../judge/phrases.ts';
+import { after, elapsedMs } from '../../time/real-time.ts';
+import type { Trial } from './trial.ts';
+
+/** With no arrival for this long, all the attempts that the client sends at once have come. */
+const GATHERED_MS = 250;
+/** Shorter than a client's timeout is likely to be. */
+const LONGEST_HOLD_MS = 800;
+
+/** The first attempts are gathered, and all fail at one instant. */
+export const stampede: Trial = {
+  name: 'stampede',
+  async play(stage) {
+    stage.arm(['engine-error:times=always', 'hold:at=delivery,times=always'].map(parseRule));
+    let [gathered, deadlineMs] = [0, Number.POSITIVE_INFINITY];
+    let cancelTimer: (() => void) | undefined;
+    const gather = (): void => {
+      gathered += 1;
+      deadlineMs = Math.min(deadlineMs, elapsedMs() + LONGEST_HOLD_MS);
+      cancelTimer?.();
+      cancelTimer = after(Math.min(GATHERED_MS, deadlineMs - elapsedMs()), () => {
+        stage.events.off('arrived', gather);
+        stage.disarm();
+      });
+    };
+    stage.events.on('arrived', gather);
+    await stage.run().finally(() => cancelTimer?.());
+    if (gathered === 0 || gathered >= MIN_STAMPEDE) return;
+    stage.notes.push(
+      `The client sent ${counted(gathered, 'attempt')} at once. It takes ${MIN_STAMPEDE} to judge its jitter.`,
+    );
+  },
+};

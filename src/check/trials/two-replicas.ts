@@ -1,0 +1,40 @@
+import { parseRule } from '../../faults/parse-rule.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { workOf } from '../../judge/work.ts';
+import { SECOND_MS } from '../../time/duration.ts';
+import { after } from '../../time/real-time.ts';
+import type { Stage } from '../stage.ts';
+import type { Trial } from './trial.ts';
+
+/** Long enough for the slower copy to catch up, and shorter than a client's timeout is likely to be. */
+const WAIT_MS = SECOND_MS;
+
+/** Two copies at once. The first create and the first refresh wait for the other copy, so that the two overlap. */
+export const twoReplicas: Trial = {
+  name: 'two-replicas',
+  async play(stage) {
+    const releases = [holdFirst(stage, 'create'), holdFirst(stage, 'refresh')];
+    await stage.run({ replicas: 2, isSupervised: true }).finally(() => {
+      for (const release of releases) release();
+    });
+  },
+};
+
+/** Returns the function that releases it early. */
+function holdFirst(stage: Stage, route: Attempt['route']): () => void {
+  const [rule] = stage.arm([parseRule(`hold:match.route=${route}`)], { mayStayUnfired: () => true });
+  let first: Attempt | undefined;
+  let cancelTimer: (() => void) | undefined;
+  let isReleased = false;
+  const release = (): void => {
+    cancelTimer?.();
+    if (rule && !isReleased) stage.controls.disarm(rule.id);
+    isReleased = true;
+  };
+  stage.events.on('arrived', (attempt) => {
+    if (attempt.route !== route || isReleased) return;
+    if (!first) [first, cancelTimer] = [attempt, after(WAIT_MS, release)];
+    else if (workOf(attempt) === workOf(first)) release();
+  });
+  return release;
+}

@@ -1,0 +1,80 @@
+import { dirname, resolve } from 'node:path';
+import type { Command, Option } from 'commander';
+import * as z from 'zod';
+import { InputError } from '../input/input-error.ts';
+import { findName, unknownName } from '../input/names.ts';
+import { quoted } from '../input/printable.ts';
+import { expected, isMapping, trueOrFalse, validate } from '../input/schema.ts';
+import { readYamlFile } from '../scenario/read-yaml-file.ts';
+
+const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env'];
+/** These say together which trials run, so one as a flag replaces them all. */
+const SELECTORS = ['suite', 'scenario', 'skip'];
+
+/** A command as a list of words, or as a line for the shell. */
+export type ConfigCommand = string[] | string | undefined;
+
+/** Gives `command` the options in its `--config` file, where no flag has. Returns the file's own command. */
+export function applyConfig(command: Command, file: string): ConfigCommand {
+  const { value, locate } = readYamlFile(
+    file,
+    z.record(z.string(), z.unknown(), expected('a mapping, such as suite: recovery')),
+  );
+  // One file serves both `check` and `fuzz`, so each passes over the other's options.
+  const siblings = (command.parent?.commands ?? []).filter(({ options }) =>
+    options.some(({ long }) => long === '--config'),
+  );
+  const known = new Set(siblings.flatMap(({ options }) => options.map((option) => option.name())));
+  const names = [...known, 'command'].filter((name) => name !== 'config');
+  const isFlag = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
+  const isSelected = isFlag('suite') || isFlag('scenario');
+  const seen = new Set<string>();
+  const errors: string[] = [];
+  let ownCommand: ConfigCommand;
+
+  for (const [typed, given] of Object.entries(value)) {
+    const name = findName(typed, names);
+    const option = command.options.find((candidate) => candidate.name() === name);
+    try {
+      if (name === undefined) throw new InputError(unknownName('field', typed, names));
+      if (seen.has(name)) throw new InputError(`"${name}" is given twice. Keep one.`);
+      seen.add(name);
+      if (given === null) continue;
+      if (name === 'command') ownCommand = Array.isArray(given) ? wordsOf(name, given) : wordsOf(name, [given])[0];
+      if (!option) continue;
+      const attribute = option.attributeName();
+      const read = name === 'cwd' ? resolve(dirname(file), String(valueFor(option, given))) : valueFor(option, given);
+      if (name === 'env' && isFlag(name)) command.setOptionValueWithSource('configEnv', read, 'config');
+      // --suite alone keeps the file's skips, but --scenario names just what is to run.
+      const isReplaced = SELECTORS.includes(name) && (name === 'skip' ? isFlag('scenario') : isSelected);
+      if (!isFlag(attribute) && !isReplaced) command.setOptionValueWithSource(attribute, read, 'config');
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      errors.push(`${locate([typed])}: ${error.message.replace(/^--/, '')}`);
+    }
+  }
+  if (errors.length > 0) throw new InputError(errors.slice(0, 20).join('\n'));
+  return ownCommand;
+}
+
+/** Reads a field as its flag would be read. */
+function valueFor(option: Option, given: unknown): unknown {
+  const name = option.name();
+  if (!option.required) return validate(z.object({ [name]: trueOrFalse() }), { [name]: given })[name];
+  const isPairs = name === 'env' && isMapping(given);
+  const items = isPairs
+    ? Object.entries(given).map(([key, text]) => `${key}=${wordsOf(name, [text ?? ''])}`)
+    : [given].flat();
+  if (Array.isArray(given) && !REPEATABLE.includes(name))
+    throw new InputError(`${name}: expected one value, got a list.`);
+  return wordsOf(name, items).reduce<unknown>((previous, word) => option.parseArg?.(word, previous), undefined);
+}
+
+function wordsOf(name: string, items: unknown[]): string[] {
+  return items.map((item) => {
+    if (typeof item !== 'object') return String(item);
+    throw new InputError(
+      `${name}: expected text, got ${quoted(item)}. Quote text that starts with { or [, or has ": " in it.`,
+    );
+  });
+}

@@ -1,0 +1,94 @@
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import type { CheckOptions } from '../check/check.ts';
+import type { SuiteName } from '../check/trials/list.ts';
+import { suitesNamed } from '../check/trials/select.ts';
+import { atExit } from '../client/at-exit.ts';
+import { commandProgram, shellProgram } from '../client/process-program.ts';
+import type { Program } from '../client/program.ts';
+import type { Credentials } from '../http/tls/credentials.ts';
+import { InputError } from '../input/input-error.ts';
+import { printable } from '../input/printable.ts';
+import { shellLine } from '../input/shell-line.ts';
+import { parseDuration } from '../time/duration.ts';
+import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag } from './flags.ts';
+import { readLeniency } from './report.ts';
+import type { TrialFlags } from './trial-command.ts';
+import { applyConfig } from './trial-config.ts';
+
+/** What `check` or `fuzz` was asked, with its `--config` file taken in. */
+export interface Invocation<Flags extends TrialFlags = TrialFlags> {
+  cli: Command;
+  flags: Flags;
+  suites: SuiteName[];
+  /** The client, for a title. */
+  clientText: string;
+  options: Omit<CheckOptions, 'signal'>;
+}
+
+export async function readInvocation<Flags extends TrialFlags>(cli: Command): Promise<Invocation<Flags>> {
+  const { config } = cli.opts<Flags>();
+  const configured = config === undefined ? undefined : applyConfig(cli, config);
+  const flags = cli.opts<Flags & { configEnv?: string[] }>();
+  const { before, service, ready, results, cwd, reruns, maxAttempts, host, port, seed, timeLimit } = flags;
+  const command = cli.args.length > 0 ? cli.args : configured;
+  if (command === undefined && service === undefined) cli.error("error: missing required argument 'command'");
+  if (command !== undefined && (typeof command === 'string' ? command : (command[0] ?? '')).trim() === '') {
+    throw new InputError('the command is empty. Put it after --, as in: -- python sync.py');
+  }
+  if (service === undefined && ready !== undefined) throw new InputError('--ready asks a service. Add --service.');
+  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`--cwd: there is no folder ${printable(cwd)}. Check the path.`);
+  }
+  const sharing = before === undefined ? (port ? '--port' : null) : '--before';
+  if (sharing && flags.jobs > 1) console.error(`note: with ${sharing}, trials run one at a time.`);
+
+  const line = (text: string | undefined): Program | undefined => (text ? shellProgram(text, cwd) : undefined);
+  const https = await readHttpsFlags(flags);
+  const variables = [...(flags.configEnv ?? []), ...(flags.env ?? [])].map((pair) => pair.split(/=(.*)/s, 2));
+  const env = Object.fromEntries(variables);
+  const options = {
+    command: Array.isArray(command) ? commandProgram(command, cwd) : line(command),
+    service: line(service),
+    ready: line(ready),
+    results: line(results),
+    before: line(before),
+    env: { ...env, ...(await trusting(https, env)) },
+    idleMs: parseDuration(flags.idle),
+    timeLimitMs: timeLimit === undefined ? undefined : parseDuration(timeLimit),
+    expectedUnits: flags.expectUnits,
+    jobs: sharing ? 1 : flags.jobs,
+    reruns,
+    maxAttempts,
+    host,
+    port,
+    seed,
+    https,
+    settings: await readSettingsFlag(flags.settings),
+    merchants: await readMerchantsFlag(flags.merchants),
+    ...(await readLeniency(flags)),
+  };
+  const clientText =
+    Array.isArray(command) && service === undefined ? shellLine(command) : printable(String(service ?? command));
+  return {
+    cli,
+    flags,
+    options,
+    clientText,
+    suites: blaming('--suite', () => suitesNamed(commaSeparated(flags.suite))),
+  };
+}
+
+/** The variables that make a client trust our authority, whose files last until we exit. */
+async function trusting(
+  https: Credentials | undefined,
+  userEnv: Record<string, string>,
+): Promise<Record<string, string>> {
+  if (!https?.ca) return {};
+  const { trustEnv } = await import('../check/trust-env.ts');
+  const folder = mkdtempSync(join(tmpdir(), 'noryo-sim-'));
+  atExit(() => rmSync(folder, { recursive: true, force: true }));
+  return trustEnv(https.ca, folder, { ...process.env, ...userEnv });
+}

@@ -1,0 +1,46 @@
+import { expect, test, vi } from 'vitest';
+import { checked, worker } from './in-process.ts';
+import { FLAWED } from './workers.ts';
+
+vi.setConfig({ maxConcurrency: 16 });
+
+test.concurrent.each(FLAWED)('a worker with %s fails %s', async (traits, trials, mistakes, fix) => {
+  const report = await checked(trials, { ...worker(traits), timeLimitMs: 5000 });
+  expect(report.found).toEqual(Object.fromEntries(trials.split(' ').map((trial) => [trial, mistakes])));
+  expect(report.finding(mistakes.at(-1)).fix).toContain(fix);
+});
+
+test.concurrent('the timeline shows the kill and the start between the two charges', async () => {
+  const { finding } = await checked('killed-after-billing', worker('key=memory key-only'));
+  const { attempts, events, units } = finding('billed-twice');
+  expect({ units, charges: attempts.map((attempt) => attempt.units) }).toEqual({ units: 1, charges: [1, 1] });
+  expect(events.map(({ text }) => text)).toEqual(['the command got SIGKILL', 'the command started again']);
+  expect(events.every(({ atMs }) => atMs >= 0 && atMs <= attempts[1].atMs + 1)).toBe(true);
+});
+
+test.concurrent('a wrong row names the transaction whose result it holds', async () => {
+  const { finding } = await checked('happy-path', worker('by-arrival'));
+  expect(finding('result-wrong').message).toMatch(
+    /row for "tx-\d" holds "(Lidl|Spotify)".* but Noryo gave .* the result of "tx-\d"/,
+  );
+});
+
+test.concurrent.each([
+  ['key=memory key-only', 'late-restart', ['one-identifier', 'billed-twice']],
+  ['acks-last appends', 'killed-after-billing', ['result-duplicated']],
+  ['polls new-key', 'settled-500', ['key-changed']],
+])('a worker with %s is only warned in %s', async (traits, trial, mistakes) => {
+  const { notPassed, warned } = await checked(trial, worker(traits));
+  expect({ notPassed, warned: warned[trial] }).toEqual({ notPassed: {}, warned: mistakes });
+});
+
+test.concurrent('a worker that tries once fails without --reruns, and pays twice with them if its key is not kept', async () => {
+  expect((await checked('settled-500', worker('once'))).found['settled-500']).toContain('never-retried');
+  const forgetful = await checked('engine-error settled-500', { ...worker('once key=memory key-only'), reruns: 2 });
+  expect(forgetful.found).toEqual({ 'settled-500': ['billed-twice'] });
+});
+
+test.concurrent('a service that dies by itself is reported', async () => {
+  const { last } = await checked('outage', worker('polls crashes'));
+  expect(last).toMatchObject({ verdict: 'inconclusive', doubts: [expect.stringContaining('exited 9 by itself')] });
+});

@@ -1,0 +1,164 @@
+// A sound queue worker, with a file for each record. Each trait is a variation or a flaw.
+// As a service it `polls`, `answers` when done, or `accepts` with a 202. With `ask`, it is the command that asks one.
+import { randomUUID } from 'node:crypto';
+import {
+  existsSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+
+const DESCRIPTORS = ['LIDL 0421', 'UBER *TRIP', 'PAYPAL *SPOTIFY', 'CB MONOPRIX'];
+const LEASE_MS = 700;
+
+export async function main(is, io) {
+  const { env, log, post, sleep } = io;
+  const path = (name) => join(env.NORYO_SIM_STATE_DIR, name);
+  const read = (name) => (existsSync(path(name)) ? JSON.parse(readFileSync(path(name), 'utf8')) : undefined);
+  /** Atomic. With `linkSync` as `place`, it keeps what is there already, and says whether it wrote. */
+  function write(name, value, place = renameSync) {
+    const draft = path(`.${randomUUID()}`);
+    writeFileSync(draft, JSON.stringify(value));
+    try {
+      return place(draft, path(name)) ?? true;
+    } catch {
+      return false;
+    }
+  }
+  const jobs = DESCRIPTORS.slice(0, Number(is.rows ?? 3)).map((descriptor, index) => ({
+    id: `tx-${index}`,
+    descriptor,
+  }));
+  const origin = `http://127.0.0.1:${env.NORYO_SIM_SERVICE_PORT}`;
+
+  if (is.results) {
+    const rows = readdirSync(env.NORYO_SIM_STATE_DIR).filter((name) => name.startsWith('row-'));
+    log(JSON.stringify(rows.map(read)), 'stdout');
+    return 0;
+  }
+  if (is.ask || is.ready) {
+    const { status } = await post(`${origin}/${is.ask ? 'work' : 'ready'}`, {}).catch(() => ({}));
+    return status < 300 ? 0 : 1;
+  }
+
+  function keyFor(name, how = 'derived') {
+    if (how === 'stored') write(`key-${name}`, randomUUID(), linkSync);
+    return {
+      derived: name,
+      stored: read(`key-${name}`),
+      memory: randomUUID(),
+      replica: `${name}-${env.NORYO_SIM_REPLICA}`,
+    }[how];
+  }
+
+  let isBreakerOpen = false;
+  /** The result, null when the attempts run out, or false for a refusal. */
+  async function call(route, key, fields) {
+    const body = JSON.stringify({ ...fields, ...(is.timestamp && route === '' && { sent_at: randomUUID() }) });
+    for (let attempt = 1; !isBreakerOpen; attempt += 1) {
+      const request = { headers: { 'Idempotency-Key': is['new-key'] ? randomUUID() : key }, body, timeoutMs: 2000 };
+      const { status, text, headers } = await post(
+        `${env.NORYO_BASE_URL}/merchant/v1/enrichments${route}`,
+        request,
+      ).catch(() => ({}));
+      if (status === 200 && text.startsWith('{')) return JSON.parse(text);
+      if (status >= 400 && status < 500 && status !== 429) return false;
+      const askedMs = headers?.['retry-after'] * 1000 || Date.parse(headers?.['retry-after']) - Date.now() || 0;
+      if (attempt >= (is.once ? 1 : 3)) {
+        isBreakerOpen = Boolean(is.breaker);
+        break;
+      }
+      await sleep(Math.max(askedMs, is.hammers ? 25 : 40 * attempt));
+    }
+    return null;
+  }
+
+  function store({ id: transactionId, descriptor }, { id, merchant, revision }) {
+    const name = is.appends ? `row-${randomUUID()}` : `row-${transactionId}`;
+    const isOlder = revision <= (read(name)?.revision ?? 0);
+    if (!isOlder || is['replays-over'] || is['stores-empty'])
+      write(name, { transactionId, descriptor, id, merchant, revision });
+  }
+
+  const create = ({ id, descriptor }) =>
+    call('', keyFor(id, is.key), { descriptor, external_transaction_id: is['key-only'] ? undefined : id });
+
+  async function work(job) {
+    if (is['acks-first']) write(`done-${job.id}`, true);
+    const result = await create(job);
+    if (result === null && is.placeholder) store(job, { merchant: { name: 'Unknown' }, revision: 1 });
+    if (!result) return result === false || Boolean(is['drops-job']);
+    if (!(is['skips-deduplicated'] && result.deduplicated)) store(job, result);
+    if (!is.refresh || read(`refreshed-${job.id}`)) return true;
+    const fresh = await call(`/${result.id}/refresh`, keyFor(`refresh-${job.id}`, is['refresh-key']), {});
+    if (fresh && (fresh.status === 'refresh_recalculated' || is['stores-empty']) && !is['ignores-refresh'])
+      store(job, fresh);
+    if (fresh) write(`refreshed-${job.id}`, true);
+    return fresh !== null;
+  }
+
+  /** A lease that its holder renews, and that runs out when it dies. Returns the function that gives it up, or null. */
+  function claim(name) {
+    const age = Date.now() - (statSync(path(name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+    if (age > LEASE_MS && !is['lock-file']) rmSync(path(name), { force: true });
+    if (!write(name, true, linkSync)) return null;
+    const timer = setInterval(() => existsSync(path(name)) && utimesSync(path(name), new Date(), new Date()), 50);
+    io.onDeath(() => clearInterval(timer));
+    return () => {
+      clearInterval(timer);
+      rmSync(path(name), { force: true });
+    };
+  }
+
+  /** One pass over the queue. Resolves with whether it is empty. */
+  async function drain() {
+    const queued = () => jobs.filter(({ id }) => !read(`done-${id}`));
+    if (is['by-arrival']) {
+      const [due, answers] = [queued(), []];
+      await Promise.all(
+        due.map(async (job, index) => answers.push(await sleep(60 * (due.length - index)).then(() => create(job)))),
+      );
+      for (const [index, answer] of answers.entries()) if (answer) store(due[index], answer);
+      return answers.every(Boolean);
+    }
+    for (const job of queued()) {
+      const release = is.lease ? claim(`lease-${job.id}`) : () => {};
+      if (!release) continue;
+      const isDone = read(`done-${job.id}`) || (await work(job));
+      if (isDone && !is['acks-last']) write(`done-${job.id}`, true);
+      release();
+      if (!isDone) return false;
+    }
+    if (is['acks-last']) for (const { id } of jobs) write(`done-${id}`, true);
+    return queued().length === 0;
+  }
+
+  const release = is.lock || is['lock-file'] ? claim('lock') : () => {};
+  if (!release) {
+    log('another copy is running');
+    return Number(is['bows-out-with'] ?? 75);
+  }
+  if (!(is.polls || is.answers || is.accepts)) {
+    const isEmpty = await drain();
+    release();
+    return isEmpty || is['exit-0'] ? 0 : 1;
+  }
+
+  let isAsked = is.polls;
+  const server = createServer(async ({ url }, response) => {
+    if (url === '/work' && is.accepts) isAsked = is['queue-in-memory'] || write('asked', true);
+    response.writeHead(url === '/work' && is.answers && !(await drain()) ? 503 : is.accepts ? 202 : 200).end();
+  }).listen(env.NORYO_SIM_SERVICE_PORT, '127.0.0.1');
+  io.onDeath(() => server.close().closeAllConnections());
+  for (;;) {
+    if ((isAsked || read('asked')) && !(await drain()) && is.crashes) return 9;
+    await sleep(is.hammers ? 25 : 150);
+  }
+}

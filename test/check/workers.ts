@@ -1,0 +1,54 @@
+const KILLS = 'killed-mid-call killed-after-billing killed-after-answer terminated';
+
+/** A worker's traits, the trials that each fail it, their errors, and a phrase of the last error's fix. */
+export const FLAWED = [
+  ['key=memory key-only', `${KILLS} killed-in-backoff`, ['billed-twice'], 'dies with its process'],
+  ['key=memory key-only', 'blackout-then-rerun', ['billed-twice'], 'must bring its key'],
+  ['refresh refresh-key=memory', `${KILLS} killed-in-backoff`, ['billed-twice'], 'A refresh has only its key'],
+  ['key=replica key-only', 'two-replicas', ['billed-twice'], 'Both replicas took the same job'],
+  ['refresh refresh-key=replica', 'two-replicas', ['billed-twice'], 'Both replicas took the same job'],
+  [
+    'drops-job rows=1',
+    'outage-then-rerun blackout-then-rerun',
+    ['false-success', 'not-recovered', 'result-missing'],
+    'Leave a job queued',
+  ],
+  ['refresh acks-last replays-over', 'killed-after-billing', ['result-stale'], 'revision is higher'],
+  ['refresh ignores-refresh', 'happy-path', ['result-stale'], 'Store each refresh'],
+  ['by-arrival', 'happy-path', ['result-wrong'], 'never pair them with rows by position'],
+  ['refresh stores-empty', 'empty-refresh', ['result-wrong'], 'refresh_recalculated'],
+  ['lock-file', 'killed-after-billing', ['not-recovered', 'result-missing'], 'a lock file'],
+  [
+    'lock-file bows-out-with=0',
+    'killed-after-billing',
+    ['false-success', 'work-skipped', 'not-recovered', 'result-missing'],
+    'a lock file',
+  ],
+  ['acks-first', 'killed-after-billing', ['false-success', 'result-missing'], 'only together with its result'],
+  ['acks-first', 'killed-after-answer', ['result-missing'], 'only together with its result'],
+  ['key=memory skips-deduplicated', 'killed-after-billing', ['result-missing'], 'only together with its result'],
+  ['timestamp', 'killed-after-billing', ['body-changed'], 'Serialise the body once'],
+  ['placeholder', 'outage', ['result-wrong'], 'leave the row empty'],
+  ['polls key=memory key-only', 'killed-after-billing killed-after-answer', ['billed-twice'], 'dies with its process'],
+  ['answers refresh refresh-key=memory', 'killed-after-billing', ['billed-twice'], 'A refresh has only its key'],
+  ['accepts key=replica key-only', 'two-replicas', ['billed-twice'], 'Both replicas'],
+  ['accepts queue-in-memory', 'killed-after-billing', ['not-recovered', 'result-missing'], 'before accepting it'],
+  ['polls lock-file', 'killed-after-billing', ['not-recovered', 'result-missing'], 'a lock file'],
+  ['polls breaker', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'circuit breaker'],
+  ['polls drops-job', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'Leave a job queued'],
+  ['polls acks-first', 'killed-after-answer', ['result-missing'], 'only together with its result'],
+  ['polls hammers', 'outage', ['unbounded-retries'], 'must back off'],
+];
+
+export const SOUND = [
+  'refresh',
+  'refresh key=stored refresh-key=stored',
+  'key=memory',
+  'refresh lock',
+  'refresh lease',
+  'once key=memory',
+];
+export const FORMS = ['command', 'polls', 'answers', 'accepts'];
+
+/** A worker that tries once leaves its retries to its queue. */
+export const rerunsFor = (traits) => (traits.includes('once') ? 3 : 0);

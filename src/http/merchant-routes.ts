@@ -36,7 +36,7 @@ export function mountMerchantRoutes(app: Express, simulation: Simulation): void 
           key: (headers['idempotency-key'] as string | undefined) ?? null,
           bytes: body === 'too-large' ? null : body,
         };
-        simulation.receive(call, new Delivery(response, requestId));
+        simulation.receive(call, new Delivery(response, requestId), headers);
       } catch (error) {
         next(error);
       }

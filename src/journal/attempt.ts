@@ -25,6 +25,11 @@ export interface Attempt {
   /** For a refresh, that of the enrichment. Null if there is none or it cannot be read. */
   transactionId: string | null;
   descriptor: string | null;
+  /**
+   * The request's headers, named in lower case. `Authorization` and cookies are left out, and the value of a header
+   * that we do not know is `[hidden]`.
+   */
+  headers: Record<string, string>;
   /** The request's body as it was sent. */
   body: string;
   /** Equal for attempts with the same path and JSON value. */

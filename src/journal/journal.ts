@@ -1,6 +1,7 @@
 import { CREATE_PATH } from '../contract/call.ts';
 import { detached } from '../input/detached.ts';
 import type { Attempt, Stray } from './attempt.ts';
+import { bytesOfHeaders } from './headers.ts';
 
 const MAX_STRAYS = 100;
 /** Roughly what an attempt takes besides its request: its fields and its response. */
@@ -47,7 +48,8 @@ export class Journal {
 }
 
 /** A character may take two bytes. The id and descriptor are held beside the body, and again in the response. */
-function bytesOf({ body, path, key, transactionId, descriptor }: Attempt): number {
+function bytesOf({ headers, body, path, key, transactionId, descriptor }: Attempt): number {
   const echoed = (transactionId?.length ?? 0) + (descriptor?.length ?? 0);
-  return ATTEMPT_OVERHEAD_BYTES + 2 * (body.length + path.length + (key?.length ?? 0) + 2 * echoed);
+  const characters = body.length + path.length + (key?.length ?? 0) + 2 * echoed;
+  return ATTEMPT_OVERHEAD_BYTES + bytesOfHeaders(headers) + 2 * characters;
 }

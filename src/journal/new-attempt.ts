@@ -1,9 +1,10 @@
 import type { Call } from '../contract/call.ts';
 import { elapsedMs, isoTime, wallMs } from '../time/real-time.ts';
 import type { Attempt } from './attempt.ts';
+import { keptHeaders, type ReceivedHeaders } from './headers.ts';
 
 /** The journal's entry for a call that has just arrived. */
-export function newAttempt(call: Call, sequence: number, clockMs: number): Attempt {
+export function newAttempt(call: Call, headers: ReceivedHeaders, sequence: number, clockMs: number): Attempt {
   return {
     sequence,
     requestId: call.requestId,
@@ -17,6 +18,7 @@ export function newAttempt(call: Call, sequence: number, clockMs: number): Attem
     key: call.key,
     transactionId: call.transactionId,
     descriptor: call.descriptor,
+    headers: keptHeaders(headers),
     body: call.text,
     requestHash: call.requestHash,
     inputHash: call.inputHash,

@@ -4,6 +4,7 @@ import type { Attempt } from './attempt.ts';
 import { describeClientSaw, describeNoryoDid } from './describe.ts';
 
 const MAX_IDENTIFIER_LENGTH = 12;
+const MAX_DESCRIPTOR_LENGTH = 100;
 /** Events get this many rows on top of those for attempts. */
 const MAX_EVENT_ROWS = 6;
 const GAP = '  ';
@@ -11,6 +12,8 @@ const GAP = '  ';
 /** An attempt in brief. */
 export interface AttemptSummary
   extends Pick<Attempt, 'requestId' | 'route' | 'key' | 'transactionId' | 'units' | 'faults'> {
+  /** Its first 100 characters. */
+  descriptor: string | null;
   /** When it arrived, in milliseconds after the first attempt of its list. */
   atMs: number;
   /** Such as `500 internal_error`. */
@@ -88,6 +91,7 @@ export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
     route: attempt.route,
     key: attempt.key,
     transactionId: attempt.transactionId,
+    descriptor: attempt.descriptor?.slice(0, MAX_DESCRIPTOR_LENGTH) ?? null,
     clientSaw: describeClientSaw(attempt),
     noryoDid: describeNoryoDid(attempt),
     units: attempt.units,

@@ -5,6 +5,7 @@ import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts';
 import type { Merchants } from '../engine/merchants.ts';
 import type { Rule } from '../faults/rule.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
+import type { ReceivedHeaders } from '../journal/headers.ts';
 import { newAttempt } from '../journal/new-attempt.ts';
 import { SqliteStore } from '../store/sqlite-store.ts';
 import { after, isoTime, wallMs } from '../time/real-time.ts';
@@ -76,10 +77,10 @@ export class Simulation implements SharedServices {
     this.clocks = new Clocks(this.store);
   }
 
-  receive(raw: RawCall, wire: Wire): void {
+  receive(raw: RawCall, wire: Wire, headers: ReceivedHeaders = {}): void {
     const workspace = this.workspaces.obtain(raw.scope.workspace);
     const call = this.#withSubject(readCall(raw, workspace.settings.economicFields));
-    const entry = newAttempt(call, ++this.#sequence, this.clocks.nowMs(workspace.name));
+    const entry = newAttempt(call, headers, ++this.#sequence, this.clocks.nowMs(workspace.name));
     const attempt = new LiveAttempt(entry, wire, (changed) => this.#onChange(workspace, changed));
     this.workspaces.record(workspace, entry);
     workspace.inFlight.push(attempt);

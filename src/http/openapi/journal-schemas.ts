@@ -60,6 +60,7 @@ export const attempt = shapeOf<Attempt>()({
   key: textOrNull,
   transactionId: textOrNull,
   descriptor: textOrNull,
+  headers: z.record(z.string(), z.string()).describe('Without credentials and cookies. An unknown one is [hidden].'),
   body: z.string(),
   requestHash: z.string(),
   inputHash: textOrNull,

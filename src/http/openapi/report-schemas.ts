@@ -50,6 +50,7 @@ const attemptSummary = shapeOf<AttemptSummary>()({
   route,
   key: textOrNull,
   transactionId: textOrNull,
+  descriptor: textOrNull.describe('Its first 100 characters.'),
   units: z.int(),
   faults: z.array(faultName),
   atMs: z.number(),

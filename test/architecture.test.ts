@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
+import { SUITES } from '../src/check/trials/list.ts';
+import { FAULT_NAMES } from '../src/faults/list.ts';
 import { ROOT } from './support/cli.ts';
 
 // As in docs/architecture.md.
@@ -58,4 +60,18 @@ test('no files import each other in a circle, even for types', () => {
   }
   for (const { file } of local) visit(file, []);
   expect(circles).toEqual([]);
+});
+
+test('the judge names no fault and no trial, and the runner no trial', () => {
+  const trials = Object.values(SUITES).flatMap((suite) => suite.trials.map(({ name }) => name));
+  const namedIn = (folder, names) =>
+    [...new Set(imports.map(({ file }) => file))]
+      .filter((file) => folder.test(file))
+      .flatMap((file) => {
+        const source = readFileSync(join(ROOT, 'src', file), 'utf8');
+        return names.filter((name) => source.includes(`'${name}'`)).map((name) => `${file}: ${name}`);
+      });
+  // `kill` is also the kind of an event in a timeline.
+  expect(namedIn(/^judge\//, [...FAULT_NAMES.filter((name) => name !== 'kill'), ...trials, 'happy-path'])).toEqual([]);
+  expect(namedIn(/^check\/(?!trials|search)/, [...trials, 'happy-path'])).toEqual([]);
 });

@@ -13,8 +13,8 @@ const TEXTS = {
   D23: 'A client has a timeout and a maximum number of attempts.',
   D24: 'A client should send both identifiers.',
   A17: 'A client retries a 429, a 5xx or a broken connection, backs off, waits out Retry-After and stops at any other 4xx.',
-  A18: 'A client that says it is done has sent all of its work, and stored each result.',
-  A19: "A client verifies the server's certificate before it sends its credential.",
+  A20: 'A client that says it is done has sent all of its work, and stored each result.',
+  A21: "A client verifies the server's certificate before it sends its credential.",
 };
 
 export function contractRule(id: keyof typeof TEXTS): ContractRule {

@@ -30,3 +30,8 @@ test.concurrent.each([
 test.concurrent('a worker that leaves a job for its next run may exit 0 during an outage', async () => {
   expect((await checked('outage-then-rerun', { ...worker('exit-0'), strict: true })).notPassed).toEqual({});
 });
+
+test.concurrent('a rule that would kill for ever lets the client finish in the end', async () => {
+  const { last } = await checked(['kill:times=always'], worker('rows=1'));
+  expect(last).toMatchObject({ verdict: 'pass', attemptCount: 26, units: 1 });
+});

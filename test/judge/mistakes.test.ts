@@ -51,7 +51,7 @@ const CASES = {
     near: [
       ['a new key a day later', ['settled-500'], calls(BOTH, '24h', { ...BOTH, key: 'k2' })],
       ['a new key after a result', [], calls(BOTH, { ...BOTH, key: 'k2' })],
-      ['a new key after a refusal', ['refusal'], calls(BOTH, { ...BOTH, key: 'k2' })],
+      ['a new key after an invalid one', [], calls({ ...BOTH, key: 'k 1' }, { ...BOTH, key: 'k2' })],
       ['twins that each keep their own key', ['engine-error'], calls(BOTH, { ...BOTH, key: 'k2' }, BOTH)],
       ['a second coffee while the first backs off', ['settled-500'], calls({ key: 'a' }, { key: 'b' }, { key: 'a' })],
       ['two refreshes', [onRefresh('settled-500')], refreshes('r1', 'r1', 'r2')],

@@ -63,7 +63,7 @@ test('the command exits by the verdict, and fits 80 columns', async () => {
 
 test('list names the mistakes', async () => {
   const { mistakes } = JSON.parse((await cli(['list', '--json'])).stdout);
-  expect(mistakes).toHaveLength(17);
+  expect(mistakes).toHaveLength(MISTAKES.length);
   expect(mistakes).toContainEqual(
     expect.objectContaining({ name: 'billed-twice', severity: 'error', checkOnly: true }),
   );
@@ -170,6 +170,6 @@ test('no script of faults makes an error of a sound client', async () => {
 });
 
 test('the manual explains every mistake', () => {
-  const manual = readFileSync(join(ROOT, 'docs/check.md'), 'utf8');
+  const manual = readFileSync(join(ROOT, 'docs/mistakes.md'), 'utf8');
   expect(MISTAKES.filter(({ name, severity }) => !manual.includes(`| \`${name}\` | ${severity}`))).toEqual([]);
 });

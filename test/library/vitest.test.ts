@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { afterAll, describe, expect, vi } from 'vitest';
 import { test } from '../../src/library/vitest.ts';
 import { client } from '../support/simulator.ts';
 
@@ -26,4 +26,20 @@ forgetful('a count of attempts is refused, either way round, once the journal ha
   for (const key of ['k1', 'k2']) await client(sim).create({ key });
   await expect(expect(sim).toHaveAttempts(1)).rejects.toThrow('dropped 1');
   await expect(expect(sim).not.toHaveAttempts(2)).rejects.toThrow('dropped 1');
+});
+
+describe('the fixture', () => {
+  const warn = vi.spyOn(console, 'warn');
+  afterAll(() => warn.mockRestore());
+
+  test('ends a test whose rule never fired', async ({ sim }) => {
+    warn.mockClear().mockImplementation(() => {});
+    await sim.inject('settled-500', { match: { descriptor: 'BLUE' } });
+    await sim.inject('engine-error');
+    expect((await client(sim).create({ key: 'k1' })).status).toBe(503);
+  });
+
+  test('has then warned of that rule alone', () => {
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/settled-500.* never fired.*SQ \*BLUE BOTTLE/)]]);
+  });
 });

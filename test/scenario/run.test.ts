@@ -83,3 +83,17 @@ test('a retry can drop the key, and a background call can be slow rather than pa
   `);
   expect(played[1].sent.attempt).toMatchObject({ key: null, clientSaw: { code: 'identifier_required' } });
 });
+
+test('a rule that never fired is warned of, with what came closest, even if it was disarmed', async () => {
+  const steps = 'steps:\n  - create: { key: k, body: { descriptor: UBER *TRIP } }\n  - disarm:\n';
+  const warnings = async (descriptor) => {
+    const scenario = loadScenario(
+      scratchFile('mine.yaml', `faults: ['settled-500:match.descriptor=${descriptor}']\n${steps}`),
+    );
+    const warned = [];
+    await playSteps(scenario, { start() {}, before() {}, after() {}, warn: (warning) => warned.push(warning) });
+    return warned;
+  };
+  expect(await warnings('UBER')).toEqual([expect.stringMatching(/never fired.*"UBER \*TRIP".*"\*UBER\*"/)]);
+  expect(await warnings('UBER*')).toEqual([]);
+});

@@ -16,6 +16,8 @@ import { RunawayWatch } from './runaway-watch.ts';
 /** For attempts that outlive the client. The default bounds end one well before. */
 const RUNNING_WAIT_MS = 30 * SECOND_MS;
 const PARKED_WAIT_MS = 2 * SECOND_MS;
+/** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
+const MAX_KILLS = 25;
 /** A service that never pauses this long does not back off. */
 const BACKOFF_MS = 100;
 
@@ -92,7 +94,7 @@ export class Run {
   }
 
   kill(signal: Signal, during: Attempt): boolean {
-    if (this.isOver || !this.parts.replicas[0].kill(signal)) return false;
+    if (this.isOver || this.struck.size >= MAX_KILLS || !this.parts.replicas[0].kill(signal)) return false;
     this.struck.add(during);
     this.#recover();
     return true;

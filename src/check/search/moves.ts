@@ -7,7 +7,7 @@ export interface Move {
   rule: Rule;
   /** The operation is billed by the time of the retry, which is then replayed. */
   bills?: true;
-  /** The client gets no whole answer. Many libraries count such attempts apart. */
+  /** The client gets no answer that it can read. Many libraries count such attempts apart. */
   breaks?: true;
   /** It ends the client's process, and so its count of attempts. */
   kills?: true;
@@ -40,7 +40,7 @@ const MOVES: Record<SuiteName, Move[]> = {
   network: [
     move('rate-limit:retryAfter=1s', { waitS: 1 }),
     move('gateway-error:status=504', { bills: true }),
-    move('gateway-error:status=200', { bills: true }),
+    move('gateway-error:status=200', { bills: true, breaks: true }),
     move('gateway-error:processed=false'),
     move('trickle-body', { bills: true, breaks: true, waitS: 3 }),
   ],

@@ -7,7 +7,7 @@ export const certificateUnchecked = defineMistake({
   name: 'certificate-unchecked',
   severity: 'error',
   summary: 'The client calls a server that it cannot trust.',
-  rule: contractRule('A19'),
+  rule: contractRule('A21'),
   fix: 'Use the https:// URL as it is given, and leave verification on: remove verify=False, rejectUnauthorized: false, InsecureSkipVerify, curl -k or NODE_TLS_REJECT_UNAUTHORIZED=0. check makes the client trust its own authority.',
   find({ attempts, isUntrusted }: TrialEvidence): Occurrence[] {
     if (!isUntrusted || attempts.length === 0) return [];

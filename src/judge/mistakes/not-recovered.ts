@@ -15,7 +15,7 @@ export const notRecovered = defineMistake({
   severity: 'error',
   summary: 'The trouble is over, and work stays undone.',
   isTimingSensitive: true,
-  rule: contractRule('A18'),
+  rule: contractRule('A20'),
   fix: `${recoveryFix('failure')} ${IF_ONLY_SLOW}`,
   find({ attempts, runs, events, baseline, mayStop, wasUnreachable }: TrialEvidence): Occurrence[] {
     const run = runs.at(-1);

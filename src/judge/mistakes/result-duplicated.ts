@@ -7,7 +7,7 @@ export const resultDuplicated = defineMistake({
   name: 'result-duplicated',
   severity: 'warning',
   summary: 'A transaction is stored more often than when nothing fails.',
-  rule: contractRule('A18'),
+  rule: contractRule('A20'),
   fix: 'Store by the transaction id, with a unique index and an upsert, so that a job which runs twice leaves one row.',
   find: ({ stored }: TrialEvidence): Occurrence[] =>
     stored.duplicated.map(({ subject, count, usualCount }) => ({

@@ -14,7 +14,7 @@ export const resultMissing = defineMistake({
   name: 'result-missing',
   severity: 'error',
   summary: 'A transaction has no stored row, or an empty one.',
-  rule: contractRule('A18'),
+  rule: contractRule('A20'),
   fix: 'Store every result, a replayed or deduplicated one too, and mark the job done only together with it. Take a 200 for a result only if it is whole, and is JSON.',
   find(trial: TrialEvidence): Occurrence[] {
     if (trial.mayStop || !hadItsChance(trial)) return [];

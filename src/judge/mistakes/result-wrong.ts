@@ -16,7 +16,7 @@ export const resultWrong = defineMistake({
   name: 'result-wrong',
   severity: 'error',
   summary: 'A stored row holds what Noryo never gave for it.',
-  rule: contractRule('A18'),
+  rule: contractRule('A20'),
   fix: `Store the id, the merchant and the revision as Noryo gave them. ${NEVER_GIVEN} If rows outlive a trial, clear them with --before.`,
   find({ stored, attempts }: TrialEvidence): Occurrence[] {
     const everyVersion = stored.wrong.length > 0 ? attempts.flatMap(versionOf) : [];

@@ -19,7 +19,7 @@ export const workSkipped = defineMistake({
   name: 'work-skipped',
   severity: 'error',
   summary: 'The command exits 0 with work never sent.',
-  rule: contractRule('A18'),
+  rule: contractRule('A20'),
   fix: 'Go on with the next row after one that needed a retry: look for a break, a return or a catch outside the loop over rows. Exit with another code than 0 if rows are left. If the client remembers earlier trials, clear that with --before.',
   find(trial: TrialEvidence): Occurrence[] {
     const { attempts, runs, events, baseline, mayStop, wasUnreachable } = trial;

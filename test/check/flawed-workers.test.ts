@@ -19,7 +19,7 @@ test.concurrent('the timeline shows the kill and the start between the two charg
 });
 
 test.concurrent('a wrong row names the transaction whose result it holds', async () => {
-  const { finding } = await checked('happy-path', worker('by-arrival'));
+  const { finding } = await checked('happy-path', worker('by-arrival staggered'));
   expect(finding('result-wrong').message).toMatch(
     /row for "tx-\d" holds "(Lidl|Spotify)".* but Noryo gave .* the result of "tx-\d"/,
   );
@@ -43,4 +43,10 @@ test.concurrent('a worker that tries once fails without --reruns, and pays twice
 test.concurrent('a service that dies by itself is reported', async () => {
   const { last } = await checked('outage', worker('polls crashes'));
   expect(last).toMatchObject({ verdict: 'inconclusive', doubts: [expect.stringContaining('exited 9 by itself')] });
+});
+
+test.concurrent('reruns that finish no work run out', async () => {
+  const run = (times) => checked([`engine-error:times=${times}`], { ...worker('once'), reruns: 2 });
+  expect((await run(2)).notPassed).toEqual({});
+  expect((await run(3)).last).toMatchObject({ verdict: 'fail', attemptCount: 3 });
 });

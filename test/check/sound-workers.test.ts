@@ -18,12 +18,12 @@ test.concurrent.each(SOUND.flatMap((traits) => FORMS.map((form) => [traits, form
 );
 
 test.concurrent.each([
-  ['once refresh', 4],
+  ['once refresh', 1],
   ['polls key=memory', 0],
   ['answers refresh', 0],
   ['accepts refresh', 0],
 ])('a worker with %s passes the other suites too', async (traits, reruns) => {
-  const report = await checked('basic network', { ...worker(traits), reruns: reruns * 2, strict: true });
+  const report = await checked('basic network', { ...worker(traits), reruns, strict: true });
   expect(report.notPassed).toEqual({});
 });
 

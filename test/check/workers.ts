@@ -15,7 +15,9 @@ export const FLAWED = [
   ],
   ['refresh acks-last replays-over', 'killed-after-billing', ['result-stale'], 'revision is higher'],
   ['refresh ignores-refresh', 'happy-path', ['result-stale'], 'Store each refresh'],
-  ['by-arrival', 'happy-path', ['result-wrong'], 'never pair them with rows by position'],
+  ['by-arrival', 'two-replicas', ['result-wrong'], 'never pair them with rows by position'],
+  ['by-arrival key=memory', 'two-replicas', ['result-wrong'], 'never pair them with rows by position'],
+  ['by-arrival staggered', 'happy-path', ['result-wrong'], 'never pair them with rows by position'],
   ['refresh stores-empty', 'empty-refresh', ['result-wrong'], 'refresh_recalculated'],
   ['lock-file', 'killed-after-billing', ['not-recovered', 'result-missing'], 'a lock file'],
   [

@@ -3,7 +3,7 @@ import type { TimelineEvent } from '../../journal/timeline.ts';
 import { SECOND_MS } from '../../time/duration.ts';
 
 /** Between a deploy's SIGTERM and its SIGKILL. */
-const DEPLOY_GRACE_MS = 5 * SECOND_MS;
+export const DEPLOY_GRACE_MS = 5 * SECOND_MS;
 
 type Role = 'command' | 'service';
 

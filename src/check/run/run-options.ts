@@ -27,6 +27,8 @@ export interface RunPlan {
   failure?: LastingFailure;
   /** The run ends this long after its first fault, since a sound client may wait for far longer. */
   watchMs?: number;
+  /** Which attempts a `kill` rule may strike. Default: any. */
+  mayKill?(attempt: Attempt): boolean;
   /** Called once a killed process has gone, before the next is started. */
   beforeRestart?(): void;
   /** The run has no known end, so a service is watched until it is idle. */

@@ -9,7 +9,7 @@ import { wasToldToWaitLong } from '../../judge/what-client-knew.ts';
 import { SECOND_MS } from '../../time/duration.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
 import type { Limits } from './limits.ts';
-import type { Replica } from './replica.ts';
+import { DEPLOY_GRACE_MS, type Replica } from './replica.ts';
 import type { Baseline, RunOptions, RunPlan } from './run-options.ts';
 import { RunawayWatch } from './runaway-watch.ts';
 
@@ -94,9 +94,11 @@ export class Run {
   }
 
   kill(signal: Signal, during: Attempt): boolean {
-    if (this.isOver || this.struck.size >= MAX_KILLS || !this.parts.replicas[0].kill(signal)) return false;
+    const { plan, replicas } = this.parts;
+    if (this.isOver || this.struck.size >= MAX_KILLS || plan.mayKill?.(during) === false) return false;
+    if (!replicas[0].kill(signal)) return false;
     this.struck.add(during);
-    this.#recover();
+    this.#recover(signal === 'SIGTERM' ? DEPLOY_GRACE_MS : 0);
     return true;
   }
 
@@ -135,9 +137,9 @@ export class Run {
     );
   }
 
-  #recover(): void {
+  #recover(pauseMs = 0): void {
     this.isSupervised = true;
-    this.parts.limits.restartClock();
+    this.parts.limits.restartClock(pauseMs);
   }
 
   /** Only the first call counts. */

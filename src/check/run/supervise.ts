@@ -17,13 +17,14 @@ export function growingPauseMs(failures: number): number {
 
 /** Runs the command, and again for as long as a supervisor or `--reruns` would. Null if it never ended by itself. */
 export async function superviseCommand(run: Run, command: Program): Promise<number | null> {
-  const { options, limits, replicas } = run.parts;
+  const { limits, replicas } = run.parts;
   let exit = await runOnEach(run, command, replicas);
-  for (let failures = 0, reruns = 0, isFirst = true; exit; isFirst = false) {
+  const mayRerun = rerunBudget(run);
+  for (let failures = 0, isFirst = true; exit; isFirst = false) {
     const isOwed = exit.wasKilled || (isFirst && (await gaveUpDuringFailure(run, exit)));
     if (!isOwed && exit.exitCode === 0) break;
     const isRerun = !isOwed && !run.isSupervised;
-    if (isRerun && (++reruns > options.reruns || !limits.attempts().some(({ effects }) => effects.length > 0))) break;
+    if (isRerun && !mayRerun()) break;
     if (!isOwed && run.mayStop()) break;
 
     if (exit.wasKilled) run.parts.plan.beforeRestart?.();
@@ -36,13 +37,26 @@ export async function superviseCommand(run: Run, command: Program): Promise<numb
   return exit?.exitCode ?? null;
 }
 
+/** Asked after each failed run. A queue counts tries for each job, so the count starts again whenever a run finishes some work. */
+function rerunBudget(run: Run): () => boolean {
+  const { options, limits } = run.parts;
+  let [left, fewestUndone] = [options.reruns, Number.POSITIVE_INFINITY];
+  return () => {
+    if (options.reruns === 0 || !limits.attempts().some(({ effects }) => effects.length > 0)) return false;
+    const undone = undoneCount(run, true);
+    if (undone < fewestUndone) [left, fewestUndone] = [options.reruns, undone];
+    left -= 1;
+    return left >= 0;
+  };
+}
+
 /** The failure then ends. A worker that leaves a job queued for its next run may well exit 0. */
 async function gaveUpDuringFailure(run: Run, { exitCode }: Exit): Promise<boolean> {
   const { options, plan } = run.parts;
   // The command may return long before its service has given up.
   if (!plan.failure || (options.service && exitCode === 0)) return false;
   await run.endFailure();
-  return exitCode !== 0 || (!plan.failure.isUnseen && hasUndoneWork(run));
+  return exitCode !== 0 || (!plan.failure.isUnseen && undoneCount(run) > 0);
 }
 
 /** Of two copies, one may bow out with any exit code, so long as the other does the work. */
@@ -52,7 +66,7 @@ async function runOnEach(run: Run, command: Program, replicas: Replica[]): Promi
   if (run.isOver) return null;
   const failed = exits.find(({ exitCode }) => exitCode !== 0);
   const succeeded = exits.find(({ exitCode }) => exitCode === 0);
-  const countsAsFailed = failed && (!succeeded || (!run.parts.options.service && hasUndoneWork(run)));
+  const countsAsFailed = failed && (!succeeded || (!run.parts.options.service && undoneCount(run) > 0));
   return (countsAsFailed ? failed : succeeded) ?? null;
 }
 
@@ -70,8 +84,8 @@ async function runWhenReady(run: Run, command: Program, replica: Replica): Promi
   return replica.execute('command', command, limits.signal);
 }
 
-function hasUndoneWork({ parts: { limits, baseline } }: Run): boolean {
-  return undoneWork(limits.attempts(), baseline?.attempts ?? []).length > 0;
+function undoneCount({ parts: { limits, baseline } }: Run, everyRefresh = false): number {
+  return undoneWork(limits.attempts(), baseline?.attempts ?? [], { everyRefresh }).length;
 }
 
 function retryAfterLeftMs({ parts: { limits } }: Run): number {

@@ -1,6 +1,7 @@
 import { connectionRefused } from './connection-refused.ts';
 import { emptyRefresh } from './empty-refresh.ts';
 import { flaky } from './flaky.ts';
+import { killed } from './killed.ts';
 import { killedInBackoff } from './killed-in-backoff.ts';
 import { lateRestart } from './late-restart.ts';
 import { longWait } from './long-wait.ts';
@@ -40,11 +41,11 @@ export const SUITES = {
   recovery: {
     about: 'crashes, restarts and two replicas',
     trials: [
-      midRunTrial('killed-mid-call', 'kill:at=engine'),
-      midRunTrial('killed-after-billing', 'kill:at=billed'),
-      midRunTrial('killed-after-answer', 'kill:at=answered'),
+      killed('killed-mid-call', 'at=engine'),
+      killed('killed-after-billing', 'at=billed'),
+      killed('killed-after-answer', 'at=answered'),
       killedInBackoff,
-      midRunTrial('terminated', 'kill:at=billed,signal=term'),
+      killed('terminated', 'at=billed,signal=term'),
       lateRestart,
       twoReplicas,
       thenRerun('outage-then-rerun', 'engine-error'),

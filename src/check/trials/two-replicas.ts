@@ -8,6 +8,8 @@ import type { Trial } from './trial.ts';
 
 /** Long enough for the slower copy to catch up, and shorter than a client's timeout is likely to be. */
 const WAIT_MS = SECOND_MS;
+/** Time for the answers to later rows to overtake the first. */
+const OVERTAKEN_MS = 200;
 
 /** Two copies at once. The first create and the first refresh wait for the other copy, so that the two overlap. */
 export const twoReplicas: Trial = {
@@ -33,8 +35,19 @@ function holdFirst(stage: Stage, route: Attempt['route']): () => void {
   };
   stage.events.on('arrived', (attempt) => {
     if (attempt.route !== route || isReleased) return;
-    if (!first) [first, cancelTimer] = [attempt, after(WAIT_MS, release)];
-    else if (workOf(attempt) === workOf(first)) release();
+    if (!first) {
+      [first, cancelTimer] = [attempt, after(WAIT_MS, release)];
+      answerLast(stage, first);
+    } else if (workOf(attempt) === workOf(first)) {
+      cancelTimer?.();
+      cancelTimer = after(OVERTAKEN_MS, release);
+    }
   });
   return release;
+}
+
+/** Whichever copy asks for this row gets it late, which shows a client that takes answers to come in order. */
+function answerLast(stage: Stage, { route, descriptor }: Attempt): void {
+  const late = parseRule(`slow-response:delay=${OVERTAKEN_MS}ms,for=5s`);
+  stage.arm([{ ...late, match: { route, descriptor: descriptor ?? '' } }], { mayStayUnfired: () => true });
 }

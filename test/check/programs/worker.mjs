@@ -123,7 +123,9 @@ export async function main(is, io) {
     if (is['by-arrival']) {
       const [due, answers] = [queued(), []];
       await Promise.all(
-        due.map(async (job, index) => answers.push(await sleep(60 * (due.length - index)).then(() => create(job)))),
+        due.map(async (job, index) =>
+          answers.push(await sleep(is.staggered ? 60 * (due.length - index) : 0).then(() => create(job))),
+        ),
       );
       for (const [index, answer] of answers.entries()) if (answer) store(due[index], answer);
       return answers.every(Boolean);

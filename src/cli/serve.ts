@@ -99,7 +99,9 @@ async function serve(flags: ServeFlags): Promise<void> {
   // Not `once`: ink kills the process on a signal for which it finds no other listener.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
   if (flags.exitWithParent) whenInputCloses(stop);
-  const wantsUi = hasTerminal() && !flags.exitWithParent && flags.ui && !flags.json && !flags.quiet;
+  // A screen reader can follow lines as they are printed, but not a screen that is redrawn in place.
+  const wantsLines = !flags.ui || flags.json || flags.quiet || process.env.INK_SCREEN_READER === 'true';
+  const wantsUi = hasTerminal() && !flags.exitWithParent && !wantsLines;
   server.simulation.events.on('fileLost', (message) => {
     failAtExit();
     // The UI would draw over it.

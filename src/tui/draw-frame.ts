@@ -1,8 +1,9 @@
 import { cut, wrap } from './text.ts';
 import type { Ui } from './ui.ts';
+import { armedLine } from './views/armed-line.ts';
 import { currentView } from './views/current-view.ts';
 import { canFire } from './views/faults.ts';
-import { armedLine, divider, keyLines } from './views/footer.ts';
+import { divider, keyLines } from './views/footer.ts';
 import { header } from './views/header.ts';
 
 /** The screen's parts, as lines that fit. */
@@ -29,7 +30,7 @@ export function drawFrame(ui: Ui): Frame {
 
   const rules = ui.controls.rules();
   const top = header(ui, rules.filter(canFire), width);
-  const bottom = [armedLine(rules, width), ...keyLines(ui, width)];
+  const bottom = [armedLine(ui, rules, width), ...keyLines(ui, width)];
   const room = rows - top.length - bottom.length;
 
   // While a dialog is open, its border replaces the divider.

@@ -1,4 +1,5 @@
 import { describeClientSaw, describeNoryoDid, describeStray } from '../journal/describe.ts';
+import { filtered } from './filter.ts';
 import { type Entry, isAttempt, type Ui } from './ui.ts';
 
 /** The attempts and strays that pass the filter, in order of arrival, and which one is selected (-1 if none). */
@@ -6,7 +7,7 @@ export function listEntries({ controls, filter, paused }: Ui): { entries: Entry[
   const { attempts, strays, dropped } = controls.journal();
   const all: Entry[] =
     strays.length === 0 ? attempts : [...attempts, ...strays].sort((one, other) => one.sequence - other.sequence);
-  const live = filter.trim() === '' ? all : all.filter(containing(filter.trim()));
+  const live = filtered(all, filter, textsOf);
   if (paused === null) return { entries: live, selected: live.length - 1, dropped };
   // Under load the journal soon drops the selected attempt. The list as it was when paused is then shown.
   const entries = dropped === 0 || live.includes(paused.entry) ? live : paused.entries;
@@ -20,13 +21,10 @@ export function selectedEntry(ui: Ui): Entry | undefined {
   return entries[selected];
 }
 
-function containing(text: string): (entry: Entry) => boolean {
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
-  return (entry) => [entry.requestId, entry.workspace, ...wordsOf(entry)].some((word) => word && pattern.test(word));
-}
-
-function wordsOf(entry: Entry): (string | null)[] {
-  if (!isAttempt(entry)) return [describeStray(entry)];
+function textsOf(entry: Entry): (string | null)[] {
+  const { requestId, workspace } = entry;
+  if (!isAttempt(entry)) return [requestId, workspace, describeStray(entry)];
   const { key, transactionId, descriptor, route, faults } = entry;
-  return [key, transactionId, descriptor, route, describeClientSaw(entry), describeNoryoDid(entry), ...faults];
+  const outcome = [describeClientSaw(entry), describeNoryoDid(entry)];
+  return [requestId, workspace, key, transactionId, descriptor, route, ...outcome, ...faults];
 }

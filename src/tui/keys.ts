@@ -1,11 +1,12 @@
 import type { FaultName } from '../faults/list.ts';
 import { armOnce, disarmAll, disarmSelected, release, toggleAlways } from './actions/arm.ts';
-import { back, move, open, showPage, showTab, switchTab } from './actions/navigate.ts';
+import { back, move, open, showCurl, showPage, showTab, switchTab } from './actions/navigate.ts';
 import { retry, sendSample } from './actions/send.ts';
+import { confirmReset } from './dialogs/confirm-reset.ts';
 import { openFilter } from './dialogs/filter.ts';
 import { pickClock, pickFault, pickScenario, pickWorkspace } from './dialogs/pickers.ts';
 import { type Focus, focusOf, TABS, type Tab, type Ui, type View } from './ui.ts';
-import { switchStoreList } from './views/store.ts';
+import { isShowingCharges } from './views/store.ts';
 
 export interface Binding {
   /** The keys that trigger it, by the names that `readKeys` gives them. */
@@ -14,6 +15,8 @@ export interface Binding {
   label?: string;
   /** Its text in the footer, which has room for few. A string is always shown; a record only for the focuses named. */
   hint?: string | Partial<Record<Focus, string>>;
+  /** The footer leaves it out if room is short, the last in this table first. */
+  isHintOptional?: boolean;
   /** Its line in the help. */
   help?: string;
   when?(ui: Ui): boolean;
@@ -30,6 +33,7 @@ const byRow = (ui: Ui, key: string, view: View): void =>
 const byPage = (ui: Ui, key: string, view: View): void => move(ui, view, stepOf(key), 'page');
 const quit = ({ server }: Ui): void => void server.close();
 const inTabs = (word: string): Binding['hint'] => Object.fromEntries(TABS.map((tab) => [tab, word]));
+const inTabsIfRoom = (word: string): Partial<Binding> => ({ hint: inTabs(word), isHintOptional: true });
 const isUntouchedMenu = ({ dialog }: Ui): boolean => dialog?.kind === 'menu' && dialog.text === '';
 
 /** The one table of keys. Dispatch, the footer and the help all read it. */
@@ -45,7 +49,13 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     { keys: ['h'], hint: { Faults: 'hold' }, help: 'hold the next attempt', run: (ui) => armOnce(ui, 'hold') },
     { keys: [' '], label: 'Space', hint: { Faults: 'release' }, help: 'release what is held', run: release },
     { keys: ['x'], hint: 'disarm this', when: at('Faults'), run: disarmSelected },
-    { keys: ['x'], hint: { Attempts: 'disarm' }, help: 'disarm all; in Faults, one', run: disarmAll },
+    {
+      keys: ['x'],
+      hint: { Attempts: 'disarm' },
+      isHintOptional: true,
+      help: 'disarm all; in Faults, one',
+      run: disarmAll,
+    },
     { keys: ['X'], hint: { Faults: 'disarm all' }, help: 'disarm all, in any tab', run: disarmAll },
   ],
   calls: [
@@ -55,14 +65,19 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
       help: 'send with both identifiers',
       run: (ui) => sendSample(ui, 'both'),
     },
-    { keys: ['N'], help: 'send with a key only', run: (ui) => sendSample(ui, 'key') },
+    { keys: ['N'], hint: { Attempts: 'key only' }, help: 'send with a key only', run: (ui) => sendSample(ui, 'key') },
     {
       keys: ['r'],
       hint: { Attempts: 'retry', operation: 'retry' },
       help: 'retry with the same key',
       run: (ui) => retry(ui, 'same'),
     },
-    { keys: ['R'], help: 'retry with a new key', run: (ui) => retry(ui, 'new') },
+    {
+      keys: ['R'],
+      hint: { Attempts: 'new key', operation: 'new key' },
+      help: 'retry with a new key',
+      run: (ui) => retry(ui, 'new'),
+    },
   ],
   looking: [
     {
@@ -90,20 +105,19 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     {
       keys: ['left', 'right'],
       label: '←→',
-      hint: 'keys, transactions, charges',
-      help: "the Store's three lists",
-      when: at('Store'),
-      run: (ui, key) => switchStoreList(ui, stepOf(key)),
+      hint: { Findings: 'others like it', Store: 'keys, transactions, charges' },
+      help: 'next finding, or Store list',
+      run: (ui, key, view) => view.moveSideways?.(ui, stepOf(key)),
     },
     {
       keys: ['enter'],
       label: 'Enter',
       hint: 'open',
-      help: "the attempt's operation",
-      when: at('Attempts', 'Findings'),
-      run: open,
+      help: 'open attempt, finding, charge',
+      when: (ui) => at('Attempts', 'Findings')(ui) || isShowingCharges(ui),
+      run: (ui, _, view) => open(ui, view),
     },
-    { keys: ['/'], hint: { Attempts: 'filter' }, help: 'filter, by request id too', run: openFilter },
+    { keys: ['/'], hint: inTabs('filter'), help: 'filter by several words', run: openFilter },
     {
       keys: ['escape'],
       label: 'Esc',
@@ -113,9 +127,16 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     },
   ],
   general: [
-    { keys: ['t'], hint: inTabs('time'), help: 'advance the clock', run: pickClock },
-    { keys: ['w'], hint: inTabs('workspace'), help: 'choose the workspace in view', run: pickWorkspace },
-    { keys: ['u'], hint: { Attempts: 'curl' }, help: 'a curl command to paste', run: (ui) => showPage(ui, 'curl') },
+    {
+      keys: ['u'],
+      hint: { Attempts: 'curl', operation: 'curl' },
+      isHintOptional: true,
+      help: 'the attempt as a curl command',
+      run: (ui, _, view) => showCurl(ui, view),
+    },
+    { keys: ['t'], ...inTabsIfRoom('time'), help: 'advance the clock', run: pickClock },
+    { keys: ['w'], ...inTabsIfRoom('workspace'), help: 'choose the workspace in view', run: pickWorkspace },
+    { keys: ['Z'], ...inTabsIfRoom('reset'), help: 'reset, once you confirm', run: confirmReset },
     { keys: ['?'], hint: 'help', help: 'this page', run: (ui) => showPage(ui, 'help') },
     { keys: ['q', 'ctrl-c'], hint: 'quit', help: 'quit, as does Ctrl-C', run: quit },
   ],
@@ -134,7 +155,7 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     {
       keys: ['enter'],
       label: 'Enter',
-      hint: { menu: 'choose', form: 'arm', filter: 'keep' },
+      hint: { menu: 'choose', form: 'arm', filter: 'keep', confirm: 'confirm' },
       run: (ui) => ui.dialog?.accept(),
     },
     { keys: ['backspace', 'delete'], run: (ui) => erase(ui, /.$/su) },

@@ -11,7 +11,7 @@ import { refreshFindings } from './refresh-findings.ts';
 import { Screen } from './screen.ts';
 import { summary } from './summary.ts';
 import { Throttle } from './throttle.ts';
-import { createUi, hasActiveAttempts } from './ui.ts';
+import { changesWithTime, createUi } from './ui.ts';
 
 /** Joins the keyboard, the simulation and the screen. Restores the terminal when the server closes. */
 export function runUi(server: RunningServer, input: ReadStream, output: WriteStream): void {
@@ -26,8 +26,8 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
     const frame = drawFrame(ui);
     if (!isDeepStrictEqual(frame, shown)) ink.rerender(<App {...frame} />);
     shown = frame;
-    // No event announces an attempt's next step, so keep redrawing while any is active.
-    if (hasActiveAttempts(ui)) redraw.soon();
+    // No event announces an attempt's next step, or the end of a rule's time.
+    if (changesWithTime(ui)) redraw.soon();
   });
 
   const rejudge = new Throttle({ minGapMs: 100, share: 0.03 }, () => {

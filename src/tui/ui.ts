@@ -16,18 +16,24 @@ export interface Ui {
   /** Shown in place of the tab, and scrolled by `scroll` lines. */
   page: 'help' | 'curl' | 'operation' | null;
   scroll: number;
-  /** The attempts on the operation's page, and the selected one. */
-  operation: { attempts: Attempt[]; selected: Attempt } | null;
+  /** The attempts on the operation's page, the selected one, and the request ids that the page was opened for. */
+  operation: { attempts: Attempt[]; selected: Attempt; openedFor: string[] } | null;
+  /** The attempt on the curl page. Without one, the page has a sample. */
+  curlAttempt: Attempt | undefined;
   /** Cached by `refreshFindings`, since judging is too slow to do for each frame. */
   findings: Finding[];
+  wastedUnits: number;
   dialog: Dialog | null;
   /** A message about what the last key did. The next key clears it. */
   notice: { text: string; isError?: boolean } | null;
+  /** It applies in every tab. */
   filter: string;
   /** The selected entry and the list that it was in. Null while following the newest. */
   paused: { entry: Entry; entries: Entry[] } | null;
   /** The selected row of each other tab. Past the end means the last. */
   cursor: Record<Exclude<Tab, 'Attempts'>, number>;
+  /** Which finding of the selected mistake is shown. */
+  findingIndex: number;
   /** Which of the store's lists is shown. */
   storeList: number;
   /** The number in the latest sample's key. */
@@ -52,13 +58,17 @@ export interface View {
   draw(ui: Ui, size: Size): { lines: string[]; position?: string };
   /** Moves the selection or scrolls. `-Infinity` goes to the top, and `Infinity` to the bottom. */
   move(ui: Ui, rows: number): void;
+  /** What ← and → do. */
+  moveSideways?(ui: Ui, step: number): void;
+  /** The attempts that the selected row stands for. The first is the one to show. */
+  selectedRequestIds?(ui: Ui): string[];
   /** What PgUp and PgDn do, if it is not to move by a screenful. */
   scrollPages?(ui: Ui, pages: number): void;
 }
 
 /** A box that receives every key until it closes. */
 export interface Dialog {
-  kind: 'menu' | 'form' | 'filter';
+  kind: 'menu' | 'form' | 'filter' | 'confirm';
   /** The text that typing goes to. */
   text: string;
   error?: string;
@@ -79,22 +89,35 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
     page: null,
     scroll: 0,
     operation: null,
+    curlAttempt: undefined,
     findings: [],
+    wastedUnits: 0,
     dialog: null,
     notice: null,
     filter: '',
     paused: null,
-    cursor: { Faults: 0, Findings: 0, Store: Infinity },
+    ...firstCursors(),
     storeList: 0,
     sampleNumber: 0,
     pendingCall: null,
   };
 }
 
-/** Whether the screen changes with time alone. A held or hung attempt may never move, so it does not count. */
-export function hasActiveAttempts({ server, controls }: Ui): boolean {
+export function resetCursors(ui: Ui): void {
+  Object.assign(ui, firstCursors());
+}
+
+function firstCursors(): Pick<Ui, 'cursor' | 'findingIndex'> {
+  return { cursor: { Faults: 0, Findings: 0, Store: Infinity }, findingIndex: 0 };
+}
+
+/** An attempt is on its way, or a rule's time is running out. A held or hung attempt may never move. */
+export function changesWithTime({ server, controls }: Ui): boolean {
   const unfinished = unfinishedAttempts(server.simulation.workspaces.select(controls.workspace));
-  return unfinished.some(({ state }) => state === 'running' || state === 'waiting');
+  return (
+    unfinished.some(({ state }) => state === 'running' || state === 'waiting') ||
+    controls.rules().some((rule) => rule.for && rule.per === 'workspace' && rule.fired > 0 && rule.left !== 0)
+  );
 }
 
 /** The dialog, page or tab that receives keys. */

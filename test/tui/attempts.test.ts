@@ -130,7 +130,7 @@ test('a paused list stays readable after the journal has dropped it', async () =
 });
 
 test('the filter finds text as typed, request ids too, and Esc clears it', async () => {
-  const { screen, create } = await openTestUi();
+  const { screen, create } = await openTestUi({ columns: 120 });
   const { headers } = await create({ key: 'first' });
   await create({ key: 'second(1)' });
   await screen.press(`/${headers['noryo-request-id']}${ENTER}`);

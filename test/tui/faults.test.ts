@@ -26,7 +26,44 @@ test('armed: shows what is left to fire, in order', async () => {
   await create({ key: 'k' });
   await screen.shows('armed: engine-error ×1, contention ×1, engine-error ×1');
   for (let count = 0; count < 3; count += 1) await create({ key: 'k' });
+  await screen.shows('armed: nothing in default');
+});
+
+test('a spent rule for all workspaces is shown for as long as it can fire in another', async () => {
+  const { screen, create } = await openTestUi();
+  await screen.press('en');
+  await screen.shows('armed: nothing in default; in other workspaces: engine-error ×1');
+  expect((await create({ key: 'k', credential: 'sim_test_bob' })).status).toBe(503);
+  await screen.shows('armed: where not yet spent: engine-error ×1');
+  await screen.press(`wbob${ENTER}`);
+  expect(armed(screen)).toBe('nothing');
+});
+
+test.each([
+  [{ fault: 'rate-limit', limit: '5/s' }, 'rate-limit over 5/s'],
+  [{ fault: 'trickle-body', for: '10s' }, 'trickle-body for 10s'],
+  [{ fault: 'engine-error', for: '10s', probability: 0.3 }, 'engine-error 30% for 10s'],
+])('armed: describes %j', async (rule, text) => {
+  const { screen, control } = await openTestUi();
+  await control('POST', '/faults', rule);
+  await screen.shows(`armed: ${text}\n`);
+});
+
+test("the end of a rule's time shows with no key pressed", async () => {
+  const { screen, control, create } = await openTestUi();
+  await control('POST', '/faults', { fault: 'engine-error', for: '500ms' });
+  await screen.shows('armed: engine-error for 500ms');
+  await create({ key: 'k' });
   await screen.shows('armed: nothing');
+});
+
+test('a closed port shows, and so does a call that it refused', async () => {
+  const { screen, server } = await openTestUi();
+  await screen.press(`frefuse-conn${ENTER}1h${ENTER}`);
+  expect(armed(screen)).toMatch(/^refuse-connections for 1h +port closed/);
+  await server.settled();
+  await screen.press('n');
+  await screen.shows('The call never arrived: connection refused');
 });
 
 test('a rule armed through the control API shows with no key pressed', async () => {

@@ -15,7 +15,7 @@ test('with the keyboard alone: a double bill, its finding, and the keys expiring
   await screen.press(`t${DOWN}${ENTER}`);
   expect(screen.text).toMatch(/clock \+25h.*k1 +expired.*k2 +expired/s);
   await server.close();
-  expect(screen.written).toMatch(/billed 2 units, with seed 7.\n {2}warning: possible-duplicate\n/);
+  expect(screen.written).toMatch(/billed 2 units, with seed 7.\n {2}warning: possible-duplicate, 1 unit wasted\n/);
 });
 
 test('findings are live: a retry that has not come yet is none', async () => {

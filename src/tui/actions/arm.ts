@@ -4,6 +4,7 @@ import { formatRule, type Rule } from '../../faults/rule.ts';
 import { clampIndex } from '../table.ts';
 import { counted } from '../text.ts';
 import type { Ui } from '../ui.ts';
+import { listRules } from '../views/faults.ts';
 
 export function arm(ui: Ui, rule: Rule): void {
   ui.controls.arm(rule);
@@ -23,7 +24,7 @@ export function toggleAlways(ui: Ui, fault: FaultName): void {
 }
 
 export function disarmSelected(ui: Ui): void {
-  const rules = ui.controls.rules();
+  const rules = listRules(ui);
   const rule = rules[clampIndex(ui.cursor.Faults, rules.length)];
   if (rule) disarm(ui, rule.id);
 }

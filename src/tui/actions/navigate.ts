@@ -1,10 +1,8 @@
 import { CREATE_PATH } from '../../contract/call.ts';
 import { InputError } from '../../input/input-error.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import { operationOf } from '../../judge/operations.ts';
 import { selectedEntry } from '../entries.ts';
-import { clampIndex } from '../table.ts';
-import { isAttempt, TABS, type Tab, type Ui, type View } from '../ui.ts';
+import { relatedAttempts } from '../related-attempts.ts';
+import { type Entry, isAttempt, TABS, type Tab, type Ui, type View } from '../ui.ts';
 
 /** About what the header, the footer and a list's headings take. */
 const ROWS_AROUND_A_LIST = 9;
@@ -37,29 +35,39 @@ export function showPage(ui: Ui, page: Ui['page']): void {
   ui.scroll = 0;
 }
 
-/** Shows the operation of the selected attempt, or of the last attempt in the selected finding. */
-export function open(ui: Ui): void {
-  const entry = ui.tab === 'Findings' ? lastAttemptOfFinding(ui) : selectedEntry(ui);
-  if (!entry) return;
-  if (!isAttempt(entry)) throw new InputError(`That was no attempt. Create is POST ${CREATE_PATH}`);
-  ui.operation = { attempts: operationOf(entry, ui.controls.journal().attempts), selected: entry };
+/** Shows the operation of the selected attempt, finding or charge. */
+export function open(ui: Ui, view: View): void {
+  const selected = selectionIn(ui, view);
+  if (!selected) return;
+  if (!isAttempt(selected)) throw new InputError(`That was no attempt. Create is POST ${CREATE_PATH}`);
+  const openedFor = view.selectedRequestIds?.(ui) ?? [selected.requestId];
+  const related = relatedAttempts(openedFor, ui.controls.journal().attempts, ui.findings);
+  // A paused list may still show an attempt that the journal has dropped.
+  ui.operation = { attempts: related.includes(selected) ? related : [selected], selected, openedFor };
   showPage(ui, 'operation');
 }
 
-function lastAttemptOfFinding({ findings, cursor, controls }: Ui): Attempt | undefined {
-  const wanted = findings[clampIndex(cursor.Findings, findings.length)]?.requestIds.at(-1);
-  const attempt = controls.journal().attempts.find(({ requestId }) => requestId === wanted);
-  if (wanted && !attempt) throw new InputError('The journal has dropped those attempts');
+export function showCurl(ui: Ui, view: View): void {
+  const selected = selectionIn(ui, view);
+  ui.curlAttempt = selected && isAttempt(selected) ? selected : undefined;
+  showPage(ui, 'curl');
+}
+
+function selectionIn(ui: Ui, view: View): Entry | undefined {
+  if (!view.selectedRequestIds) return selectedEntry(ui);
+  const [wanted] = view.selectedRequestIds(ui);
+  const attempt = ui.controls.journal().attempts.find(({ requestId }) => requestId === wanted);
+  if (wanted && !attempt) throw new InputError('That attempt is from an earlier run, or the journal has dropped it');
   return attempt;
 }
 
-/** Goes back one level: closes the dialog or page, leaves the tab, clears the filter, or resumes following. */
+/** Goes back one level: closes the dialog or page, clears the filter, leaves the tab, or resumes following. */
 export function back(ui: Ui): void {
   if (ui.dialog) {
     if (ui.dialog.kind === 'filter') ui.filter = '';
     ui.dialog = null;
   } else if (ui.page) showTab(ui, ui.tab);
-  else if (ui.tab !== 'Attempts') ui.tab = 'Attempts';
   else if (ui.filter) ui.filter = '';
+  else if (ui.tab !== 'Attempts') ui.tab = 'Attempts';
   else ui.paused = null;
 }

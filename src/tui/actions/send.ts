@@ -5,12 +5,14 @@ import { type MerchantCall, merchantCall } from '../../http/merchant-call.ts';
 import { InputError } from '../../input/input-error.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { ALL } from '../../simulator/workspaces.ts';
+import { after } from '../../time/real-time.ts';
 import { selectedEntry } from '../entries.ts';
 import { isAttempt, type Ui } from '../ui.ts';
 import { follow } from './navigate.ts';
 
 /** Longer than every default bound, and short enough to watch a client give up on `hang`. */
 const TIMEOUT_MS = 20_000;
+const STALLED_AFTER_MS = 2000;
 
 const SAMPLES = [
   ['SQ *BLUE BOTTLE 0421', 'USD'],
@@ -46,19 +48,35 @@ export function retry(ui: Ui, key: 'same' | 'new'): void {
   ui.notice = { text: key === 'same' ? 'Retried as it was' : 'Retried with a new key' };
 }
 
-/** The answer needs no handling: the journal has it. */
+/** The journal shows the answer. A call that never gets as far as the journal is reported here. */
 function send(ui: Ui, call: MerchantCall): void {
-  const { events } = ui.server.simulation;
-  const clearPending = (): void => {
+  const { events, workspaces } = ui.server.simulation;
+  let hasArrived = false;
+  const report = (text: string): void => {
+    ui.notice = { text, isError: true };
+    events.emit('change');
+  };
+  const cancelWarning = after(STALLED_AFTER_MS, () => {
+    if (workspaces.portRules.rules.length > 0) report('The call has not arrived: its connection is stalled');
+  });
+  const stopWaiting = (): void => {
+    cancelWarning();
     events.off('arrived', onArrived);
     if (ui.pendingCall === call) ui.pendingCall = null;
   };
   const onArrived = ({ key }: Attempt): void => {
-    if (key === call.key) clearPending();
+    if (key !== call.key) return;
+    hasArrived = true;
+    stopWaiting();
   };
   ui.pendingCall = call;
   events.on('arrived', onArrived);
-  void merchantCall(ui.server.plainUrl, { ...call, timeoutMs: TIMEOUT_MS }).finally(clearPending);
+  void merchantCall(ui.server.plainUrl, { ...call, timeoutMs: TIMEOUT_MS }).then(({ status, error }) => {
+    stopWaiting();
+    if (hasArrived || status !== null) return;
+    const cause = error?.code === 'ECONNREFUSED' ? 'connection refused' : (error?.message ?? 'timed out');
+    report(`The call never arrived: ${cause}`);
+  });
 }
 
 /** A `--db` file may hold the samples of an earlier run, which would replay. */

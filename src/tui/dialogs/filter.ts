@@ -1,10 +1,11 @@
-import { follow } from '../actions/navigate.ts';
+import { showTab } from '../actions/navigate.ts';
 import { style } from '../style.ts';
-import type { Ui } from '../ui.ts';
+import { resetCursors, type Ui } from '../ui.ts';
 import { typedText } from './typed-text.ts';
 
 export function openFilter(ui: Ui): void {
-  follow(ui);
+  showTab(ui, ui.tab);
+  ui.paused = null;
   ui.filter = '';
   ui.dialog = {
     kind: 'filter',
@@ -14,9 +15,10 @@ export function openFilter(ui: Ui): void {
     },
     set text(text) {
       ui.filter = text;
+      resetCursors(ui);
     },
     draw: ({ width }) => [
-      `${style.strong('Filter')}  ${typedText(ui.filter, width - 8, 'key, transaction, request id, descriptor, status, fault')}`,
+      `${style.strong('Filter')}  ${typedText(ui.filter, width - 8, 'words that must all appear, such as: uber 500')}`,
     ],
     move() {},
     accept() {

@@ -32,7 +32,7 @@ const FIELD_HINTS: Record<FieldName, string | readonly string[]> = {
   status: ['502', '503', '504', '200'],
   processed: ['true', 'false'],
   times: 'a count, or always',
-  for: 'in place of times: 10s',
+  for: 'how long it lasts: 10s',
   skip: 'attempts to let pass first',
   probability: '0.3 or 30%',
   per: ['workspace', 'operation'],

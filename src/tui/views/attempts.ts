@@ -1,13 +1,15 @@
 import type { Attempt, Stray } from '../../journal/attempt.ts';
-import { describeStray, timeOfDay } from '../../journal/describe.ts';
+import { describeStray } from '../../journal/describe.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { listEntries } from '../entries.ts';
+import { nothingMatches } from '../filter.ts';
 import { style } from '../style.ts';
 import { type Column, firstShown, marked, moveIndex, positionIn, table } from '../table.ts';
-import { visible, visibleEnds } from '../text.ts';
+import { visibleEnds } from '../text.ts';
 import { isAttempt, type Size, type Ui, type View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
+import { clockTime } from './clock-time.ts';
 import { curlCommand, welcome } from './curl.ts';
 
 const WORKSPACE_COLUMN: Column<Attempt> = {
@@ -22,7 +24,7 @@ export const attemptsView: View = {
   draw(ui, size) {
     const { entries, selected, dropped } = listEntries(ui);
     if (entries.length === 0) {
-      return { lines: ui.filter ? ['', `  Nothing contains "${visible(ui.filter)}".`] : welcome(ui, size) };
+      return { lines: ui.filter ? nothingMatches(ui.filter) : welcome(ui, size) };
     }
     const first = firstShown(selected, entries.length, size.height - 1);
     const shown = entries.slice(first, first + size.height - 1);
@@ -56,11 +58,11 @@ function columnsFor({ controls }: Ui): Column<Attempt>[] {
   const { key, transaction, clientSaw, noryoDid, units, fault, requestId } = ATTEMPT_COLUMNS;
   const hasManyWorkspaces = controls.workspace === ALL && controls.workspaceNames().length > 1;
   return [
-    { heading: 'time', text: ({ time }) => timeOfDay(time), isOptional: true },
+    { heading: 'time', text: ({ clockMs }) => clockTime(clockMs), isOptional: true, shownFrom: 90 },
+    { heading: 'descriptor', text: descriptorOf, reserve: 12, min: 12 },
     ...(hasManyWorkspaces ? [WORKSPACE_COLUMN] : []),
     key,
-    transaction,
-    { heading: 'descriptor', text: descriptorOf, reserve: 20, min: 20, isOptional: true, shownFrom: 110 },
+    { ...transaction, isOptional: true },
     clientSaw,
     noryoDid,
     units,
@@ -79,7 +81,7 @@ function took({ clientSaw }: Attempt): string {
 }
 
 function strayLine(stray: Stray): string {
-  return `${timeOfDay(stray.time)}  ${style.bad('no attempt:')} ${visibleEnds(describeStray(stray))}`;
+  return `${clockTime(stray.time)}  ${style.bad('no attempt:')} ${visibleEnds(describeStray(stray))}`;
 }
 
 /** Shows the curl command under the list while there is room, since the user retries by running it again. */

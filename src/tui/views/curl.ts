@@ -1,16 +1,28 @@
 import { CREATE_PATH } from '../../contract/call.ts';
 import { credentialFor } from '../../contract/credential.ts';
 import { ALL } from '../../simulator/workspaces.ts';
+import { attemptAsCurl } from '../attempt-as-curl.ts';
 import { style } from '../style.ts';
 import type { Size, Ui } from '../ui.ts';
 import { pageView } from './page-view.ts';
 
-export const curlView = pageView((ui) => [
-  '',
-  'Paste this in another terminal. The same command again is a retry.',
-  '',
-  ...curlCommand(ui),
-]);
+/** A longer command could not be copied from the screen. */
+const MAX_REQUEST_LENGTH = 3000;
+
+export const curlView = pageView((ui, { width }) => {
+  const attempt = ui.curlAttempt;
+  if (!attempt)
+    return ['', 'Paste this in another terminal. The same command again is a retry.', '', ...curlCommand(ui)];
+  if (attempt.body.length > MAX_REQUEST_LENGTH || attempt.body.includes('\0')) {
+    return ['', 'This body is too long for a command, or has a NUL byte.'];
+  }
+  return [
+    '',
+    `${style.strong(attempt.requestId)} as a command. Running it is a retry.`,
+    '',
+    ...attemptAsCurl(attempt, ui.server.plainUrl, width),
+  ];
+});
 
 /** Each line fits the narrowest screen, so that the command can be copied as it stands. */
 export function curlCommand({ server, controls: { workspace } }: Ui): string[] {

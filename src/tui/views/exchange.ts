@@ -1,9 +1,11 @@
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeUnits, timeOfDay } from '../../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, describeUnits } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
+import { indentJson } from '../indent-json.ts';
 import { style } from '../style.ts';
 import { counted, sideBySide, visible, wrap, wrapJson } from '../text.ts';
 import { paintClientSaw, paintNoryoDid } from './attempt-columns.ts';
+import { clockTime } from './clock-time.ts';
 
 const WIDTH_FOR_COLUMNS = 140;
 const GAP = 3;
@@ -13,34 +15,35 @@ const MAX_SHOWN_LENGTH = 3000;
 /** One attempt in full: the request, what came back, and what Noryo made of it. */
 export function exchange(attempt: Attempt, width: number): string[] {
   const parts = [request, clientSaw, noryoDid];
-  if (width < WIDTH_FOR_COLUMNS) return parts.flatMap((part) => fitted(part(attempt, false), width));
+  if (width < WIDTH_FOR_COLUMNS) return parts.flatMap((part) => fitted(part(attempt), width));
   const columnWidth = Math.floor(width / parts.length);
-  const columns = parts.map((part) => fitted(part(attempt, true), columnWidth - GAP));
+  const columns = parts.map((part) => fitted(part(attempt), columnWidth - GAP));
   return sideBySide(columns, columnWidth);
 }
 
 type Part = [heading: string, ...lines: string[]];
 
-function request({ time, requestId, path, key, workspace, environment, body }: Attempt): Part {
+function request({ clockMs, requestId, path, key, workspace, environment, headers, body }: Attempt): Part {
   return [
-    `${style.strong('Request')} ${requestId} at ${timeOfDay(time)}`,
+    `${style.strong('Request')} ${requestId} at ${clockTime(clockMs)}`,
     `POST ${path} (${environment}, workspace ${workspace})`,
-    key === null ? 'No Idempotency-Key' : `Idempotency-Key: ${key}`,
-    body,
+    key === null ? 'No Idempotency-Key' : `idempotency-key: ${key}`,
+    ...Object.entries(headers).flatMap(([name, value]) => (name === 'idempotency-key' ? [] : `${name}: ${value}`)),
+    laidOut(body),
   ];
 }
 
-function clientSaw(attempt: Attempt, indentsJson: boolean): Part {
+function clientSaw(attempt: Attempt): Part {
   const { retryAfterMs, replayed, body = '' } = attempt.clientSaw ?? {};
   return [
     `${style.strong('Client saw')} ${paintClientSaw(attempt)(describeClientSaw(attempt))}`,
     retryAfterMs ? `Retry-After: ${formatDuration(retryAfterMs)}` : '',
     replayed ? 'Noryo-Idempotency-Replayed: true' : '',
-    indentsJson && body.endsWith('}') && attempt.clientSaw?.outcome === 'answer' ? indented(body) : body,
+    laidOut(body),
   ];
 }
 
-function noryoDid(attempt: Attempt, indentsJson: boolean): Part {
+function noryoDid(attempt: Attempt): Part {
   const { units, faults, clientSaw, noryoDid: did } = attempt;
   const response = did?.response ?? '';
   const unseen = response === clientSaw?.body ? '' : response;
@@ -49,13 +52,12 @@ function noryoDid(attempt: Attempt, indentsJson: boolean): Part {
     faults.length > 0 ? `Fault: ${faults.join(', ')}` : '',
     did?.detail ?? '',
     unseen && 'The result, which the client has not received:',
-    indentsJson && unseen ? indented(unseen) : unseen,
+    laidOut(unseen),
   ];
 }
 
-/** Only for the simulator's own answers. A request is shown as it was sent. */
-function indented(json: string): string {
-  return JSON.stringify(JSON.parse(json), null, 2);
+function laidOut(body: string): string {
+  return body.length > MAX_SHOWN_LENGTH ? body : indentJson(body);
 }
 
 function fitted([heading, ...texts]: Part, width: number): string[] {

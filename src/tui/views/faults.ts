@@ -1,12 +1,14 @@
 import { faultNamed } from '../../faults/list.ts';
 import { formatRule, pointOf, type RuleStatus } from '../../faults/rule.ts';
+import { ALL } from '../../simulator/workspaces.ts';
+import { filtered, nothingMatches } from '../filter.ts';
 import { style } from '../style.ts';
 import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
 import { visible, wrap } from '../text.ts';
-import type { View } from '../ui.ts';
+import type { Ui, View } from '../ui.ts';
 import { workspaceLabel } from './header.ts';
 
-const COLUMNS: Column<RuleStatus>[] = [
+const columnsFor = (ui: Ui): Column<RuleStatus>[] => [
   {
     heading: 'rule',
     text: formatRule,
@@ -17,30 +19,55 @@ const COLUMNS: Column<RuleStatus>[] = [
   { heading: 'point', text: pointOf, reserve: 10 },
   { heading: 'workspace', text: ({ workspace }) => workspaceLabel(workspace), min: 9, cutAt: 'middle' },
   { heading: 'fired', text: ({ fired }) => String(fired) },
-  { heading: 'state', text: stateOf, paint: ({ parked }) => (parked > 0 ? style.pending : style.plain) },
+  {
+    heading: 'state',
+    text: (rule) => stateOf(ui, rule),
+    paint: ({ parked }) => (parked > 0 ? style.pending : style.plain),
+  },
 ];
 const DETAIL_HEIGHT = 3;
 
 export const faultsView: View = {
-  draw({ controls, cursor }, { width, height }) {
-    const rules = controls.rules();
-    const selected = clampIndex(cursor.Faults, rules.length);
+  draw(ui, { width, height }) {
+    const rules = listRules(ui);
+    const selected = clampIndex(ui.cursor.Faults, rules.length);
     const rule = rules[selected];
+    if (!rule && ui.filter) return { lines: nothingMatches(ui.filter) };
     if (!rule)
       return { lines: ['', `  No rules. ${style.key('f')} lists the faults, and ${style.key('l')} the scenarios.`] };
     const room = height - 1 - DETAIL_HEIGHT;
     const first = firstShown(selected, rules.length, room);
     const detail = `${style.strong(visible(formatRule(rule)))}  ${faultNamed(rule.fault).summary}`;
     return {
-      lines: [...table(COLUMNS, rules.slice(first, first + room), width, selected - first), '', ...wrap(detail, width)],
+      lines: [
+        ...table(columnsFor(ui), rules.slice(first, first + room), width, selected - first),
+        '',
+        ...wrap(detail, width),
+      ],
       position: positionIn(selected, rules.length),
     };
   },
 
-  move({ controls, cursor }, rows) {
-    cursor.Faults = moveIndex(cursor.Faults, rows, controls.rules().length);
+  move(ui, rows) {
+    ui.cursor.Faults = moveIndex(ui.cursor.Faults, rows, listRules(ui).length);
   },
 };
+
+export function listRules(ui: Ui): RuleStatus[] {
+  const columns = columnsFor(ui);
+  return filtered(ui.controls.rules(), ui.filter, (rule) => columns.map(({ text }) => text(rule)));
+}
+
+/** Each workspace counts a `*` rule for itself, so one that is spent still fires in the others, and in new ones. */
+export function firesElsewhere({ controls }: Ui, rule: RuleStatus): boolean {
+  return !canFire(rule) && controls.workspace === ALL && rule.workspace === ALL && pointOf(rule) !== 'connection';
+}
+
+/** The name of the one workspace in use, unless there are several. */
+export function onlyWorkspace({ server }: Ui): string | undefined {
+  const [first, second] = server.simulation.workspaces.select(ALL);
+  return second ? undefined : first?.name;
+}
 
 export function canFire({ left }: RuleStatus): boolean {
   return left !== 0;
@@ -50,9 +77,10 @@ export function chanceOf({ probability }: RuleStatus): string {
   return probability === undefined ? 'always' : `${Number((100 * probability).toPrecision(3))}%`;
 }
 
-function stateOf(rule: RuleStatus): string {
+function stateOf(ui: Ui, rule: RuleStatus): string {
   const { parked, left, times } = rule;
   if (parked > 0) return `holding ${parked}`;
+  if (firesElsewhere(ui, rule)) return `spent in ${onlyWorkspace(ui) ?? 'some'}`;
   if (left === null && times === undefined) return rule.for ? `for ${rule.for}` : `over ${rule.limit}`;
   if (left === null) return times === 'always' ? chanceOf(rule) : `${times} per operation`;
   return left === 0 ? 'spent' : `${left} left`;

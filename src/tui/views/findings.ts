@@ -1,19 +1,22 @@
 import type { AttemptSummary } from '../../journal/timeline.ts';
 import type { Finding } from '../../judge/finding.ts';
+import { type FindingGroup, groupFindings, offendingRequestId } from '../../judge/finding-groups.ts';
 import { describeRule } from '../../judge/report-lines.ts';
 import { formatDuration } from '../../time/duration.ts';
+import { filtered, nothingMatches } from '../filter.ts';
 import { type Paint, style } from '../style.ts';
 import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
-import { visible, wrap } from '../text.ts';
-import type { View } from '../ui.ts';
+import { counted, visible, wrap } from '../text.ts';
+import type { Ui, View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { scrolled, scrollPages } from './page-view.ts';
 
-const COLUMNS: Column<Finding>[] = [
+const COLUMNS: Column<FindingGroup>[] = [
   { heading: 'severity', text: ({ severity }) => severity, paint: paintSeverity },
   { heading: 'mistake', text: ({ mistake }) => mistake, reserve: 19 },
-  { heading: 'cost', text: ({ units }) => `  ${units > 0 ? units : '·'}` },
-  { heading: 'what happened', text: ({ message }) => message, min: 20 },
+  { heading: 'wasted', text: ({ units }) => (units > 0 ? counted(units, 'unit') : '·') },
+  { heading: 'found', text: ({ findings }) => `×${findings.length.toLocaleString('en')}` },
+  { heading: 'what happened', text: ({ findings }) => findings[0].message, min: 20 },
 ];
 const EVIDENCE_COLUMNS: Column<AttemptSummary>[] = [
   { heading: 'at', text: ({ atMs }) => `+${formatDuration(atMs)}` },
@@ -29,32 +32,71 @@ const LABEL_WIDTH = 6;
 
 export const findingsView: View = {
   draw(ui, { width, height }) {
-    const { findings } = ui;
-    const selected = clampIndex(ui.cursor.Findings, findings.length);
-    const finding = findings[selected];
+    const { groups, selected, alike, index } = selection(ui);
+    const finding = alike[index];
+    if (!finding && ui.filter) return { lines: nothingMatches(ui.filter) };
     if (!finding) {
       const [drop, send, retry] = ['d', 'n', 'R'].map(style.key);
       return { lines: ['', `  No findings so far. For one, press ${drop}, ${send}, then ${retry}.`] };
     }
-    const room = Math.floor(height / 4);
-    const first = firstShown(selected, findings.length, room);
-    const list = [...table(COLUMNS, findings.slice(first, first + room), width, selected - first), ''];
+    const room = Math.floor(height / 3);
+    const first = firstShown(selected, groups.length, room);
+    const list = [...table(COLUMNS, groups.slice(first, first + room), width, selected - first), ''];
     const omitted = finding.attempts.length - MAX_EVIDENCE;
     const evidence = [
       ...table(EVIDENCE_COLUMNS, finding.attempts.slice(0, MAX_EVIDENCE), width),
       ...(omitted > 0 ? [`  … and ${omitted} more`] : []),
     ];
     const detail = scrolled(ui, explanation(finding, width, evidence), height - list.length);
-    return { lines: [...list, ...detail.lines], position: detail.position ?? positionIn(selected, findings.length) };
+    const position = [
+      `mistake ${positionIn(selected, groups.length)}`,
+      `finding ${positionIn(index, alike.length)}`,
+      detail.position,
+    ];
+    return { lines: [...list, ...detail.lines], position: position.filter(Boolean).join(' · ') };
   },
 
   move(ui, rows) {
-    ui.cursor.Findings = moveIndex(ui.cursor.Findings, rows, ui.findings.length);
+    ui.cursor.Findings = moveIndex(ui.cursor.Findings, rows, selection(ui).groups.length);
+    ui.findingIndex = 0;
     ui.scroll = 0;
+  },
+
+  moveSideways(ui, step) {
+    ui.findingIndex = moveIndex(ui.findingIndex, step, selection(ui).alike.length);
+    ui.scroll = 0;
+  },
+
+  selectedRequestIds(ui) {
+    const { alike, index } = selection(ui);
+    const finding = alike[index];
+    if (!finding) return [];
+    return [finding.wastedRequestIds[0] ?? offendingRequestId(finding) ?? [], finding.requestIds].flat();
   },
 
   scrollPages,
 };
+
+/** The mistakes that pass the filter, the selected one's findings, and which of those is shown. */
+function selection(ui: Ui): { groups: FindingGroup[]; selected: number; alike: Finding[]; index: number } {
+  const groups = groupFindings(filtered(ui.findings, ui.filter, textsOf));
+  const selected = clampIndex(ui.cursor.Findings, groups.length);
+  const alike = groups[selected]?.findings ?? [];
+  return { groups, selected, alike, index: clampIndex(ui.findingIndex, alike.length) };
+}
+
+function textsOf({ mistake, severity, message, attempts }: Finding): (string | null)[] {
+  const ofAttempts = attempts.flatMap(({ requestId, key, transactionId, descriptor, clientSaw, noryoDid, faults }) => [
+    requestId,
+    key,
+    transactionId,
+    descriptor,
+    clientSaw,
+    noryoDid,
+    ...faults,
+  ]);
+  return [mistake, severity, message, ...ofAttempts];
+}
 
 export function explanation(finding: Finding, width: number, evidence: string[] = []): string[] {
   const { mistake, severity, message, fix } = finding;
@@ -70,6 +112,6 @@ export function explanation(finding: Finding, width: number, evidence: string[] 
   ];
 }
 
-export function paintSeverity({ severity }: Finding): Paint {
+export function paintSeverity({ severity }: Pick<Finding, 'severity'>): Paint {
   return severity === 'error' ? style.bad : style.notable;
 }

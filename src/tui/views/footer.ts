@@ -1,12 +1,10 @@
-import { formatRule, type RuleStatus } from '../../faults/rule.ts';
 import { activeBindings, labelOf } from '../keys.ts';
 import { style } from '../style.ts';
-import { cut, leftAndRight, visible, visibleEnds, widthOf } from '../text.ts';
+import { cut, visible, visibleEnds, widthOf } from '../text.ts';
 import { focusOf, type Ui } from '../ui.ts';
-import { canFire, chanceOf } from './faults.ts';
 
-/** Below this, two lines are kept for the keys, so that the screen does not jump between views. */
-const WIDTH_FOR_ONE_LINE = 150;
+/** Kept even if one would do, so that the screen does not jump between views. */
+const KEY_LINES = 2;
 
 /** The line under the view: what the last key did, and where in the view the user is. */
 export function divider({ notice, filter }: Ui, position: string | undefined, width: number): string {
@@ -18,39 +16,24 @@ export function divider({ notice, filter }: Ui, position: string | undefined, wi
   return style.quiet('─') + message + style.quiet(rest) + right + style.quiet('─');
 }
 
-/** The rules that can still fire, in firing order. */
-export function armedLine(rules: RuleStatus[], width: number): string {
-  const runs: { name: string; left: number | null }[] = [];
-  for (const rule of rules.filter(canFire)) {
-    const last = runs.at(-1);
-    const name = nameOf(rule);
-    if (last?.name === name && last.left !== null && rule.left !== null) last.left += rule.left;
-    else runs.push({ name, left: rule.left });
-  }
-  const armed = runs.map(({ name, left }) => visibleEnds(left === null ? name : `${name} ×${left}`)).join(', ');
-  const held = rules.reduce((sum, { parked }) => sum + parked, 0);
-  const shown = armed ? style.fault(style.strong(armed.slice(0, 2 * width))) : 'nothing';
-  return leftAndRight(`armed: ${shown}`, held > 0 ? style.notable(` ${held} held: Space releases `) : '', width);
-}
-
-function nameOf(rule: RuleStatus): string {
-  const name = formatRule({ ...rule, times: 1, probability: undefined });
-  if (rule.times === undefined) return rule.for ? `${name} for ${rule.for}` : `${name} over ${rule.limit}`;
-  if (rule.times === 'always') return `${name} ${chanceOf(rule)}`;
-  const withChance = rule.probability === undefined ? name : `${name} ${chanceOf(rule)}`;
-  return rule.left === null ? `${withChance} ×${rule.times}` : withChance;
-}
-
 export function keyLines(ui: Ui, width: number): string[] {
   const hints = activeBindings(ui).flatMap((binding) => {
     const word = typeof binding.hint === 'object' ? binding.hint[focusOf(ui)] : binding.hint;
-    return word ? `${style.key(labelOf(binding))} ${word}` : [];
+    return word ? { text: `${style.key(labelOf(binding))} ${word}`, isOptional: binding.isHintOptional } : [];
   });
-  const lines = [''];
-  for (const hint of hints) {
-    const line = lines.pop() as string;
-    if (widthOf(`${line}  ${hint}`) > width) lines.push(line, hint);
-    else lines.push(line ? `${line}  ${hint}` : hint);
+  for (const optional of hints.filter(({ isOptional }) => isOptional).reverse()) {
+    if (inLines(hints, width).length > KEY_LINES) hints.splice(hints.indexOf(optional), 1);
   }
-  return width < WIDTH_FOR_ONE_LINE && lines.length === 1 ? [...lines, ''] : lines;
+  const lines = inLines(hints, width);
+  return lines.length < KEY_LINES ? [...lines, ''] : lines;
+}
+
+function inLines(hints: { text: string }[], width: number): string[] {
+  const lines = [''];
+  for (const { text } of hints) {
+    const line = lines.pop() as string;
+    if (widthOf(`${line}  ${text}`) > width) lines.push(line, text);
+    else lines.push(line ? `${line}  ${text}` : text);
+  }
+  return lines;
 }

@@ -15,7 +15,9 @@ export function header(ui: Ui, liveRules: RuleStatus[], width: number): string[]
 
   const clock = `clock +${formatDuration(controls.clock().offsetMs)}`;
   const address = `${style.key(server.url)}  seed ${controls.seed()}`;
-  const bill = style.notable(` billed ${counted(controls.units(), 'unit')} `);
+  const wasted =
+    ui.wastedUnits > 0 ? `${style.bad(style.strong(`${ui.wastedUnits.toLocaleString('en')} wasted`))} ` : '';
+  const bill = wasted + style.notable(` billed ${counted(controls.units(), 'unit')} `);
   const nameRoom = width - widthOf(`${tabs} workspace `);
   const workspace = `workspace ${style.strong(cut(workspaceLabel(controls.workspace), nameRoom, 'middle'))}`;
   const isClockBelow = widthOf(`${tabs} ${clock}  ${workspace}`) <= width;

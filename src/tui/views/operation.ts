@@ -1,5 +1,7 @@
 import type { Attempt } from '../../journal/attempt.ts';
+import { describeClientSaw } from '../../journal/describe.ts';
 import type { Finding } from '../../judge/finding.ts';
+import { operationsOf } from '../../judge/operations.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
 import { type Column, firstShown, moveIndex, table } from '../table.ts';
@@ -13,6 +15,7 @@ import { stepTimes, waterfall } from './waterfall.ts';
 
 const MIN_BAR_WIDTH = 16;
 const MAX_FINDINGS = 10;
+const MAX_CHARGES = 10;
 
 export const operationView: View = {
   draw(ui, { width, height }) {
@@ -22,6 +25,7 @@ export const operationView: View = {
     const findings = ui.findings.filter((finding) => finding.requestIds.some((id) => requestIds.has(id)));
     const top = [
       title(attempts, findings, width),
+      ...charges(attempts),
       ...attemptLines(attempts, selected, width, Math.floor(height / 4)),
       `  ${stepTimes(selected)}`,
       '',
@@ -41,12 +45,27 @@ export const operationView: View = {
 };
 
 function title(attempts: Attempt[], findings: Finding[], width: number): string {
+  const operations = operationsOf(attempts);
   const { transactionId, key, requestId } = attempts[0] as Attempt;
-  const name = cut(visibleEnds(transactionId ?? key ?? requestId), Math.floor(width / 4), 'middle');
+  const own = cut(visibleEnds(transactionId ?? key ?? requestId), Math.floor(width / 4), 'middle');
+  const name = operations.length > 1 ? counted(operations.length, 'operation') : `Operation ${own}`;
   const units = attempts.reduce((sum, attempt) => sum + attempt.units, 0);
   const mistakes = new Set(findings.map((finding) => paintSeverity(finding)(finding.mistake)));
   const tally = `${counted(attempts.length, 'attempt')}, ${counted(units, 'unit')}`;
-  return [style.strong(`Operation ${name}`), tally, ...mistakes].join('  ');
+  return [style.strong(name), tally, ...mistakes].join('  ');
+}
+
+/** Several charges get a line of their own, since retries between them may push one out of the table. */
+function charges(attempts: Attempt[]): string[] {
+  const billed = attempts.filter(({ units }) => units > 0);
+  if (billed.length < 2) return [];
+  const named = billed.slice(0, MAX_CHARGES).map((attempt) => {
+    const name = visibleEnds(attempt.key ?? attempt.transactionId ?? attempt.requestId);
+    return `${cut(name, 11, 'middle')} (${describeClientSaw(attempt)})`;
+  });
+  return [
+    `${style.notable(`Billed ${billed.length === 2 ? 'twice' : `${billed.length} times`}:`)} ${named.join(', ')}`,
+  ];
 }
 
 /** The attempts around the selected one, each with its bar. */

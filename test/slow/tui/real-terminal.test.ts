@@ -60,6 +60,7 @@ describe.skipIf(!hasScript)('the command, on a real terminal', () => {
     ['--quiet', {}],
     ['', { CI: 'true' }],
     ['', { TERM: 'dumb' }],
+    ['', { INK_SCREEN_READER: 'true' }],
   ])('there is no UI with %s %j', async (flags, env) => {
     const run = serveOnTerminal(flags, env);
     await run.shows('listening');

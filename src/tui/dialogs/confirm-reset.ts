@@ -1,0 +1,40 @@
+import { InputError } from '../../input/input-error.ts';
+import { ALL } from '../../simulator/workspaces.ts';
+import { follow } from '../actions/navigate.ts';
+import { refreshFindings } from '../refresh-findings.ts';
+import { style } from '../style.ts';
+import { counted, wrap } from '../text.ts';
+import { resetCursors, type Ui } from '../ui.ts';
+import { errorLines, typedText } from './typed-text.ts';
+
+/** A whole word, so that no run of stray keys confirms it. */
+const CONFIRMATION = 'reset';
+
+export function confirmReset(ui: Ui): void {
+  const { controls } = ui;
+  const what = controls.workspace === ALL ? 'every workspace' : `workspace ${controls.workspace}`;
+  ui.dialog = {
+    kind: 'confirm',
+    text: '',
+    draw({ width }) {
+      const lost = `${counted(controls.journal().attempts.length, 'attempt')}, a bill of ${counted(controls.units(), 'unit')}`;
+      const warning = `This erases ${lost} and all that is stored, in a --db file too. Rules armed for all workspaces start again.`;
+      return [
+        ...wrap(`${style.strong(`Reset ${what}?`)} ${warning}`, width),
+        `Type ${style.key(CONFIRMATION)} to confirm  ${typedText(this.text, width - 24, '')}`,
+        ...errorLines(this.error, width),
+      ];
+    },
+    move() {},
+    accept() {
+      if (this.text.trim().toLowerCase() !== CONFIRMATION) {
+        throw new InputError(`nothing was reset. Type ${CONFIRMATION}, or press Esc.`);
+      }
+      controls.reset();
+      Object.assign(ui, { dialog: null, filter: '', notice: { text: `Reset ${what}` } });
+      follow(ui);
+      resetCursors(ui);
+      refreshFindings(ui);
+    },
+  };
+}

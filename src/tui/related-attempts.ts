@@ -1,0 +1,17 @@
+import type { Attempt } from '../journal/attempt.ts';
+import type { Finding } from '../judge/finding.ts';
+import { operationsOf } from '../judge/operations.ts';
+
+/**
+ * The operations of these requests, in order of arrival. A double bill spans two operations, since its identifiers
+ * differ, so those that share a costly finding with them come too.
+ */
+export function relatedAttempts(requestIds: string[], attempts: Attempt[], findings: Finding[]): Attempt[] {
+  const operations = operationsOf(attempts);
+  const operationsWith = (ids: Set<string>): Attempt[] =>
+    operations.filter((operation) => operation.some(({ requestId }) => ids.has(requestId))).flat();
+  const own = new Set(operationsWith(new Set(requestIds)).map(({ requestId }) => requestId));
+  const costly = findings.filter(({ units, requestIds }) => units > 0 && requestIds.some((id) => own.has(id)));
+  const all = operationsWith(new Set([...own, ...costly.flatMap(({ requestIds }) => requestIds)]));
+  return all.sort((one, other) => one.sequence - other.sequence);
+}

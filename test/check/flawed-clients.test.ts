@@ -184,6 +184,7 @@ test.concurrent.each([
   ['attempts=2', ['engine-error:times=2'], /unread bodies/],
   ['attempts=1', ['engine-error'], /unread bodies/],
   ['attempts=1', ['gateway-error'], /HTML error page is not JSON/],
+  ['rows=4 shared-count', ['engine-error:per=operation'], /its own count of attempts/],
   ['attempts=1', ['rate-limit'], /429 is the one 4xx/],
 ])('the advice to %s under %s names its likely cause', async (traits, rules, fix) => {
   expect((await checked(rules, client(traits))).last.findings).toMatchObject([{ fix: expect.stringMatching(fix) }]);

@@ -35,7 +35,10 @@ export const noJitter = defineMistake({
     const arrivals = pairs.map(({ retry }) => retry.arrivedMs).sort((one, other) => one - other);
     const at = (share: number): number => arrivals[Math.round(share * (arrivals.length - 1))] as number;
     const spreadMs = at(0.9) - at(0.1);
-    const isInFile = spreadMs < IN_FILE_MS && shareInOrder(pairs.map(({ retry }) => retry.sequence)) >= IN_ORDER_SHARE;
+    // A client that was slow to send them the first time is no quicker now.
+    const sendingMs = (pairs.at(-1)?.failed.arrivedMs ?? 0) - (pairs[0]?.failed.arrivedMs ?? 0);
+    const isInFile =
+      spreadMs < IN_FILE_MS + 2 * sendingMs && shareInOrder(pairs.map(({ retry }) => retry.sequence)) >= IN_ORDER_SHARE;
     if (spreadMs >= TOGETHER_MS && !isInFile) return [];
     const pauseMs = at(0.5) - Math.min(...pairs.map(({ failed }) => endedMs(failed)));
     const message = `${pairs.length} attempts failed at one instant, and came back ${formatDuration(pauseMs)} later, all within ${formatDuration(at(1) - at(0))}.`;

@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { execa } from 'execa';
+import { parseResults } from '../src/check/results/parse-results.ts';
 import { CREATE_PATH } from '../src/contract/call.ts';
 import { DEFAULT_SCOPE } from '../src/contract/credential.ts';
 import { Controls } from '../src/control/controls.ts';
@@ -6,6 +10,8 @@ import { parseRule } from '../src/faults/parse-rule.ts';
 import { packagePath } from '../src/package-root.ts';
 import { Simulation } from '../src/simulator/simulation.ts';
 import type { Wire } from '../src/simulator/wire.ts';
+import { spread } from './rounds.ts';
+import { PLAIN_ENV } from './servers.ts';
 
 const SIZES = [10_000, 40_000];
 const REPEATS = 9;
@@ -80,17 +86,54 @@ export async function timeReports(): Promise<void> {
   console.table(table);
 }
 
+const MODEL_CLIENT = ['--', process.execPath, packagePath('examples/clients/fetch.mjs')];
+const worker = (form: string): string[] => ['--config', packagePath(`examples/worker/${form}.yaml`)];
+
+/** The arguments of each run. One that does not pass ends the benchmark. */
+function checkRuns(scratch: string): Record<string, string[]> {
+  const exhaustive = ['--exhaustive', '--depth', '2', '--out', join(scratch, 'failure.yaml')];
+  return {
+    'model client, basic, --jobs 1': ['check', '--jobs', '1', ...MODEL_CLIENT],
+    'model client, basic, --jobs 4': ['check', '--jobs', '4', ...MODEL_CLIENT],
+    'model client, all, --jobs 4': ['check', '--suite', 'all', '--jobs', '4', ...MODEL_CLIENT],
+    'model client, exhaustive to depth 2, --jobs 4': ['fuzz', ...exhaustive, '--jobs', '4', ...MODEL_CLIENT],
+    'worker as a command, recovery, --jobs 1': ['check', ...worker('batch'), '--jobs', '1'],
+    'worker as a command, recovery, --jobs 4': ['check', ...worker('batch'), '--jobs', '4'],
+    'worker as a service, recovery, --jobs 1': ['check', ...worker('queue'), '--jobs', '1'],
+    'worker as a service, recovery, --jobs 4': ['check', ...worker('queue'), '--jobs', '4'],
+  };
+}
+
 export async function timeChecks(): Promise<void> {
-  const client = [process.execPath, packagePath('examples/clients/fetch.mjs')];
-  for (const jobs of ['1', '4']) {
-    const { durationMs } = await execa(process.execPath, [
-      packagePath('bin/noryo-sim.js'),
-      'check',
-      '--jobs',
-      jobs,
-      '--',
-      ...client,
-    ]);
-    console.log(`  sixteen trials of the model client, --jobs ${jobs}: ${(durationMs / 1000).toFixed(1)} s`);
+  const scratch = mkdtempSync(join(tmpdir(), 'noryo-sim-bench-'));
+  process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+  for (const [name, args] of Object.entries(checkRuns(scratch))) {
+    const options = { env: PLAIN_ENV, extendEnv: false };
+    const { durationMs } = await execa(process.execPath, [packagePath('bin/noryo-sim.js'), ...args], options);
+    console.log(`  ${name}: ${(durationMs / 1000).toFixed(1)} s`);
+  }
+}
+
+const RESULT_COUNTS = [100_000, 200_000];
+const RESULT_FORMATS: Record<string, (rows: object[]) => string> = {
+  CSV: (rows) => [Object.keys(rows[0] ?? {}), ...rows.map(Object.values)].join('\n'),
+  JSON: (rows) => JSON.stringify(rows),
+  'JSON lines': (rows) => rows.map((one) => JSON.stringify(one)).join('\n'),
+};
+
+/** From the bytes that `--results` printed to rows. */
+export function timeResults(): void {
+  for (const [format, print] of Object.entries(RESULT_FORMATS)) {
+    for (const count of RESULT_COUNTS) {
+      const stored = (index: number) => ({ ...row(index), id: `enr_${index}`, merchant: 'Monoprix', revision: 1 });
+      const bytes = Buffer.from(print(Array.from({ length: count }, (_, index) => stored(index))));
+      const times = Array.from({ length: REPEATS }, () => {
+        const startMs = performance.now();
+        const { length } = parseResults(bytes);
+        if (length !== count) throw new Error(`read ${length} of ${count} rows`);
+        return performance.now() - startMs;
+      });
+      console.log(`  ${format}, ${count} rows: ${spread(times, 0)} ms`);
+    }
   }
 }

@@ -10,7 +10,7 @@ import { createBody, freshIdentifier } from './load.ts';
 
 const LAUNCH_LIMIT_MS = 60_000;
 // Node's own variables are left out: NODE_EXTRA_CA_CERTS, for one, adds to every launch.
-const PLAIN_ENV = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
+export const PLAIN_ENV = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
 
 /** The arguments for Node that start a server on this port. The spare is for one that needs two. */
 export type Recipe = (port: number, sparePort: number) => string[];

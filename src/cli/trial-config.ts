@@ -1,11 +1,13 @@
 import { dirname, resolve } from 'node:path';
 import type { Command, Option } from 'commander';
 import * as z from 'zod';
+import { suitesNamed } from '../check/trials/select.ts';
 import { InputError } from '../input/input-error.ts';
 import { findName, unknownName } from '../input/names.ts';
 import { quoted } from '../input/printable.ts';
 import { expected, isMapping, trueOrFalse, validate } from '../input/schema.ts';
 import { readYamlFile } from '../scenario/read-yaml-file.ts';
+import { commaSeparated } from './flags.ts';
 
 const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env'];
 /** These say together which trials run, so one as a flag replaces them all. */
@@ -44,6 +46,8 @@ export function applyConfig(command: Command, file: string): ConfigCommand {
       if (!option) continue;
       const attribute = option.attributeName();
       const read = name === 'cwd' ? resolve(dirname(file), String(valueFor(option, given))) : valueFor(option, given);
+      // Checked here as well, where the error can name its line.
+      if (name === 'suite') suitesNamed(commaSeparated(read as string[]));
       if (name === 'env' && isFlag(name)) command.setOptionValueWithSource('configEnv', read, 'config');
       // --suite alone keeps the file's skips, but --scenario names just what is to run.
       const isReplaced = SELECTORS.includes(name) && (name === 'skip' ? isFlag('scenario') : isSelected);

@@ -8,22 +8,35 @@ import { columnsAmong, isTieColumn, rowOf } from './columns.ts';
 const MAX_ROWS = 1_000_000;
 /** A banner or a title may come before the rows, but not a whole log. */
 const MAX_LINES_BEFORE = 50;
-const DELIMITERS = [',', ';', '\t', '|'];
+const DELIMITERS = [',', ';', '\t', '|', '│'];
 const JSON_START = /^\s*(\[\s*($|[{\]])|\{\s*($|["}]))/;
-/** The lines that `psql` and `sqlite3 -table` draw around a table. */
-const DECORATION = /^[-+|: ]*-{2}[-+|: ]*$|^\(\d+ rows?\)$/;
+/** The lines that `psql` and `sqlite3` draw around their output. */
+const DECORATION = /^(?=.*(--|──))[-+|: \u2500-\u257f]+$|^\(\d+ rows?\)$|^Time: [\d.]+ ms/;
+/** `psql -x` prints a line for each column, and the first would pass for a header. */
+const EXPANDED = /^[-+─┌]+\[ RECORD 1 \]/;
+/** A header in a layout that cannot be split safely, as from `sqlite3 -column`, `-line` or `-html`. */
+const NAMES_TIE_COLUMN = /transaction[-_ ]?id|descriptor/i;
+const USE_CSV = 'Print CSV, as sqlite3 -header -csv and psql --csv do.';
 
 /** Reads what `--results` printed. No output at all is no rows, as from `sqlite3` on an empty table. */
 export function parseResults(bytes: Buffer): StoredRow[] {
   const text = decoded(bytes);
   if (/^\s*(null)?\s*$/.test(text.slice(0, 1000)) && /^(null)?$/.test(text.trim())) return [];
-  const lines = text.split(/\r\n?|\n/, MAX_ROWS + 1);
+  // Decoration is blanked, not removed, so that an error names the right line.
+  const lines = text.split(/\r\n?|\n/, MAX_ROWS + 1).map((line) => (DECORATION.test(line) ? '' : line));
   if (lines.length > MAX_ROWS) throw new InputError(`the output has over ${MAX_ROWS} lines. Select fewer rows.`);
 
-  for (const [start, line] of lines.slice(0, MAX_LINES_BEFORE).entries()) {
+  const head = lines.slice(0, MAX_LINES_BEFORE);
+  for (const [start, line] of head.entries()) {
+    if (EXPANDED.test(line)) throw new InputError(`the output has a line for each column, not each row. ${USE_CSV}`);
     if (JSON_START.test(line)) return fromJson(lines, start);
     const delimiter = delimiterOf(line);
     if (delimiter) return fromTable(lines, start, delimiter);
+  }
+  if (head.some((line) => NAMES_TIE_COLUMN.test(line))) {
+    throw new InputError(
+      `no header has transactionId or descriptor as a column of its own, between commas, semicolons, tabs or |. ${USE_CSV}`,
+    );
   }
   throw new InputError(
     'the output is not JSON, and no line is a header with transactionId or descriptor. sqlite3 needs -header.',
@@ -46,15 +59,15 @@ function delimiterOf(line: string): string | undefined {
 }
 
 function fromTable(lines: string[], start: number, delimiter: string): StoredRow[] {
-  // Blanked, not removed, so that an error names the right line.
-  const text = lines.map((line, index) => (index < start || DECORATION.test(line) ? '' : line)).join('\n');
+  const text = '\n'.repeat(start) + lines.slice(start).join('\n');
   let header: { width: number; columns: [keyof StoredRow, number][] } | undefined;
   const rows: StoredRow[] = [];
   const onRecord = (cells: string[], { lines: line }: { lines: number }): null => {
     if (!header) header = { width: cells.length, columns: columnsAmong(cells) };
     else if (cells.slice(header.width).some((cell) => cell.trim() !== '')) {
       throw new InputError(`line ${line} has more cells than the header. Print CSV, which quotes its delimiter.`);
-    } else rows.push(rowOf(header.columns.map(([column, index]) => [column, cells[index]])));
+    } else if (cells.some((cell) => cell.trim() !== ''))
+      rows.push(rowOf(header.columns.map(([column, index]) => [column, cells[index]])));
     return null;
   };
   const lenient = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true, ltrim: false };
@@ -84,7 +97,9 @@ function fromJson(lines: string[], start: number): StoredRow[] {
 /** One document, or one on each line. */
 function jsonValues(lines: string[], start: number): Json[] {
   const isOnePerLine = /[}\]]\s*$/.test(lines[start]?.slice(-100) ?? '');
-  const documents = isOnePerLine ? lines.slice(start) : [lines.slice(start).join('\n')];
+  // psql marks each line break within a value by a +, with which no line of JSON ends.
+  const json = lines.slice(start).map((line) => (line.endsWith('+') ? line.slice(0, -1) : line));
+  const documents = isOnePerLine ? json : [json.join('\n')];
   return documents.flatMap((document, index) => {
     try {
       return document.trim() === '' ? [] : [parseJson(document)];

@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parseResults } from '../../src/check/results/parse-results.ts';
+import { InputError } from '../../src/input/input-error.ts';
+import { withoutOwnIds } from '../../src/judge/results/transactions.ts';
+
+/** What sqlite3 3.40 and psql 15 printed for the table of `ROWS`. */
+const printedBy = (name) => readFileSync(new URL(`../fixtures/results/${name}.txt`, import.meta.url));
+const ROWS = [
+  { transactionId: 'tx-1', id: 'enr_1', merchant: 'Blue Bottle Coffee', revision: '1' },
+  { transactionId: 'tx-2', id: 'enr_2', merchant: 'Café "Flore", Paris', revision: '2' },
+  { transactionId: 'tx-3', id: 'enr_3', merchant: null, revision: '1' },
+];
+const read = (output) => parseResults(Buffer.from(output));
+/** An aligned table pads its ids, which the judge allows for. */
+const unpadded = (rows) => rows.map((row) => ({ ...row, transactionId: row.transactionId.trim() }));
+
+test.each([
+  ...['box', 'csv', 'json', 'list', 'markdown', 'table', 'tabs'].map((mode) => `sqlite3-${mode}`),
+  ...['aligned', 'unaligned', 'csv', 'border', 'unicode', 'timing'].map((mode) => `psql-${mode}`),
+  ...['json-agg', 'json-agg-aligned', 'row-to-json'].map((mode) => `psql-${mode}`),
+])('%s is read', (name) => {
+  expect(unpadded(read(printedBy(name)))).toEqual(ROWS);
+});
+
+test.each(['sqlite3-column', 'sqlite3-line', 'sqlite3-html', 'psql-expanded'])('%s is refused, not misread', (name) => {
+  expect(() => read(printedBy(name))).toThrow('Print CSV, as sqlite3 -header -csv and psql --csv do.');
+});
+
+test.each([
+  ['a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ["npm's banner", (text) => `\n> app@1.0.0 results\n> node results.js\n\n${text}`],
+  ['blank lines and empty rows', (text) => text.replaceAll('\n', '\n   \n,,,\n')],
+  ['another spelling', (text) => text.replace(/.*/, '"External Transaction-ID",ID,Merchant,REVISION')],
+])('a table with %s reads the same', (_title, change) => {
+  expect(read(change(printedBy('psql-csv').toString()))).toEqual(ROWS);
+});
+
+test.each(['', '\n', 'null\n', '[]', 'transaction_id,merchant\n', printedBy('psql-empty').toString()])(
+  '%j is no rows',
+  (output) => expect(read(output)).toEqual([]),
+);
+
+test.each([
+  printedBy('psql-merchant-object-csv'),
+  printedBy('psql-merchant-object-aligned'),
+  JSON.stringify(
+    ROWS.map(({ transactionId, merchant }) => ({ transactionId, merchant: merchant && { name: merchant } })),
+    null,
+    2,
+  ),
+])('a merchant may be the whole object (%#)', (output) => {
+  expect(unpadded(read(output))).toEqual(ROWS.map(({ transactionId, merchant }) => ({ transactionId, merchant })));
+});
+
+test('an identifier stays as it is written', () => {
+  const ids = (output) => read(output).map(({ transactionId }) => transactionId);
+  expect(ids('transaction_id,id\n007,a\nNULL,b\n" Tx ",c')).toEqual(['007', 'NULL', ' Tx ']);
+  expect(ids('{"transactionId": 12345678901234567891}')).toEqual(['12345678901234567891']);
+});
+
+test("a table's own id is not taken for Noryo's", () => {
+  const own = read('id|transaction_id|merchant\n41|tx-1|Lidl');
+  expect(withoutOwnIds(own, own)).toEqual([{ transactionId: 'tx-1', merchant: 'Lidl' }]);
+  expect(withoutOwnIds(ROWS, ROWS)).toEqual(ROWS);
+});
+
+test.each([
+  ['tx-1|Lidl', 'sqlite3 needs -header'],
+  ['id,transaction_id,id\n1,tx-1,enr_1', 'two columns are named "id"'],
+  ['descriptor|merchant\n----|----\nA|B|Lidl', 'line 3 has more cells than the header'],
+  ['descriptor,merchant\n"A,Lidl', 'the table cannot be read'],
+  ['{"descriptor":"A"}\n{"descriptor":', 'the JSON that begins on line 2'],
+  ['[{"merchant":"Lidl"}]', 'no row has a transactionId or a descriptor'],
+  ['[["tx-1"]]', 'something other than an object'],
+  [Buffer.from('descriptor\nCAFÉ', 'latin1'), 'not UTF-8'],
+])('%j is refused with its cause', (output, cause) => {
+  expect(() => read(output)).toThrow(InputError);
+  expect(() => read(output)).toThrow(cause);
+});
+
+test.each([
+  ['a table', 'transaction_id,revision\n', (index) => `tx-${index},1`],
+  ['JSON lines', '', (index) => `{"transactionId":"tx-${index}","revision":1}`],
+])('100,000 rows are read from %s', (_title, header, line) => {
+  const rows = read(header + Array.from({ length: 100_000 }, (_, index) => line(index)).join('\n'));
+  expect([rows.length, rows.at(-1)]).toEqual([100_000, { transactionId: 'tx-99999', revision: '1' }]);
+});

@@ -59,7 +59,7 @@ test("--scenario replaces the file's choice of trials, and --suite keeps its ski
 
 test.each([
   ['jobs: 2\nreslts: x', 'check.yaml:2: unknown field "reslts". Did you mean "results"?'],
-  ['time-limit: 5s\ntimeLimit: 6s', 'check.yaml:2: "time-limit" is given twice'],
+  ['time-limit: 5s\ntimeLimit: 6s', 'check.yaml:1: "time-limit" is given twice'],
   ['time-limit: 5', 'check.yaml:1: time-limit: 5 has no unit'],
   ['jobs: 2\nsuite: [basic, recovry]', 'check.yaml:2: unknown suite "recovry". Did you mean "recovery"?'],
   ['service: [node, a.js]', 'service: expected one value, got a list'],

@@ -9,7 +9,7 @@ const MAX_ROWS = 1_000_000;
 /** A banner or a title may come before the rows, but not a whole log. */
 const MAX_LINES_BEFORE = 50;
 const DELIMITERS = [',', ';', '\t', '|', '│'];
-const JSON_START = /^\s*(\[\s*($|[{\]])|\{\s*($|["}]))/;
+const JSON_START = /^\s*(\[\s*($|[{\]]|\[")|\{\s*($|["}]))/;
 /** The lines that `psql` and `sqlite3` draw around their output. */
 const DECORATION = /^(?=.*(--|──))[-+|: \u2500-\u257f]+$|^\(\d+ rows?\)$|^Time: [\d.]+ ms/;
 /** `psql -x` prints a line for each column, and the first would pass for a header. */

@@ -33,7 +33,7 @@ test.concurrent('a service that dies is reported with its output', async () => {
 
 test.concurrent.each([
   ['fails', 'echo no such table >&2; exit 4', /the line exited 4.*no such table/],
-  ['hangs', 'echo Password:; sleep 60', /had not ended after 8s.*Password:/],
+  ['hangs', 'echo Password:; sleep 60', /had not ended after 8\.0s.*Password:/],
   ['prints nonsense', 'echo hello', /not JSON.*transactionId,merchant,revision.*hello/],
   ['prints without end', 'yes', /printed over 64 MiB/],
   ['prints nothing', 'true', /printed no row after happy-path/],

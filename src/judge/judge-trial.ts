@@ -12,6 +12,8 @@ import { type Leniency, type Verdict, verdictOn } from './verdict.ts';
 import { wasToldToWaitLong } from './what-client-knew.ts';
 import { workOf } from './work.ts';
 
+const LEFT_TO_A_QUEUE = 'If a queue or cron runs the command again when it fails, say so with --reruns.';
+
 export interface Judgement {
   verdict: Verdict;
   findings: Finding[];
@@ -54,8 +56,15 @@ function showsItsRetries(run: ClientRun): boolean {
   return run.stoppedBy === null || (run.isService && run.stoppedBy === 'time-limit' && !stuckAttempt(run));
 }
 
-/** Two mistakes weigh differently in a trial. */
-function inTrial(mistake: Mistake<MistakeName>, { rules, baseline }: TrialInput): Mistake<MistakeName> {
+/** Some mistakes weigh or read differently in a trial. */
+function inTrial(
+  mistake: Mistake<MistakeName>,
+  { rules, baseline, runs, hasReruns }: TrialInput,
+): Mistake<MistakeName> {
+  if (mistake.name === 'never-retried' && !hasReruns && runs.some((run) => run.exitCode && !run.isService)) {
+    const withHint = (one: Occurrence): Occurrence => ({ ...one, fix: `${one.fix ?? mistake.fix} ${LEFT_TO_A_QUEUE}` });
+    return { ...mistake, find: (evidence) => mistake.find(evidence).map(withHint) };
+  }
   if (mistake.name === 'abandoned') {
     // Counted faults end if the client holds on. Those left to chance can outlast any client, by bad luck.
     const isByChance = rules.some(

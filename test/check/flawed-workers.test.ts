@@ -35,7 +35,7 @@ test.concurrent.each([
 });
 
 test.concurrent('a worker that tries once fails without --reruns, and pays twice with them if its key is not kept', async () => {
-  expect((await checked('settled-500', worker('once'))).found['settled-500']).toContain('never-retried');
+  expect((await checked('settled-500', worker('once'))).finding('never-retried').fix).toContain('--reruns');
   const forgetful = await checked('engine-error settled-500', { ...worker('once key=memory key-only'), reruns: 2 });
   expect(forgetful.found).toEqual({ 'settled-500': ['billed-twice'] });
 });

@@ -35,7 +35,7 @@ export const resultMissing = defineMistake({
       return {
         attempts: attempts.length > 0 ? attempts : troubled,
         wasted: attempts,
-        message: `No result is stored for ${rowName(usual)}, as there is when nothing fails. ${fate}.`,
+        message: `No result is stored for ${rowName(usual)}, though there is one when nothing fails. ${fate}.`,
         ...(afterEmptyRefresh(attempts) ?? (disruption && { fix: recoveryFix(disruption) })),
       };
     });

@@ -8,7 +8,7 @@ faults:
   - { fault: drop-response, probability: 10% }
   - { fault: cut-body, probability: 5% }
 steps:
-  - say: Any of these attempts may fail, before or after the bill. The seed decides.
+  - say: Any of these attempts may fail, before or after it is billed. The same --seed gives the same failures.
     create:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../scenario.schema.json
-description: Each of the four server-side bounds is reached.
+description: Each of Noryo's four time limits is reached.
 settings: { engineBound: 100ms, keyWaitBound: 100ms, contentionBound: 100ms, settlementBound: 100ms, retryAfter: 1s }
 faults:
   - { fault: slow-engine, delay: 1s }
@@ -7,24 +7,26 @@ faults:
   - { fault: slow-settlement, delay: 1s, settled: false }
   - { fault: hold }
 steps:
-  - say: The engine passes its bound.
+  - say: >-
+      Noryo limits how long each of its steps may take, and calls the limit a "bound". First the engine, which finds
+      the merchant, takes too long.
     create:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 503, code: engine_error, totalUnits: 0 }
-  - say: Contention at settlement passes its bound.
+  - say: Next the call waits too long behind others for its turn to be billed.
     retry: {}
     expect: { status: 503, code: busy, retryAfter: 1s, totalUnits: 0 }
   - wait: 1s
-  - say: Settlement passes its bound.
+  - say: Then "settlement", the step that bills the call and stores its answer, takes too long.
     retry: {}
     expect: { status: 500, code: internal_error, totalUnits: 0 }
-  - say: An attempt is held with its key in progress, and its twin's wait passes its bound.
+  - say: Last, one attempt is held up, and a retry with the same key waits too long for it.
     retry: {}
     background: held
   - retry: {}
     expect: { status: 503, code: busy, retryAfter: 1s, totalUnits: 0 }
   - release: {}
-  - say: None of the four was memorised, so the held attempt settles as a first request.
+  - say: None of the four errors was stored under the key, so the held attempt is billed as a first call.
     await: held
     expect: { status: 200, replayed: false, body: { deduplicated: false }, totalUnits: 1 }

@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=../scenario.schema.json
-description: An identifier returns with another request.
-lesson: { number: 6, title: Conflicts and 410 }
+description: A key or a transaction id comes back with a different body.
+lesson: { number: 6, title: Errors that a retry cannot fix }
 steps:
-  - create:
+  - say: First, an ordinary call.
+    create:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 200, totalUnits: 1 }
@@ -12,7 +13,7 @@ steps:
     predict:
       question: Same key, slightly different body. What happens?
       choices:
-        - { say: It replays., when: { replayed: true } }
+        - { say: The first answer is replayed., when: { replayed: true } }
         - { say: It is refused., when: { status: 409 } }
         - { say: It is billed., when: { totalUnits: 2 } }
     expect: { status: 409, code: idempotency_key_reuse, totalUnits: 1 }
@@ -20,13 +21,15 @@ steps:
   - say: The same lower-case body goes out under a new key.
     retry: { key: k2 }
     predict:
-      question: Same transaction id, descriptor in another case. What happens?
+      question: Same transaction id, with the descriptor in lower case. What happens?
       choices:
-        - { say: It is deduplicated., when: { body: { deduplicated: true } } }
+        - { say: Its result comes back for free., when: { body: { deduplicated: true } } }
         - { say: It is refused., when: { status: 409 } }
     expect: { status: 200, body: { deduplicated: true }, totalUnits: 1 }
-    explain: A transaction is compared by its economic input, in which case and spacing do not count.
-  - say: The amount does count.
+    explain: >-
+      A known transaction id must come with the same transaction, but letter case and spacing in the descriptor do not
+      count.
+  - say: The amount does count. Here the same transaction id comes with 21.40 in place of 12.40.
     create:
       key: k3
       body: { descriptor: CB MONOPRIX, amount: "21.40", external_transaction_id: tx-1 }
@@ -39,8 +42,10 @@ steps:
     predict:
       question: What happens after 91 days?
       choices:
-        - { say: It is deduplicated., when: { body: { deduplicated: true } } }
+        - { say: Its result comes back for free., when: { body: { deduplicated: true } } }
         - { say: It is billed as new., when: { totalUnits: 2 } }
         - { say: It is recognised but its result is gone., when: { status: 410 } }
     expect: { status: 410, code: result_content_expired, totalUnits: 1 }
-    explain: Keep the results that you need. A 409 or a 410 is final, so a client reports it and does not retry.
+    explain: >-
+      Noryo keeps a result for 90 days, so store what you need. Asking again would not change this 410 or either 409.
+      Report a 4xx and do not retry it. The one exception, 429, is in the next lesson.

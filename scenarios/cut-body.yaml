@@ -8,6 +8,6 @@ steps:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 200, deadConnection: true, totalUnits: 1 }
-  - say: A 200 is no result until its body has been read. The retry gets all of it.
+  - say: A 200 is not a result until its whole body has been read. The retry gets all of it.
     retry: {}
     expect: { status: 200, replayed: true, totalUnits: 1 }

@@ -5,7 +5,7 @@ faults:
   - { fault: settled-500 }
   - { fault: settled-500, skip: 1 }
 steps:
-  - say: This client sends no transaction id, and makes a new key for each attempt.
+  - say: This client sends no transaction id, and makes a new key for each attempt. Here it looks up a taxi ride.
     create:
       key: k1
       body: { descriptor: UBER *TRIP, amount: "18.20" }
@@ -16,7 +16,7 @@ steps:
       question: What does Noryo make of it?
       choices:
         - { say: It recognises the body., when: { totalUnits: 1 } }
-        - { say: It bills a second ride., when: { totalUnits: 2 } }
+        - { say: It bills a second time., when: { totalUnits: 2 } }
     expect: { status: 200, replayed: false, totalUnits: 2 }
     explain: The client got one result and paid for two. Nothing in its own log shows that.
   - say: Another ride, and the same flaw, but now the client also sends a transaction id.
@@ -32,4 +32,6 @@ steps:
         - { say: It recognises the transaction., when: { status: 200, totalUnits: 3 } }
         - { say: It bills again., when: { totalUnits: 4 } }
     expect: { status: 200, body: { deduplicated: true, deduplicated_by: external_transaction_id }, totalUnits: 3 }
-    explain: The transaction id caught what the key missed. Make the key once, outside the retry loop, and send both.
+    explain: >-
+      Noryo "deduplicated" the call: it knew the transaction id, and gave its result for free. The id caught what the
+      key missed. Send both, and make the key once, outside the retry loop.

@@ -8,6 +8,6 @@ steps:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 502, totalUnits: 1 }
-  - say: Noryo had settled, so the same key replays.
+  - say: Noryo had already billed the call, so the same key gets its stored answer for free.
     retry: {}
     expect: { status: 200, replayed: true, totalUnits: 1 }

@@ -8,6 +8,7 @@ steps:
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
       timeout: 500ms
     expect: { timeout: true, totalUnits: 1 }
-  - say: It retries with the same body, and the id is recognised.
+  - say: >-
+      It retries with the same body. Noryo knows the transaction id, and gives its result for free ("deduplicated").
     retry: {}
     expect: { status: 200, replayed: false, body: { deduplicated: true, units: 0 }, totalUnits: 1 }

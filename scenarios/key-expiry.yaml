@@ -6,17 +6,17 @@ steps:
       body: { descriptor: TFL TRAVEL CH, amount: "2.80" }
     expect: { status: 200, totalUnits: 1 }
   - advance: 23h
-  - say: After 23 hours the key still replays, which does not renew it.
+  - say: After 23 hours the key still gets its stored answer (a "replay"). Using it does not make it last longer.
     retry: {}
     expect: { replayed: true, sameBody: true, totalUnits: 1 }
   - advance: 2h
   - say: After 25 hours it is a new request.
     retry: {}
     expect: { status: 200, replayed: false, totalUnits: 2 }
-  - say: Keys are never normalised, so K1 is another key.
+  - say: Keys are compared exactly, so K1 is a different key from k1.
     retry: { key: K1 }
     expect: { status: 200, replayed: false, totalUnits: 3 }
-  - say: So is the same key in the live environment, or in another workspace.
+  - say: Keys are not shared between the test and live environments, or between workspaces (accounts).
     retry: { environment: live }
     expect: { status: 200, replayed: false, totalUnits: 4 }
   - retry: { workspace: other }

@@ -8,8 +8,8 @@ steps:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 429, code: rate_limited, retryAfter: 3s, totalUnits: 0 }
-  - say: A 429 is the one 4xx to retry, once Retry-After has passed.
+  - say: A 429 is the one 4xx to retry, after as many seconds as the Retry-After header says.
     wait: 3s
-  - say: Nothing was memorised, so the retry is a first call.
+  - say: Nothing was stored under the key, so the retry counts as a first call.
     retry: {}
     expect: { status: 200, replayed: false, totalUnits: 1 }

@@ -8,6 +8,6 @@ steps:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 409, code: transaction_id_conflict, totalUnits: 0 }
-  - say: A 4xx is final. Sending the same request again only earns the same refusal.
+  - say: A 4xx other than 429 is final. The same request only gets the same refusal.
     retry: {}
     expect: { status: 409, code: transaction_id_conflict, totalUnits: 0 }

@@ -12,7 +12,7 @@ steps:
   - say: After 91 it is gone. The id is still known, so nothing is billed.
     retry: {}
     expect: { status: 410, code: result_content_expired, totalUnits: 1 }
-  - say: The id is known in its own workspace and environment, and nowhere else.
+  - say: The id is known only in its own workspace (account) and environment (test or live).
     retry: { environment: live }
     expect: { status: 200, body: { deduplicated: false }, totalUnits: 2 }
   - retry: { workspace: other }

@@ -4,7 +4,7 @@ lesson: { number: 2, title: A 500 may be billed }
 faults:
   - fault: settled-500
 steps:
-  - say: The client sends a transaction, and is about to get a 500.
+  - say: The client sends a transaction, and is about to get a 500, a server error.
     create:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
@@ -15,8 +15,8 @@ steps:
         - { say: Yes., when: { totalUnits: 1 } }
     expect: { status: 500, code: internal_error, totalUnits: 1 }
     explain: >-
-      A 500 says that Noryo could not confirm the outcome. The key, the bill and the response were written
-      together, or not at all, and the answer looks the same either way.
+      Noryo "settles" a call when it bills it and stores the answer under its key, all in one step. A 500 can come
+      before that step or after it, and looks the same either way. You see the bill here, but a real client does not.
   - say: The client cannot tell, so it retries with the same key and body.
     retry: {}
     predict:
@@ -26,4 +26,5 @@ steps:
         - { say: "The result, at no further cost.", when: { status: 200, totalUnits: 1 } }
         - { say: "The result, and a second charge.", when: { totalUnits: 2 } }
     expect: { status: 200, replayed: true, totalUnits: 1 }
-    explain: Had the first attempt not been settled, this one would have been. The same key bills once in both cases.
+    explain: >-
+      If the first attempt had not been billed, this one would have been. Either way, the same key costs one unit.

@@ -8,6 +8,6 @@ steps:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 500, code: internal_error, totalUnits: 0 }
-  - say: This one was not settled, so the same key is a first request.
+  - say: This one was not billed ("settled"), so the retry counts as a first call.
     retry: {}
     expect: { status: 200, replayed: false, body: { deduplicated: false }, totalUnits: 1 }

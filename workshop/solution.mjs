@@ -1,9 +1,10 @@
-// Sends a bank statement to Noryo. It bills each row once, whatever fails.
+// Sends a bank statement to Noryo. It pays for each row once, even when calls fail.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const { NORYO_BASE_URL = 'http://127.0.0.1:4820', NORYO_API_KEY = 'sim_test_default' } = process.env;
-const MAX_ATTEMPTS = 4;
+const MAX_ATTEMPTS = 5;
+// Short, to keep the trials quick. In production, choose it from the response times that you measure.
 const TIMEOUT_MS = 2000;
 
 const statement = [
@@ -12,25 +13,27 @@ const statement = [
   { id: 'row-1003', descriptor: 'PAYPAL *SPOTIFY', amount: '10.99', currency: 'EUR' },
 ];
 
-async function enrich({ id, descriptor, amount, currency }) {
-  // Made once, outside the loop: every attempt is the same request under the same key.
+async function enrich(row) {
+  const { descriptor, amount, currency } = row;
+  // Noryo remembers the row's id for ever, so a restart or a second import costs nothing.
+  const body = JSON.stringify({ descriptor, amount, currency, external_transaction_id: row.id });
+  // Made once, outside the loop, so that Noryo recognises a retry.
   const key = randomUUID();
-  // The row's own id outlives the key, and recognises a statement that is imported again.
-  const body = JSON.stringify({ descriptor, amount, currency, external_transaction_id: id });
 
   for (let attempt = 1; ; attempt += 1) {
-    const { status, text, retryAfterMs = 0, requestId = 'no request id' } = await send(key, body);
-    if (status === 200) return JSON.parse(text);
-    console.error(`attempt ${attempt}: ${status ?? text} (${requestId})`);
+    const { status, headers, content } = await send(key, body);
+    if (status === 200) return content;
+    console.error(`attempt ${attempt}: ${status || content} (${headers.get('Noryo-Request-Id') ?? 'no request id'})`);
 
-    // A refusal is final. Anything else may or may not have been billed, and only a retry can tell.
-    if (status >= 400 && status < 500) throw new Error(`refused: ${text}`);
+    // A 4xx would only come again, except for 429, which means "slow down".
+    if (status >= 400 && status < 500 && status !== 429) throw new Error(`refused: ${content}`);
     if (attempt === MAX_ATTEMPTS) throw new Error('no attempt succeeded');
-    const backoffMs = 100 * 2 ** attempt * (0.5 + Math.random() / 2);
-    await sleep(Math.max(backoffMs, retryAfterMs));
+    const pauseMs = 100 * 2 ** attempt * (1 + Math.random() / 2);
+    await sleep(Math.max(pauseMs, retryAfterMs(headers.get('Retry-After'))));
   }
 }
 
+// One attempt. The status is 0 if the connection broke, or if a 200 was not JSON, as a proxy's page is not.
 async function send(key, body) {
   try {
     const response = await fetch(`${NORYO_BASE_URL}/merchant/v1/enrichments`, {
@@ -40,21 +43,16 @@ async function send(key, body) {
       // A new signal for each attempt. It also covers reading the body.
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    return {
-      status: response.status,
-      text: await response.text(),
-      retryAfterMs: parseRetryAfter(response.headers.get('Retry-After')),
-      requestId: response.headers.get('Noryo-Request-Id') ?? undefined,
-    };
+    const { status, headers } = response;
+    return { status, headers, content: status === 200 ? await response.json() : await response.text() };
   } catch (error) {
-    return { text: error.message };
+    return { status: 0, headers: new Headers(), content: error.message };
   }
 }
 
 // Retry-After is a number of seconds, or a date.
-function parseRetryAfter(value) {
-  if (value === null) return 0;
-  return /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now() || 0;
+function retryAfterMs(header) {
+  return /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now() || 0;
 }
 
 for (const row of statement) {

@@ -22,12 +22,12 @@ export function keyboardLearner(): Learner & { close(): void } {
   return {
     async choose(count) {
       for (;;) {
-        const choice = Number.parseInt(await ask(`  Your prediction (1-${count}, or q to leave): `), 10);
+        const choice = Number.parseInt(await ask(`  Type 1 to ${count} and Enter, or q to leave: `), 10);
         if (choice >= 1 && choice <= count) return choice - 1;
       }
     },
     async proceed() {
-      await ask(chalk.dim('  Enter to go on '));
+      await ask(chalk.dim('  Press Enter to go on '));
       process.stdout.moveCursor(0, -1);
       process.stdout.clearLine(0);
     },

@@ -1,6 +1,7 @@
 import chalk, { chalkStderr } from 'chalk';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/input-error.ts';
+import { ownCommand } from '../input/own-command.ts';
 import { packageVersion } from '../package-root.ts';
 import { addAdvance } from './advance.ts';
 import { addCheck } from './check.ts';
@@ -32,6 +33,24 @@ const COMMANDS = [
   addOpenapi,
 ];
 
+const EXAMPLES = {
+  'Learn how a retry can be billed twice, in short lessons': 'workshop',
+  'Watch a call get billed and still answer 500': 'run settled-500',
+  'Serve on port 4820, and fail the first call in that way': 'serve --fault settled-500',
+  'Test your own client, which must call the URL in NORYO_BASE_URL': 'check -- node client.mjs',
+  'Test it against crashes and network failures too': 'check --suite all -- node client.mjs',
+};
+
+function helpFooter(): string {
+  const examples = Object.entries(EXAMPLES).map(([about, args]) => `  # ${about}\n  ${ownCommand(args.split(' '))}`);
+  return `
+Examples:
+${examples.join('\n\n')}
+
+With no command it serves.
+Exit codes: 0 pass, 1 fail, 2 bad usage or input, 3 inconclusive.`;
+}
+
 export async function main(args: string[]): Promise<void> {
   // chalk does not read this one.
   if (process.env.NO_COLOR) chalk.level = chalkStderr.level = 0;
@@ -40,10 +59,7 @@ export async function main(args: string[]): Promise<void> {
     .version(packageVersion())
     .enablePositionalOptions()
     .exitOverride()
-    .addHelpText(
-      'after',
-      '\nWith no command it serves. Exit codes: 0 pass, 1 fail, 2 bad usage or input, 3 inconclusive.',
-    );
+    .addHelpText('after', helpFooter);
   for (const addCommand of COMMANDS) addCommand(program);
 
   survivePrintErrors();

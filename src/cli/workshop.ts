@@ -4,6 +4,7 @@ import { InputError } from '../input/input-error.ts';
 import { findName } from '../input/names.ts';
 import { ownCommand } from '../input/own-command.ts';
 import { printable } from '../input/printable.ts';
+import { shellLine } from '../input/shell-line.ts';
 import { hasTerminal } from '../report/terminal.ts';
 import { EXIT } from './exit-codes.ts';
 
@@ -13,22 +14,30 @@ export function addWorkshop(program: Command): void {
     .description('guided lessons, and an exercise')
     .argument('[lesson]', 'its number; or init, to write the exercise')
     .argument('[folder]', 'where init writes it')
-    .action(async (lesson?: string, folder?: string) => {
-      if (lesson !== undefined && findName(lesson, ['init'])) return init(folder);
-      if (folder !== undefined)
-        throw new InputError(`only init takes a folder. Try: ${ownCommand(['workshop', 'init', folder])}`);
-      return teach(lesson);
+    .option('--language <name>', 'for init: js (default), python, java or go')
+    .action(async (lesson: string | undefined, folder: string | undefined, { language }: { language?: string }) => {
+      if (lesson !== undefined && findName(lesson, ['init'])) return init(folder, language);
+      if (folder === undefined && language === undefined) return teach(lesson);
+      const extra = folder === undefined ? '--language' : 'a folder';
+      throw new InputError(`only init takes ${extra}. Try: ${initCommand(folder, language)}`);
     });
 }
 
-async function init(folder: string | undefined): Promise<void> {
+function initCommand(folder = 'my-client', language?: string): string {
+  return ownCommand(['workshop', 'init', folder, ...(language ? ['--language', language] : [])]);
+}
+
+async function init(folder: string | undefined, languageName: string | undefined): Promise<void> {
+  const { findLanguage } = await import('../steps/languages.ts');
+  const language = findLanguage(languageName ?? 'js');
   if (!folder?.trim())
-    throw new InputError(`name a new folder for the exercise, as in: ${ownCommand()} workshop init my-client`);
-  const { writeExercise } = await import('../steps/exercise.ts');
-  console.log(`Wrote ${writeExercise(folder).join(', ')} to ${printable(folder)}.`);
-  console.log(
-    `In that folder, mend client.mjs until this passes:\n\n  ${chalk.cyan(`${ownCommand(['check'], folder)} --jobs 4 --time-limit 15s -- node client.mjs`)}`,
-  );
+    throw new InputError(`name a new folder for the exercise, as in: ${initCommand(undefined, languageName)}`);
+  const { exerciseCommand, writeExercise } = await import('../steps/exercise.ts');
+  console.log(`Wrote ${writeExercise(folder, language).join(', ')} to ${printable(folder)}.`);
+  console.log(`${language.client} has five flaws, and README.md has hints. Mend it until this passes:\n`);
+  // `cd` would take a name that starts with a dash for an option.
+  const commands = [shellLine(['cd', folder.replace(/^-/, './-')]), exerciseCommand(folder, language)];
+  for (const command of commands) console.log(`  ${chalk.cyan(command)}`);
 }
 
 async function teach(typed: string | undefined): Promise<void> {
@@ -44,7 +53,7 @@ async function teach(typed: string | undefined): Promise<void> {
   const printer = new LessonPrinter(lesson, learner);
   try {
     process.exitCode = (await playSteps(lesson, printer)) ? EXIT.pass : EXIT.fail;
-    const score = learner ? `You predicted ${printer.right} of ${printer.asked}. ` : '';
+    const score = learner ? `You got ${printer.right} of ${printer.asked} right. ` : '';
     const next = lesson === all.at(-1) ? 'init my-client' : lesson.lesson.number + 1;
     console.log(`\n${score}Next: ${chalk.cyan(`${ownCommand()} workshop ${next}`)}`);
   } catch (error) {

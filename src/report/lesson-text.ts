@@ -1,10 +1,13 @@
 import chalk from 'chalk';
+import type { MerchantCall } from '../http/merchant-call.ts';
 import { ownCommand } from '../input/own-command.ts';
+import { describeUnits } from '../journal/describe.ts';
 import type { Step } from '../scenario/step-schema.ts';
 import { findMisses } from '../steps/expectation.ts';
 import type { Lesson } from '../steps/lessons.ts';
 import type { PlayedStep, StepReporter } from '../steps/play-steps.ts';
-import { paragraph, stepHeadings, stepLines } from './steps-text.ts';
+import { answerLines, requestLines } from './lesson-exchange.ts';
+import { missLine, paragraph } from './steps-text.ts';
 
 /** Someone at a keyboard. */
 export interface Learner {
@@ -29,26 +32,26 @@ export class LessonPrinter implements StepReporter {
     console.log(chalk.bold(`Lesson ${number}: ${title}`));
   }
 
-  async before({ say, predict }: Step): Promise<void> {
-    console.log();
+  async before({ say, predict }: Step, call: MerchantCall | null): Promise<void> {
+    if (say || call || predict) console.log();
     if (say) console.log(paragraph(say));
+    if (call) console.log(requestLines(call).join('\n'));
     if (!predict) return;
-    console.log(chalk.bold.cyan(paragraph(predict.question)));
+    console.log(chalk.bold(paragraph(predict.question)));
     for (const [index, choice] of predict.choices.entries())
       console.log(paragraph(`${index + 1}  ${choice.say}`, '    '));
     this.#guess = await this.learner?.choose(predict.choices.length);
   }
 
   async after(played: PlayedStep): Promise<void> {
-    const { step, sent } = played;
-    if (sent?.call.body && step.await === undefined) console.log(chalk.dim(bodyText(sent.call.body)));
-    if (sent) console.log(stepHeadings());
-    // A tick would read as the learner's mark, so only a miss keeps its expectation.
-    const shown = played.misses.length > 0 ? played : { ...played, step: { ...step, expect: undefined } };
-    for (const line of stepLines(shown)) console.log(line);
+    const { step, sent, result, totalUnits, misses } = played;
+    if (sent) console.log(answerLines(result).join('\n'));
+    const hasOutcome = sent !== null || step.predict !== undefined;
+    if (hasOutcome) console.log(chalk.yellow(`  Bill so far: ${describeUnits(totalUnits)}`));
+    for (const miss of misses) console.log(missLine(miss));
     this.#mark(played);
     if (step.explain) console.log(paragraph(step.explain));
-    if (sent && step !== this.lesson.steps?.at(-1)) await this.learner?.proceed();
+    if (hasOutcome && step !== this.lesson.steps?.at(-1)) await this.learner?.proceed();
   }
 
   /** The right choice is whichever the simulator has just borne out. */
@@ -70,12 +73,6 @@ export class LessonPrinter implements StepReporter {
   }
 }
 
-/** A body too long for one line gets a line for each field, since wrapping would break it inside a string. */
-function bodyText(body: string): string {
-  const wrapped = paragraph(body, '    ');
-  return wrapped.includes('\n') ? paragraph(body.replaceAll(/,(?="\w+":)/g, ',\n'), '    ') : wrapped;
-}
-
 export function lessonList(lessons: Lesson[]): string {
   return [
     chalk.bold('Lessons'),
@@ -83,5 +80,6 @@ export function lessonList(lessons: Lesson[]): string {
     '',
     `Play one:          ${chalk.cyan(`${ownCommand()} workshop 1`)}`,
     `Then the exercise: ${chalk.cyan(`${ownCommand()} workshop init my-client`)}`,
+    'It is in JavaScript. For another language, add --language python, java or go.',
   ].join('\n');
 }

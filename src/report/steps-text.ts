@@ -34,11 +34,11 @@ export function stepPrinter(scenario: LoadedScenario, onWarning: () => void): St
   };
 }
 
-export function stepHeadings(): string {
+function stepHeadings(): string {
   return chalk.dim(row(' ', ['step', 'client saw', 'Noryo did', 'bill']));
 }
 
-export function stepLines(played: PlayedStep): string[] {
+function stepLines(played: PlayedStep): string[] {
   const { step, sent, result, totalUnits, misses } = played;
   const action = describeAction(played);
   if (action === '' && !step.expect) return [];
@@ -55,16 +55,22 @@ export function stepLines(played: PlayedStep): string[] {
       attempt ? describeNoryoDid(attempt) : '',
       chalk.yellow(String(totalUnits).padStart(4)),
     ]),
-    ...misses.map(({ place, path, expected, actual }) => {
-      const field = printable(path.join('.'));
-      return `    ${place}: ${field}: expected ${chalk.green(printable(expected))}, got ${chalk.red(printable(actual))}`;
-    }),
+    ...misses.map(missLine),
   ];
+}
+
+export function missLine({ place, path, expected, actual }: PlayedStep['misses'][number]): string {
+  const field = printable(path.join('.'));
+  return `    ${place}: ${field}: expected ${chalk.green(printable(expected))}, got ${chalk.red(printable(actual))}`;
+}
+
+export function pageWidth(): number {
+  return Math.min(PAGE_WIDTH, process.stdout.columns || PAGE_WIDTH);
 }
 
 /** A scenario's own words, wrapped and indented. */
 export function paragraph(text: string, indent = '  '): string {
-  const width = Math.max(20, Math.min(PAGE_WIDTH, process.stdout.columns || PAGE_WIDTH) - indent.length);
+  const width = Math.max(20, pageWidth() - indent.length);
   const lines = text
     .trim()
     .split('\n')

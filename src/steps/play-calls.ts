@@ -31,8 +31,7 @@ export class CallPlayer {
   constructor(private readonly server: RunningServer) {}
 
   /** Resolves once the attempt has gone as far as it can without waiting. */
-  async send(step: Step): Promise<SentCall> {
-    const call = this.#callOf(step);
+  async send(call: MerchantCall): Promise<SentCall> {
     this.#lastCall = call;
     const { events } = this.server.simulation;
     const answer = merchantCall(this.server.url, call);
@@ -58,7 +57,9 @@ export class CallPlayer {
     return result;
   }
 
-  #callOf({ create, refresh, retry }: Step): MerchantCall {
+  /** What a step would send now, or null if it sends nothing. */
+  callOf({ create, refresh, retry }: Step): MerchantCall | null {
+    if (!(create ?? refresh ?? retry)) return null;
     const { key, body, timeout, workspace, environment } = create ?? refresh ?? retry ?? {};
     const lastId = String(jsonOf(this.lastBody ?? '')?.id ?? 'none');
     const path = refresh ? refreshPath(encodeURIComponent((refresh.id ?? lastId).toWellFormed())) : CREATE_PATH;

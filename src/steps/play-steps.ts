@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { Controls } from '../control/controls.ts';
 import type { RuleStatus } from '../faults/rule.ts';
+import type { MerchantCall } from '../http/merchant-call.ts';
 import { startServer } from '../http/start-server.ts';
 import { neverFiredWarnings } from '../judge/unfired-rules.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
@@ -21,7 +22,7 @@ export interface PlayedStep extends Observation {
 /** Whoever watches a scenario being played. The player waits for it, which is how a lesson pauses. */
 export interface StepReporter {
   start(seed: number): void;
-  before(step: Step): void | Promise<void>;
+  before(step: Step, call: MerchantCall | null): void | Promise<void>;
   after(played: PlayedStep): void | Promise<void>;
   /** At the end, for each rule that never fired. */
   warn?(warning: string): void;
@@ -47,12 +48,12 @@ export async function playSteps(
   try {
     reporter.start(controls.seed());
     for (const [index, step] of (scenario.steps ?? []).entries()) {
-      await reporter.before(step);
+      const call = client.callOf(step);
+      await reporter.before(step, call);
       if (step.disarm) disarmed.push(...controls.rules());
       await act(step, controls);
       await server.settled();
-      const isCall = step.create ?? step.refresh ?? step.retry;
-      const sent = isCall ? await client.send(step) : (background.get(step.await) ?? null);
+      const sent = call ? await client.send(call) : (background.get(step.await) ?? null);
       if (sent && step.background !== undefined) background.set(step.background, sent);
 
       const previousBody = client.lastBody;

@@ -15,9 +15,9 @@ async function play(yaml) {
   return played;
 }
 
-test('run passes all 28 bundled scenarios', async () => {
+test('run passes all 30 bundled scenarios', async () => {
   const { exitCode, stdout } = await cli(['run']);
-  expect(stdout).toMatch(/\n28 passed, 0 failed$/);
+  expect(stdout).toMatch(/\n30 passed, 0 failed$/);
   expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
   expect(exitCode).toBe(0);
 });
@@ -72,7 +72,7 @@ test('values that YAML would retype reach the wire as written', async () => {
   });
 });
 
-test('a retry can drop the key, and a background call can be slow rather than parked', async () => {
+test('a retry can drop the key, and a background call can be slow rather than held', async () => {
   const played = await play(`
     faults: ["slow-engine:delay=1h"]
     settings: { engineBound: 2h }

@@ -53,7 +53,7 @@ test('a verb with no simulator to reach exits 2 and says where it looked', async
 test('list has a line for each fault and scenario, and --json the same', async () => {
   const [text, json] = await Promise.all([cli(['list']), cli(['list', '--json'])]);
   const { faults, scenarios } = JSON.parse(json.stdout);
-  expect([faults.map(({ name }) => name), scenarios.length]).toEqual([FAULT_NAMES, 24]);
+  expect([faults.map(({ name }) => name), scenarios.length]).toEqual([FAULT_NAMES, 30]);
   for (const { name } of [...faults, ...scenarios]) expect(text.stdout).toContain(`\n  ${name} `);
 });
 

@@ -1,25 +1,88 @@
-import { expect, test } from 'vitest';
-import { cli, scratchFolder } from '../../support/cli.ts';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, test } from 'vitest';
+import { SUITES } from '../../../src/check/trials/list.ts';
+import { findLanguage } from '../../../src/steps/languages.ts';
+import { cli, folderFor } from '../../support/cli.ts';
 
-async function check(file, ...flags) {
-  const cwd = scratchFolder();
-  await cli(['workshop', 'init', cwd]);
-  const { exitCode, stdout } = await cli(['check', '--json', '--jobs', '4', ...flags, '--', process.execPath, file], {
-    cwd,
-  });
-  const { trials } = JSON.parse(stdout);
-  return { exitCode, trials: Object.fromEntries(trials.map((trial) => [trial.name, trial])) };
+/** Java compiles the client at every launch, which costs less without its optimiser. */
+const ENV = { JDK_JAVA_OPTIONS: '-XX:TieredStopAtLevel=1' };
+
+const MISSPELT_ID = ['external_transaction_id', 'external_transactionId'];
+const NO_RETRY_AFTER = [/(?<=['"])Retry-After(?=['"])/, 'Retry-Later'];
+const NO_REFUSAL = [/status < 500/, 'status < 400'];
+
+/** Each flaw: the trial that shows it, the mistake, and the edit that puts it back into each language's solution. */
+const FLAWS = [
+  { flaw: 'a misspelt transaction id', trial: 'reimport', mistake: 'one-identifier', edit: MISSPELT_ID },
+  { flaw: 'no wait for Retry-After', trial: 'contention', mistake: 'retry-after-ignored', edit: NO_RETRY_AFTER },
+  { flaw: 'a retried refusal', trial: 'refusal', mistake: 'retried-refusal', edit: NO_REFUSAL },
+  {
+    flaw: 'a new key for each attempt',
+    trial: 'settled-500',
+    mistake: 'key-changed',
+    js: ['await send(key,', 'await send(randomUUID(),'],
+    python: ['= send(key,', '= send(str(uuid.uuid4()),'],
+    java: ['request(key,', 'request(UUID.randomUUID().toString(),'],
+    go: [':= send(key,', ':= send(key+newKey(),'],
+  },
+  {
+    flaw: 'no timeout',
+    trial: 'hang',
+    mistake: 'no-timeout',
+    js: ['signal: AbortSignal.timeout(TIMEOUT_MS),', ''],
+    python: [', timeout=TIMEOUT_S', ''],
+    java: ['TimeUnit.MILLISECONDS', 'TimeUnit.DAYS'],
+    go: ['Timeout: 2 * time.Second', ''],
+  },
+];
+
+/** Writes the exercise, and gives the commands of its README to paste into a shell. */
+async function exercise(name, context) {
+  const cwd = folderFor(context);
+  const { client, solution } = findLanguage(name);
+  const { stdout } = await cli(['workshop', 'init', cwd, '--language', name]);
+  const read = (file) => readFileSync(join(cwd, file), 'utf8');
+  const [demonstrate, check] = read('README.md').match(/(?<=```sh\n).*/g);
+  context.expect(stdout).toContain(check);
+  return {
+    commands: { demonstrate, check },
+    solution: read(solution),
+    writeClient: (source) => writeFileSync(join(cwd, client), source),
+    async paste(command, flags = '') {
+      const line = command.replace(' -- ', ` --json ${flags} -- `);
+      const { exitCode, stdout } = await execa(line, { shell: true, cwd, env: ENV, reject: false, stdin: 'ignore' });
+      const { trials } = JSON.parse(stdout);
+      return { exitCode, trials, mistakes: trials.flatMap(({ findings }) => findings.map(({ mistake }) => mistake)) };
+    },
+  };
 }
 
-test('the exercise passes happy-path, and fails check with billed-twice', async () => {
-  const { exitCode, trials } = await check('client.mjs', '--scenario', 'settled-500');
-  expect(trials['happy-path'].verdict).toBe('pass');
-  expect(trials['settled-500'].findings).toContainEqual(expect.objectContaining({ mistake: 'billed-twice', units: 1 }));
-  expect(exitCode).toBe(1);
-});
+describe.each(['js', 'python', 'java', 'go'])('the exercise in %s', { timeout: 300_000 }, (name) => {
+  test('the starter pays four units for three rows, and fails', async (context) => {
+    const { commands, paste } = await exercise(name, context);
+    const { trials, mistakes } = await paste(commands.demonstrate);
+    context.expect(trials.map(({ units }) => units)).toEqual([3, 4]);
+    context.expect(mistakes).toContain('billed-twice');
+    context.expect(await paste(commands.check)).toMatchObject({ exitCode: 1, mistakes: ['one-identifier'] });
+  });
 
-test('the solution passes all sixteen trials with --strict', { timeout: 180_000 }, async () => {
-  const { exitCode, trials } = await check('solution.mjs', '--strict');
-  expect(Object.values(trials).map(({ verdict }) => verdict)).toEqual(Array(16).fill('pass'));
-  expect(exitCode).toBe(0);
+  test.concurrent.for(FLAWS)('it still fails with $flaw alone', async (flaw, context) => {
+    const { commands, paste, solution, writeClient } = await exercise(name, context);
+    // The exercise runs the basic suite. Only the trial that matters is run here, to save time.
+    context.expect(SUITES.basic.trials.map((trial) => trial.name)).toContain(flaw.trial);
+    writeClient(solution.replace(...(flaw.edit ?? flaw[name])));
+    const { exitCode, mistakes } = await paste(commands.check, `--scenario ${flaw.trial}`);
+    context.expect(mistakes).toContain(flaw.mistake);
+    context.expect(exitCode).toBe(1);
+  });
+
+  test.concurrent('the solution passes the exercise, with the other suites added', async (context) => {
+    const { commands, paste, solution, writeClient } = await exercise(name, context);
+    writeClient(solution);
+    const { exitCode, mistakes, trials } = await paste(commands.check, '--suite all');
+    context.expect({ exitCode, mistakes }).toEqual({ exitCode: 0, mistakes: [] });
+    context.expect(trials.length).toBeGreaterThan(30);
+  });
 });

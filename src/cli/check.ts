@@ -20,7 +20,7 @@ async function checkClient(cli: Command): Promise<void> {
   const { selectTrials } = await import('../check/trials/select.ts');
   const { check } = await import('../check/check.ts');
   const { checkJson } = await import('../report/check-json.ts');
-  const { checkText } = await import('../report/check-text.ts');
+  const { checkSummary, checkText } = await import('../report/check-text.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<CheckFlags>(cli);
@@ -28,6 +28,7 @@ async function checkClient(cli: Command): Promise<void> {
   const selection = selectTrials(invocation.suites, scenario, commaSeparated(skip));
   await trialSession(invocation, {
     run: (options, progress) => check(selection, options, progress),
+    summary: checkSummary,
     text: checkText,
     json: checkJson,
   });

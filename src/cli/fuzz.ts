@@ -32,7 +32,7 @@ async function fuzzClient(cli: Command): Promise<void> {
   const { fuzz } = await import('../check/search/fuzz.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { checkJson } = await import('../report/check-json.ts');
-  const { fuzzText } = await import('../report/fuzz-text.ts');
+  const { fuzzSummary, fuzzText } = await import('../report/fuzz-text.ts');
   const { scriptFile } = await import('../report/script-file.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<FuzzFlags>(cli);
@@ -53,6 +53,7 @@ async function fuzzClient(cli: Command): Promise<void> {
       if (outcome.script) save(scriptFile(out, outcome.script, seed));
       return outcome;
     },
+    summary: fuzzSummary,
     text: fuzzText,
     json: (outcome, rerun) => ({
       ...checkJson(outcome, rerun),

@@ -1,37 +1,54 @@
 import type { Command, Option } from 'commander';
 import { requireName } from '../input/names.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import type { Report } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import type { Simulator } from '../library/simulator.ts';
 import { parseDuration } from '../time/duration.ts';
 import { EXIT } from './exit-codes.ts';
 import { blaming, commaSeparated, flag, printJson, repeatable } from './flags.ts';
 import { connect, type RemoteFlags, remoteCommand } from './remote.ts';
+import { type ReportFileFlags, reportFileFlags, reportFiles } from './report-files.ts';
 
 export interface LeniencyFlags {
   strict?: boolean;
   allow?: string[];
 }
 
-interface ReportFlags extends RemoteFlags, LeniencyFlags {
+interface ReportFlags extends RemoteFlags, LeniencyFlags, ReportFileFlags {
   wait?: string;
   json?: boolean;
 }
 
 export function addReport(program: Command): void {
-  remoteCommand(program, 'report', 'judge what a running simulator has seen')
+  const command = remoteCommand(program, 'report', 'judge what a running simulator has seen')
     .option('--strict', 'fail on warnings too')
     .addOption(allowFlag())
     .addOption(flag('--wait <duration>', 'how long to wait for attempts still running (default: 4s)', checkedDuration))
     .option('--json', 'print JSON')
-    .action(async (flags: ReportFlags) => {
-      const leniency = await readLeniency(flags);
-      const simulator = await connect(flags);
-      const report = await simulator.report({ ...leniency, wait: flags.wait });
-      if (report.attemptCount === 0) await pointElsewhere(simulator);
-      if (flags.json) printJson(report);
-      else console.log((await import('../report/report-text.ts')).reportText(report));
-      process.exitCode = EXIT[report.verdict];
-    });
+    .action(printReport);
+  for (const option of reportFileFlags()) command.addOption(option);
+}
+
+async function printReport(flags: ReportFlags): Promise<void> {
+  const { reportText } = await import('../report/report-text.ts');
+  const { recordOfReport } = await import('../report/run-record.ts');
+  const leniency = await readLeniency(flags);
+  const writeFiles = await reportFiles(flags);
+  const simulator = await connect(flags);
+  const report = await simulator.report({ ...leniency, wait: flags.wait });
+  if (report.attemptCount === 0) await pointElsewhere(simulator);
+  if (flags.json) printJson(report);
+  else console.log(reportText(report, await offendingRequests(report, simulator)));
+  writeFiles?.(recordOfReport(report, await simulator.attempts(), flags.workspace));
+  process.exitCode = EXIT[report.verdict];
+}
+
+/** The text shows one request for each mistake, which is no reason to fetch the whole journal. */
+async function offendingRequests({ findings }: Report, simulator: Simulator): Promise<Attempt[]> {
+  const { groupFindings, offendingRequestId } = await import('../judge/finding-groups.ts');
+  const ids = groupFindings(findings).flatMap((group) => offendingRequestId(group.findings[0]) ?? []);
+  return (await Promise.all(ids.map((requestId) => simulator.attempts({ requestId })))).flat();
 }
 
 /** The credential picks the workspace, which is easy to forget. */

@@ -17,11 +17,12 @@ import {
   wholeNumber,
 } from './flags.ts';
 import { allowFlag, type LeniencyFlags } from './report.ts';
+import { type ReportFileFlags, reportFileFlags } from './report-files.ts';
 
 const MAX_JOBS = 64;
 const MAX_RERUNS = 100;
 
-export interface TrialFlags extends LeniencyFlags, HttpsFlags {
+export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
   config?: string;
   suite?: string[];
   service?: string;
@@ -94,6 +95,7 @@ export function withTrialFlags(command: Command): Command {
   ]);
   group('Reports:', [
     command.createOption('--json', 'print JSON'),
+    ...reportFileFlags(),
     flag('--junit <file>', 'also write JUnit XML', notEmpty),
     command.createOption('--verbose', "show each trial's attempts, and the command's output"),
   ]);

@@ -1,13 +1,17 @@
 import { constants } from 'node:os';
 import chalk from 'chalk';
 import type { CheckOptions, CheckResult } from '../check/check.ts';
+import { printable } from '../input/printable.ts';
 import { checkJunit } from '../report/check-junit.ts';
 import { checkProgress, type Progress, SILENCE } from '../report/check-progress.ts';
 import type { Rerun } from '../report/check-text.ts';
+import { underLabel } from '../report/finding-text.ts';
+import { recordOfCheck } from '../report/run-record.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson } from './flags.ts';
 import { exitSoon } from './output.ts';
 import { outputFile } from './output-file.ts';
+import { reportFiles } from './report-files.ts';
 import { rerunner } from './rerun-line.ts';
 import type { Invocation } from './trial-options.ts';
 
@@ -17,6 +21,7 @@ interface Session<Result extends CheckResult> {
   /** Shown beside the command. */
   aside?: string;
   run(options: CheckOptions, progress: Progress): Promise<Result>;
+  summary(result: Result): string;
   text(result: Result, rerun: Rerun): string;
   json(result: Result, rerun: Rerun): object;
 }
@@ -29,6 +34,7 @@ export async function trialSession<Result extends CheckResult>(
   const { cli, flags, options, clientText } = invocation;
   const name = `noryo-sim ${cli.name()}`;
   const writeJunit = flags.junit === undefined ? undefined : outputFile('--junit', flags.junit);
+  const writeFiles = await reportFiles(flags, options.env);
   const title = [chalk.bold(name), clientText, session.aside && chalk.dim(session.aside)];
   const progress = flags.json ? SILENCE : checkProgress(title.filter(Boolean).join('  '), flags.verbose);
 
@@ -46,9 +52,15 @@ export async function trialSession<Result extends CheckResult>(
   });
 
   const rerun = rerunner(invocation);
-  writeJunit?.(checkJunit(name, result, rerun));
-  if (flags.json) printJson(session.json(result, rerun));
-  else if (result.results.length > 0) console.log(session.text(result, rerun));
+  try {
+    writeJunit?.(checkJunit(name, result, rerun));
+    writeFiles?.(recordOfCheck(result, { title: name, subject: clientText, summary: session.summary(result) }, rerun));
+  } finally {
+    // A file that cannot be written must not cost the run its verdict.
+    if (flags.json) printJson(session.json(result, rerun));
+    else if (result.results.length > 0) console.log(session.text(result, rerun));
+  }
+  if (flags.html && !flags.json) console.log(underLabel('page', [printable(flags.html)]).join(''));
   if (result.isComplete) process.exitCode = EXIT[result.verdict];
   else {
     console.error('Interrupted.');

@@ -6,7 +6,7 @@ import { reportLines } from '../judge/report-lines.ts';
 /** A report as a test's failure message. A finding brings its own timeline; with none to blame, the whole run's is shown. */
 export function explainReport(report: Report, attempts: Attempt[], seed: number): string {
   const wholeRun = report.verdict === 'fail' || report.attemptCount === 0 ? [] : ['', ...timeline(attempts)];
-  return [...reportLines(report), ...wholeRun, '', seedLine(seed)].join('\n');
+  return [...reportLines(report, attempts), ...wholeRun, '', seedLine(seed)].join('\n');
 }
 
 export function seedLine(seed: number): string {

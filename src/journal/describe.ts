@@ -23,11 +23,12 @@ const UNSETTLED = {
 };
 
 /** What Noryo did, in a few words: `settled`, `settled at 3.0s`, `not settled`, `held at engine`. */
-export function describeNoryoDid({ noryoDid: did, state, step }: Attempt): string {
+export function describeNoryoDid({ noryoDid: did, state, step, effects }: Attempt): string {
   if (did === null) {
     if (state === 'waiting') return 'awaits its twin';
     return state === 'held' ? `held at ${step}` : `in ${step}…`;
   }
+  if (did.outcome === 'refused' && effects.some(({ effect }) => effect === 'refused')) return 'injected refusal';
   if (did.outcome in UNSETTLED) return UNSETTLED[did.outcome as keyof typeof UNSETTLED];
   if (state === 'held') return `${did.outcome}, held`;
   return did.afterMs >= NOTABLE_MS ? `${did.outcome} at ${formatDuration(did.afterMs)}` : did.outcome;

@@ -1,5 +1,4 @@
 import { quoted } from '../input/printable.ts';
-import type { AttemptSummary } from '../journal/timeline.ts';
 import { type Finding, wastedUnitsOf } from './finding.ts';
 import { groupBy } from './operations.ts';
 
@@ -30,11 +29,7 @@ export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
 
 /** The user's rows that these findings are about, each named once. A finding with a cost is about those that wasted it. */
 export function rowsAffected(findings: readonly Finding[]): string[] {
-  const attempts = findings.flatMap(({ attempts, wastedRequestIds }) => {
-    const wasted = new Set(wastedRequestIds);
-    return wasted.size > 0 ? attempts.filter(({ requestId }) => wasted.has(requestId)) : attempts;
-  });
-  return [...new Set(attempts.flatMap((attempt) => rowOf(attempt) ?? []))];
+  return [...new Set(findings.flatMap(rowsOf))];
 }
 
 /** As `"tx-1", "tx-2" and 4 more`. */
@@ -47,8 +42,22 @@ export function offendingRequestId({ attempts, units }: Finding): string | undef
   return attempts.findLast((attempt) => units === 0 || attempt.units > 0)?.requestId;
 }
 
-function rowOf({ transactionId, descriptor }: AttemptSummary): string | null {
-  return transactionId ?? descriptor;
+function rowsOf({ attempts, wastedRequestIds }: Finding): string[] {
+  const wasted = new Set(wastedRequestIds);
+  if (wasted.size === 0) return attempts.flatMap(({ transactionId, descriptor }) => transactionId ?? descriptor ?? []);
+  // An id that changed between two charges was made up for the call, and would mean nothing to the user.
+  const billed = groupBy(attempts, ({ descriptor, units }) => (units > 0 ? descriptor : null));
+  const hasLastingId = new Map(
+    [...billed].map(([descriptor, alike]) => [
+      descriptor,
+      alike.every((one) => one.transactionId === alike[0].transactionId),
+    ]),
+  );
+  return attempts
+    .filter(({ requestId }) => wasted.has(requestId))
+    .flatMap(
+      ({ transactionId, descriptor }) => (hasLastingId.get(descriptor ?? '') && transactionId) || (descriptor ?? []),
+    );
 }
 
 function errorsFirst(one: Pick<Finding, 'severity'>, other: Pick<Finding, 'severity'>): number {

@@ -1,43 +1,67 @@
-import type { Stray } from '../journal/attempt.ts';
+import { printable } from '../input/printable.ts';
+import type { Attempt, Stray } from '../journal/attempt.ts';
 import { describeStray, describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
 import type { Finding } from './finding.ts';
+import { type FindingGroup, groupFindings, offendingRequestId, rowsAffected, someRows } from './finding-groups.ts';
 import type { Report } from './judge.ts';
-import { groupBy } from './operations.ts';
 import { counted } from './phrases.ts';
 
 const MAX_STRAYS_NAMED = 3;
+const MAX_REQUEST_LINE = 200;
 
-/** A report as plain text, for a test's failure. Each mistake appears once, with its first finding. */
-export function reportLines(report: Report): string[] {
+/** A report as plain text, for a test's failure. Each mistake appears once, with one finding as its example. */
+export function reportLines(report: Report, attempts: readonly Attempt[]): string[] {
   const notes = [...report.doubts, ...strayNotes(report.strays)];
   return [
     `noryo-sim's verdict is ${report.verdict}: ${tally(report)}.`,
-    ...[...groupBy(report.findings, ({ mistake }) => mistake).values()].flatMap(([first, ...others]) => [
-      '',
-      ...findingLines(first, others.length),
-    ]),
+    ...groupFindings(report.findings).flatMap((group) => ['', ...groupLines(group, attempts)]),
     ...(notes.length > 0 ? ['', ...notes] : []),
   ];
 }
 
-export function findingLines(finding: Finding, othersLikeIt = 0): string[] {
-  const { mistake, severity, message, attempts, units, fix } = finding;
+export function groupLines(
+  { mistake, severity, findings, units }: FindingGroup,
+  attempts: readonly Attempt[],
+): string[] {
+  const [finding] = findings;
+  const rows = rowsAffected(findings);
+  const request = offendingRequest(finding, attempts);
   const details = [
-    ...summaryTable(attempts, { maxRows: 10, events: finding.events }),
+    ...summaryTable(finding.attempts, { maxRows: 10, events: finding.events }),
+    ...(request ? requestLines(request).map((line, index) => (index === 0 ? 'sent: ' : '      ') + line) : []),
     `requests: ${someRequestIds(finding)}`,
-    `cost: ${describeUnits(units)}`,
+    `cost: ${describeUnits(units)}${findings.length > 1 ? ` in all ${findings.length} findings` : ''}`,
+    ...(rows.length > 0 ? [`rows: ${someRows(rows)}`] : []),
     `rule: ${describeRule(finding)}`,
-    `fix: ${fix}`,
-    ...(othersLikeIt > 0 ? [`and ${othersLikeIt} more like it`] : []),
+    `fix: ${finding.fix}`,
+    ...(findings.length > 1 ? [`and ${findings.length - 1} more like it`] : []),
   ];
-  return [`${mistake} (${severity}): ${message}`, ...details.map((line) => `  ${line}`)];
+  return [`${mistake} (${severity}): ${finding.message}`, ...details.map((line) => `  ${line}`)];
 }
 
-export function tally({ attemptCount, units, findings }: Report): string {
+export function offendingRequest(finding: Finding, attempts: readonly Attempt[]): Attempt | undefined {
+  const wanted = offendingRequestId(finding);
+  return attempts.find(({ requestId }) => requestId === wanted);
+}
+
+/** A request in brief: its path, its key or whatever header was meant for one, and the start of its body. */
+export function requestLines({ path, headers, body }: Attempt): string[] {
+  const telling = Object.entries(headers).filter(([name]) => /idem|transaction/.test(name));
+  const oneLine = body
+    .slice(0, 10 * MAX_REQUEST_LINE)
+    .replace(/\s*\n\s*/g, ' ')
+    .trim();
+  return [`POST ${path}`, ...telling.map(([name, value]) => `${name}: ${value}`), ...(oneLine ? [oneLine] : [])].map(
+    (line) => printable(line.length > MAX_REQUEST_LINE ? `${line.slice(0, MAX_REQUEST_LINE - 1)}…` : line),
+  );
+}
+
+export function tally({ attemptCount, units, wastedUnits, findings }: Report): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const found = `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
-  return `${counted(attemptCount, 'attempt')}, ${describeUnits(units)} billed, ${found}`;
+  const wasted = wastedUnits > 0 ? `, ${wastedUnits} wasted` : '';
+  return `${counted(attemptCount, 'attempt')}, ${describeUnits(units)} billed${wasted}, ${found}`;
 }
 
 export function describeRule({ rule }: Finding): string {

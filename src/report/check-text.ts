@@ -3,46 +3,64 @@ import cliTruncate from 'cli-truncate';
 import { type CheckResult, NEEDS_BASELINE } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
 import { printable } from '../input/printable.ts';
-import type { Finding } from '../judge/finding.ts';
+import { wastedUnitsOf } from '../judge/finding.ts';
+import { type FindingGroup, groupFindings } from '../judge/finding-groups.ts';
 import { groupBy } from '../judge/operations.ts';
 import { counted } from '../judge/phrases.ts';
-import { findingText, labelled, labelledWidth, PAINT, underLabel, verdictLine, wrapped } from './finding-text.ts';
+import {
+  groupText,
+  labelled,
+  labelledWidth,
+  PAINT,
+  pageWidth,
+  recapLines,
+  underLabel,
+  verdictLine,
+  wrapped,
+} from './finding-text.ts';
+import { trialFinder } from './run-record.ts';
 
 const OUTPUT_LINES = 6;
 /** With no attempt to show, the output is all there is, and Node prints its error above the stack. */
 const CRASH_LINES = 20;
+const RECAP_LINES = 14;
 const OUTCOMES = { pass: 'passed', fail: 'failed', inconclusive: 'proved nothing' };
 
 /** The command line that runs a trial again. Null if there is none. */
 export type Rerun = (result: TrialResult) => string | null;
 
-interface Showing {
-  result: TrialResult;
-  finding: Finding;
+/** What follows the table: each distinct mistake once, each doubt and note, and then what must stay on the screen. */
+export function checkText(outcome: CheckResult, rerun: Rerun): string {
+  const { verdict, isComplete, results, skipped, untried } = outcome;
+  const isCutShort = !isComplete || skipped.some(({ reason }) => reason === NEEDS_BASELINE);
+  const skips = [...groupBy(isCutShort ? [] : skipped, ({ reason }) => reason)].flatMap(([reason, alike]) =>
+    labelled('skipped', `${alike.map(({ trial }) => printable(trial.name)).join(', ')}: ${reason}`),
+  );
+  const gaps = verdict === 'pass' ? untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`) : [];
+  const ending = [...verdictLine(verdict, checkSummary(outcome)), ...recap(results), ...underLabel('untried', gaps)];
+  return page([...explanations(results, rerun), ...(skips.length > 0 ? [skips] : []), ending]);
 }
 
-/** What follows the table: each distinct mistake once, then each doubt, then the verdict. */
-export function checkText({ verdict, isComplete, results, skipped, untried }: CheckResult, rerun: Rerun): string {
+export function checkSummary({ verdict, isComplete, results, skipped }: CheckResult): string {
   const count = results.filter((result) => result.verdict === verdict).length;
   const unrun = skipped.filter(({ reason }) => reason === NEEDS_BASELINE).length;
+  if (unrun > 0) return `happy-path must pass first, so ${counted(unrun, 'trial')} did not run.${wasteIn(results)}`;
+  const found = mistakeCounts(results) + wasteIn(results);
+  if (!isComplete) return `Interrupted after ${counted(results.length, 'trial')}.${found}`;
   const leftOut = skipped.length > 0 ? ` ${skipped.length} skipped.` : '';
-  let summary = `${count} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${mistakeCounts(results)}${leftOut}`;
-  if (unrun > 0) summary = `happy-path must pass first, so ${counted(unrun, 'trial')} did not run.`;
-  else if (!isComplete) summary = `Interrupted after ${counted(results.length, 'trial')}.${mistakeCounts(results)}`;
-  const reasons = [...groupBy(skipped, ({ reason }) => (unrun > 0 || !isComplete ? null : reason))];
-  const ending = [
-    ...verdictLine(verdict, summary),
-    ...reasons.flatMap(([reason, alike]) =>
-      labelled('skipped', `${alike.map(({ trial }) => printable(trial.name)).join(', ')}: ${reason}`),
-    ),
-    ...(verdict === 'pass'
-      ? underLabel(
-          'untried',
-          untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`),
-        )
-      : []),
+  return `${count} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${found}${leftOut}`;
+}
+
+/** A line for each mistake, and one for the trials with doubts. With the verdict, it fits a screen of 24 rows. */
+export function recap(results: TrialResult[]): string[] {
+  const lines = recapLines(mistakesIn(results));
+  const doubtful = results.filter(({ doubts }) => doubts.length > 0);
+  const doubt = `  ${PAINT.inconclusive.bold('?')} ${namesOf(doubtful)}: ${doubtful[0]?.doubts[0]?.split('\n')[0]}`;
+  return [
+    ...lines.slice(0, RECAP_LINES),
+    ...(lines.length > RECAP_LINES ? [`  and ${lines.length - RECAP_LINES} more, above`] : []),
+    ...(doubtful.length > 0 ? [cliTruncate(doubt, pageWidth())] : []),
   ];
-  return page([...explanations(results, rerun), ending]);
 }
 
 export function page(blocks: string[][]): string {
@@ -52,16 +70,14 @@ export function page(blocks: string[][]): string {
 export function explanations(results: TrialResult[], rerun: Rerun): string[][] {
   const doubtful = groupBy(results, ({ doubts }) => doubts.join(' ').replace(/\d/g, '') || null);
   const noted = groupBy(results, ({ notes }) => notes.join(' ') || null);
+  const trialOf = trialFinder(results);
   return [
-    ...[...noted].map(([notes, alike]) => wrapped(`${chalk.cyan('note')} ${namesOf(alike)}: ${notes}`)),
-    ...mistakesIn(results).map((showings) => {
-      const { result, finding } = showings.reduce((best, next) =>
-        isClearer(next.finding, best.finding) ? next : best,
-      );
-      const trials = [...new Set([result, ...showings.map((showing) => showing.result)])];
+    ...mistakesIn(results).map((group) => {
+      const result = trialOf(group.findings[0]);
+      const trials = [...new Set(group.findings.map(trialOf))];
       const names = trials.length === results.length && trials.length > 2 ? `all ${trials.length}` : namesOf(trials);
       const aftermath = result.verdict === 'fail' || result !== results[0] ? outputAndRerun(result, rerun) : [];
-      return [...findingText(finding), ...labelled('trials', names), ...aftermath];
+      return [...groupText(group, result.attempts), ...labelled('trials', names), ...aftermath];
     }),
     ...[...doubtful.values()].map((alike) => {
       const [{ verdict, doubts }] = alike;
@@ -73,25 +89,25 @@ export function explanations(results: TrialResult[], rerun: Rerun): string[][] {
         ...outputAndRerun(alike[0], rerun),
       ];
     }),
+    ...[...noted].map(([notes, alike]) => wrapped(`${chalk.cyan('note')} ${namesOf(alike)}: ${notes}`)),
   ];
 }
 
-/** The showings of each mistake, errors first. */
-function mistakesIn(results: TrialResult[]): [Showing, ...Showing[]][] {
-  const showings = results.flatMap((result) => result.findings.map((finding) => ({ result, finding })));
-  const errorsFirst = showings.toSorted((one, other) => one.finding.severity.localeCompare(other.finding.severity));
-  return [...groupBy(errorsFirst, ({ finding }) => finding.mistake).values()];
-}
-
-/** The example to show is the first that costs something. */
-function isClearer(finding: Finding, than: Finding): boolean {
-  return finding.severity === than.severity && finding.units > 0 && than.units === 0;
+function mistakesIn(results: TrialResult[]): FindingGroup[] {
+  return groupFindings(results.flatMap(({ findings }) => findings));
 }
 
 function mistakeCounts(results: TrialResult[]): string {
-  const bySeverity = groupBy(mistakesIn(results), ([{ finding }]) => finding.severity);
-  const counts = [...bySeverity].map(([severity, { length }]) => counted(length, severity));
+  const bySeverity = groupBy(mistakesIn(results), ({ severity }) => severity);
+  const counts = [...bySeverity.keys()]
+    .sort()
+    .map((severity) => counted(bySeverity.get(severity)?.length ?? 0, severity));
   return counts.length > 0 ? ` Found ${counts.join(' and ')}.` : '';
+}
+
+function wasteIn(results: TrialResult[]): string {
+  const units = wastedUnitsOf(results.flatMap(({ findings }) => findings));
+  return units > 0 ? ` ${counted(units, 'unit')} wasted.` : '';
 }
 
 function namesOf(results: TrialResult[]): string {

@@ -1,9 +1,12 @@
 import chalk from 'chalk';
+import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
+import type { Attempt } from '../journal/attempt.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
-import type { Finding } from '../judge/finding.ts';
-import { describeRule, someRequestIds } from '../judge/report-lines.ts';
+import { type FindingGroup, rowsAffected, someRows } from '../judge/finding-groups.ts';
+import { MISTAKES } from '../judge/list.ts';
+import { describeRule, offendingRequest, requestLines, someRequestIds } from '../judge/report-lines.ts';
 import type { Verdict } from '../judge/verdict.ts';
 
 const PAGE_WIDTH = 79;
@@ -19,25 +22,49 @@ export const PAINT = {
   warning: chalk.yellow,
 };
 
-/** A finding for people: what happened, its timeline, its cost and its fix. */
-export function findingText(finding: Finding, aside = ''): string[] {
-  const { mistake, severity, message, attempts, units, fix } = finding;
-  const [headings = '', ...rows] = summaryTable(attempts, {
+/** A mistake for people: its best example with a timeline and a request, what all its findings cost, and the fix. */
+export function groupText(group: FindingGroup, attempts: readonly Attempt[]): string[] {
+  const { findings, units, severity } = group;
+  const [finding] = findings;
+  const [headings = '', ...rows] = summaryTable(finding.attempts, {
     maxRows: TIMELINE_ROWS,
     maxWidth: pageWidth() - 4,
     events: finding.events,
   });
+  const request = offendingRequest(finding, attempts);
+  const affected = rowsAffected(findings);
+  const isOneOfMany = findings.length > 1;
+  const cost = units > 0 ? chalk.yellow(describeUnits(units)) : 'no extra units';
   return [
-    `${PAINT[severity].bold(`${severity === 'error' ? '✗' : '!'} ${mistake}`)}  ${chalk.dim([severity, aside].filter(Boolean).join(', '))}`,
-    ...wrapped(message, '  '),
+    `${markedName(group)}  ${chalk.dim(severity + (isOneOfMany ? `, one of ${findings.length}` : ''))}`,
+    ...wrapped(finding.message, '  '),
     '',
     ...[chalk.dim(headings), ...rows].map((line) => `    ${line}`),
     '',
-    ...labelled('cost', units > 0 ? chalk.yellow(describeUnits(units)) : 'no extra units'),
-    ...labelled('fix', fix),
+    ...(request ? labelled('request', requestLines(request).join('\n')) : []),
+    ...labelled('cost', isOneOfMany ? `${cost} in all ${findings.length} findings` : cost),
+    ...(affected.length > 0 ? labelled('rows', someRows(affected)) : []),
+    ...labelled('fix', finding.fix),
     ...labelled('rule', describeRule(finding)),
     ...labelled('ids', chalk.dim(someRequestIds(finding))),
   ];
+}
+
+/** A line for each mistake, to stay on the screen when the findings have scrolled off it. */
+export function recapLines(groups: FindingGroup[]): string[] {
+  const costOf = ({ units }: FindingGroup): string => (units > 0 ? describeUnits(units) : '');
+  const nameWidth = Math.max(...groups.map(({ mistake }) => mistake.length));
+  const costWidth = Math.max(...groups.map((group) => costOf(group).length));
+  return groups.map((group) => {
+    const name = markedName(group) + ' '.repeat(nameWidth - group.mistake.length);
+    const cost = costWidth > 0 ? [chalk.yellow(costOf(group).padStart(costWidth))] : [];
+    const summary = MISTAKES.find((mistake) => mistake.name === group.mistake)?.summary;
+    return cliTruncate(['', name, ...cost, summary].join('  '), pageWidth());
+  });
+}
+
+function markedName({ mistake, severity }: FindingGroup): string {
+  return PAINT[severity].bold(`${severity === 'error' ? '✗' : '!'} ${mistake}`);
 }
 
 export function verdictLine(verdict: Verdict, summary: string): string[] {

@@ -8,7 +8,7 @@ import { formatRule, type Rule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 import { counted } from '../judge/phrases.ts';
 import { formatDuration } from '../time/duration.ts';
-import { explanations, page, type Rerun } from './check-text.ts';
+import { explanations, page, type Rerun, recap } from './check-text.ts';
 import { labelled, verdictLine } from './finding-text.ts';
 
 const andList = new Intl.ListFormat('en-GB');
@@ -23,7 +23,11 @@ export function planText({ budget, count, space, estimateMs }: SearchPlan): stri
 
 export function fuzzText(outcome: FuzzResult, rerun: Rerun): string {
   const { verdict, results, explored } = outcome;
-  const ending = [...verdictLine(verdict, fuzzSummary(outcome)), ...(explored ? coverage(explored) : [])];
+  const ending = [
+    ...verdictLine(verdict, fuzzSummary(outcome)),
+    ...recap(results),
+    ...(explored ? coverage(explored) : []),
+  ];
   return page([...explanations(results, rerun), ending]);
 }
 

@@ -1,5 +1,6 @@
 import { contractRule } from '../contract-rules.ts';
 import { defineMistake } from '../mistake.ts';
+import { nearMisses } from '../near-misses.ts';
 import { counted } from '../phrases.ts';
 
 const KINDS = [
@@ -16,7 +17,9 @@ export const noIdentifier = defineMistake({
   find: (evidence) =>
     KINDS.flatMap(({ code, lack, rule }) => {
       const attempts = evidence.attempts.filter(({ noryoDid }) => noryoDid?.code === code);
-      if (attempts.length === 0) return [];
-      return { attempts, rule, message: `Noryo refused ${counted(attempts.length, 'attempt')} that had ${lack}.` };
+      const last = attempts.at(-1);
+      if (!last) return [];
+      const refusal = `Noryo refused ${counted(attempts.length, 'attempt')} that had ${lack}.`;
+      return { attempts, rule, message: [refusal, ...nearMisses(last)].join(' ') };
     }),
 });

@@ -1,6 +1,7 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import { contractRule } from '../contract-rules.ts';
 import { defineMistake } from '../mistake.ts';
+import { nearMisses } from '../near-misses.ts';
 
 export const oneIdentifier = defineMistake({
   name: 'one-identifier',
@@ -15,7 +16,7 @@ export const oneIdentifier = defineMistake({
       first.key === null
         ? 'A create has a transaction id and no key, so its retry is deduplicated, never replayed.'
         : 'A create has a key and no transaction id, so it would be billed again after 24 hours, and cannot be refreshed.';
-    return [{ attempts: [first], message }];
+    return [{ attempts: [first], message: [message, ...nearMisses(first)].join(' ') }];
   },
 });
 

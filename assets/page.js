@@ -1,0 +1,124 @@
+// Runs in the page that --html writes. A user's text only ever becomes a text node.
+const ROWS_AT_A_TIME = 50;
+
+const find = (selector) => document.querySelector(selector);
+const filter = find('#filter');
+const dialog = find('dialog');
+const attempts = await unpack(find('#attempts').textContent);
+let matching = attempts;
+
+async function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+function element(name, className, ...children) {
+  const made = Object.assign(document.createElement(name), { className });
+  made.append(...children);
+  return made;
+}
+
+function billOf({ units, isWasted }) {
+  if (units === 0) return element('span', 'quiet', 'free');
+  return element('b', isWasted ? 'bill wasted' : 'bill', isWasted ? `${units}, wasted` : units);
+}
+
+function rowOf(attempt) {
+  const { id, trial, at, route, descriptor, key, transactionId, saw, did, faults, mistakes } = attempt;
+  const opener = element('button', '', `${route} ${at}`);
+  opener.dataset.attempt = id;
+  const cell = (main, aside = '') => element('td', '', main, element('small', '', aside));
+  const identifier = (text) => cell(element('code', '', text || '–'));
+  const cells = [cell(opener, trial), cell(descriptor, mistakes), identifier(key), identifier(transactionId)];
+  return element('tr', '', ...cells, cell(saw), cell(did, faults && `injected: ${faults}`), cell(billOf(attempt)));
+}
+
+function showMore() {
+  const body = find('tbody');
+  const rows = matching.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME).map(rowOf);
+  body.append(...rows);
+  find('#more').hidden = body.rows.length === matching.length;
+  const which = filter.value.trim() ? ' that match' : '';
+  find('#count').textContent = `Showing ${body.rows.length} of ${matching.length}${which}.`;
+  return rows;
+}
+
+function searchTextOf({ id, trial, route, descriptor, key, transactionId, saw, did, faults, mistakes, isWasted }) {
+  return [id, trial, route, descriptor, key, transactionId, saw, did, faults, mistakes, isWasted ? 'wasted' : ''].join(
+    ' ',
+  );
+}
+
+/** Whatever has every word stays. A mistake or a trial also stays if one of its calls does. */
+function applyFilter() {
+  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = (text) => words.every((word) => text.toLowerCase().includes(word));
+  matching = attempts.filter((attempt) => matches(searchTextOf(attempt)));
+  const names = new Set(matching.flatMap(({ trial, mistakes }) => [trial, ...mistakes.split(', ')]));
+  for (const part of document.querySelectorAll('[data-filtered]')) {
+    part.hidden = !names.has(part.dataset.filtered) && !matches(part.firstElementChild.textContent);
+  }
+  find('tbody').replaceChildren();
+  showMore();
+}
+
+/** Lays JSON out by its tokens, since parsing it would round long numbers and drop repeated members. */
+function laidOut(text) {
+  if (!/^\s*[{[][^\n]*$/.test(text)) return text;
+  let depth = 0;
+  const newLine = () => `\n${'  '.repeat(Math.max(0, Math.min(depth, 20)))}`;
+  return text.replace(/"(?:[^"\\]|\\.)*"?|\{\}|\[\]|[{[,:] ?|[}\]]/g, (token) => {
+    const mark = token.trim();
+    if (mark === '{' || mark === '[') depth += 1;
+    if (mark === '}' || mark === ']') depth -= 1;
+    if (['{', '[', ','].includes(mark)) return mark + newLine();
+    if (['}', ']'].includes(mark)) return newLine() + mark;
+    return mark === ':' ? ': ' : token;
+  });
+}
+
+function openCall(id) {
+  const attempt = attempts.find((each) => each.id === id);
+  const { head, body, saw, did, retryAfter, response, unseen, faults } = attempt;
+  const heading = (...text) => element('h4', '', ...text);
+  const block = (text) => (text ? [element('pre', '', text)] : []);
+  const request = element('div', '', heading('The client sent'), ...block(`${head}\n\n${laidOut(body)}`));
+  const outcome = element(
+    'div',
+    '',
+    heading('The client saw'),
+    element('p', '', saw, retryAfter && `, and was asked to wait ${retryAfter}`),
+    ...block(laidOut(response)),
+    heading('Noryo did'),
+    element('p', '', `${did}${faults && ` (injected: ${faults})`}. Units: `, billOf(attempt)),
+    ...(unseen ? [heading('The result that did not arrive'), ...block(laidOut(unseen))] : []),
+  );
+  find('#call-title').textContent = id;
+  find('#call').replaceChildren(request, outcome);
+  dialog.showModal();
+}
+
+document.addEventListener('click', async ({ target }) => {
+  if (target === dialog) return dialog.close();
+  const { attempt, filter: words, copy } = target.dataset;
+  if (attempt) openCall(attempt);
+  if (words) {
+    filter.value = words;
+    applyFilter();
+    find('#calls').scrollIntoView();
+    find('tbody button')?.focus({ preventScroll: true });
+  }
+  if (copy !== undefined) {
+    getSelection().selectAllChildren(target.previousElementSibling);
+    await navigator.clipboard.writeText(target.previousElementSibling.textContent);
+    target.textContent = 'Copied';
+  }
+});
+document.addEventListener('keydown', (event) => {
+  if (event.key !== '/' || event.target === filter || dialog.open) return;
+  event.preventDefault();
+  filter.focus();
+});
+filter.addEventListener('input', applyFilter);
+find('#more').addEventListener('click', () => showMore()[0].querySelector('button').focus());
+applyFilter();

@@ -1,0 +1,84 @@
+import { printable } from '../input/printable.ts';
+import { describeUnits } from '../journal/describe.ts';
+import { summaryTable } from '../journal/timeline.ts';
+import { wastedUnitsOf } from '../judge/finding.ts';
+import { type FindingGroup, groupFindings, rowsAffected, someRows } from '../judge/finding-groups.ts';
+import { counted } from '../judge/phrases.ts';
+import { describeRule, offendingRequest, requestLines } from '../judge/report-lines.ts';
+import { INCOMPLETE, type RunRecord, remarksOf, type TrialRecord, trialFinder } from './run-record.ts';
+
+const OUTPUT_LINES = 6;
+const TIMELINE_ROWS = 10;
+
+/** For a pull request or a job's summary. The record has been through `redactRecord`. */
+export function markdownOf(record: RunRecord): string {
+  const { title, subject, summary, verdict, isComplete, trials, skipped, untried } = record;
+  const findings = trials.flatMap((trial) => trial.findings);
+  const trialOf = trialFinder(trials);
+  const rows = [
+    ...trials.flatMap(trialRow),
+    ...skipped.map(({ name, reason }) => [text(name), 'skipped', '', '', '', text(reason)]),
+  ];
+  const table = [['Trial', 'Verdict', 'Attempts', 'Units', 'Wasted', 'Findings'], Array(6).fill('---'), ...rows];
+  const blocks = [
+    `# ${title}: ${verdict.toUpperCase()}${isComplete ? '' : ' (incomplete)'}`,
+    code(subject),
+    text(summary),
+    `**Wasted:** ${describeUnits(wastedUnitsOf(findings))}, billed twice or never used.`,
+    ...(isComplete ? [] : [`**Incomplete.** ${INCOMPLETE}`]),
+    ...remarksOf(record).flatMap((remark) => [`**${text(remark.label)}:**`, fenced(remark.text.split('\n'))]),
+    ...groupFindings(findings).flatMap((group) => groupBlocks(group, trialOf(group.findings[0]))),
+    ...(rows.length > 0 ? ['## Trials', table.map((cells) => `| ${cells.join(' | ')} |`).join('\n')] : []),
+    ...untried.map(({ what, how }) => `Not tried: ${text(what)} (${code(how)}).`),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function groupBlocks({ mistake, severity, units, findings }: FindingGroup, trial: TrialRecord): string[] {
+  const [first] = findings;
+  const rows = rowsAffected(findings);
+  const request = offendingRequest(first, trial.attempts);
+  const facts = [
+    `**Fix:** ${text(first.fix)}`,
+    `**Cost:** ${describeUnits(units)}, in ${counted(findings.length, 'finding')}`,
+    ...(rows.length > 0 ? [`**Rows:** ${code(someRows(rows))}`] : []),
+    `**Rule:** ${text(describeRule(first))}`,
+  ];
+  return [
+    `## ${mistake} (${severity})`,
+    `${trial.name === null ? 'For example' : `In ${code(trial.name)}`}:`,
+    fenced([first.message, '', ...summaryTable(first.attempts, { maxRows: TIMELINE_ROWS, events: first.events })]),
+    facts.map((fact) => `- ${fact}`).join('\n'),
+    ...(request ? ['The request:', fenced(requestLines(request))] : []),
+    ...(trial.output.length > 0 ? ['The client printed:', fenced(trial.output.slice(-OUTPUT_LINES))] : []),
+    ...(trial.rerun ? ['To run it again:', fenced([trial.rerun])] : []),
+  ];
+}
+
+function trialRow({ name, verdict, attempts, units, findings }: TrialRecord): string[][] {
+  const mistakes = groupFindings(findings).map(({ mistake }) => mistake);
+  const figures = [attempts.length, units, wastedUnitsOf(findings)].map(String);
+  return name === null
+    ? []
+    : [[text(name), verdict === 'pass' ? verdict : `**${verdict}**`, ...figures, mistakes.join(', ')]];
+}
+
+/** For our own sentences. A user's text goes in `code` or `fenced`, where no site makes a link or a mention of it. */
+function text(plain: string): string {
+  return printable(plain).replace(/[\\`*_[\]<>|&~$#@!]/g, '\\$&');
+}
+
+function code(plain: string): string {
+  const ticks = ticksAround(plain, 1);
+  return `${ticks} ${printable(plain)} ${ticks}`;
+}
+
+function fenced(lines: string[]): string {
+  const ticks = ticksAround(lines.join('\n'), 3);
+  return [`${ticks}text`, ...lines.map(printable), ticks].join('\n');
+}
+
+/** More than the text has in a row, so that it cannot close them. */
+function ticksAround(plain: string, least: number): string {
+  return '`'.repeat((plain.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
+}

@@ -1,0 +1,102 @@
+import type { Attempt } from '../../journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid, describeUnits } from '../../journal/describe.ts';
+import { shortIdentifier, type TimelineEvent } from '../../journal/timeline.ts';
+import { gotResult } from '../../judge/what-client-knew.ts';
+import { formatDuration } from '../../time/duration.ts';
+import { type Content, type Html, html } from './html.ts';
+import { type ClientProcess, possibleSenders, processesOf } from './processes.ts';
+
+const MAX_EVENTS = 12;
+const MAX_DESCRIPTOR_LENGTH = 40;
+const MAX_IDENTIFIER_LENGTH = 16;
+
+/** One row of the drawing. */
+interface Step {
+  atMs: number;
+  /** The classes that draw it. */
+  look: string;
+  /** Whose lane it touches. With two, it is not known which. */
+  owners: ClientProcess[];
+  label?: Content;
+  /** Beside Noryo's lane. */
+  atNoryo?: Content;
+}
+
+/** A sequence diagram, with time running down: a lane for each client process, and one for Noryo. */
+export function diagram(calls: Attempt[], events: readonly TimelineEvent[], wastedIds: readonly string[]): Html {
+  const processes = processesOf(events);
+  const callSteps = calls.flatMap((call, index) =>
+    stepsOf(call, index + 1, possibleSenders(processes, call.arrivedMs), wastedIds.includes(call.requestId)),
+  );
+  const startMs = calls[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+  const steps = [...callSteps, ...eventSteps(events, processes, startMs)].sort((one, other) => one.atMs - other.atMs);
+  if (steps.length === 0) return html`<p class="quiet">No call arrived.</p>`;
+  const lanes = processes.filter((process) => steps.some(({ owners }) => owners.includes(process)));
+
+  const row = ({ atMs, look, owners, label, atNoryo }: Step): Html => {
+    const places = owners.length > 0 ? owners.map((owner) => lanes.indexOf(owner)) : [0];
+    const lifelines = lanes.map(
+      (lane, place) => lane.startMs <= atMs && atMs <= lane.endMs && html`<i style="--lane:${place}"></i>`,
+    );
+    return html`<li class="${look}${owners.length > 1 && ' either'}" style="--from:${Math.min(...places)};--to:${Math.max(...places)}">
+      <time>${atMs < startMs ? '−' : '+'}${formatDuration(Math.abs(atMs - startMs))}</time>
+      <div class="track">${lifelines}${label && html`<div class="line"><span>${label}</span></div>`}</div>
+      <div class="at-noryo">${atNoryo}</div>
+    </li>`;
+  };
+  const isUnsure = callSteps.some(({ owners }) => owners.length > 1);
+  return html`<figure class="diagram" style="--lanes:${lanes.length}">
+    <div class="heads"><span></span>
+      <div class="track">${lanes.map(({ name }, place) => html`<b style="--lane:${place}">${name}</b>`)}</div>
+      <div class="at-noryo"><b>Noryo</b></div>
+    </div>
+    <ol>${steps.map(row)}</ol>
+    ${isUnsure && html`<figcaption>The replicas share one URL, so a line that touches both lanes may belong to either.</figcaption>`}
+  </figure>`;
+}
+
+function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWasted: boolean): Step[] {
+  const { requestId, route, descriptor, key, transactionId, arrivedMs, clientSaw, noryoDid, units, faults } = call;
+  const identifier = (name: string, value: string | null): Html =>
+    value === null ? html`no ${name}` : html`${name} <code>${shortIdentifier(value, MAX_IDENTIFIER_LENGTH)}</code>`;
+  const request = html`<button type="button" data-attempt="${requestId}">Call ${number}</button> ${route} ${descriptor !== null && html`<b>${shortIdentifier(descriptor, MAX_DESCRIPTOR_LENGTH)}</b>`}
+    <small> ${owners.length > 1 && 'from either replica · '}${identifier('key', key)}${route === 'create' && html` · ${identifier('transaction id', transactionId)}`}</small>`;
+  const bill = html`<b class="bill${isWasted && ' wasted'}">Billed ${describeUnits(units)}${isWasted && ', wasted'}</b>`;
+  const did = html`<span>Call ${number}: ${describeNoryoDid(call)}${units === 0 && ', free'}</span>${units > 0 && bill}
+    ${faults.length > 0 && html`<small>injected: ${faults.join(', ')}</small>`}`;
+  const steps: Step[] = [
+    { atMs: arrivedMs, look: 'request', owners, label: request },
+    { atMs: arrivedMs + (noryoDid?.afterMs ?? 0), look: 'work', owners: [], atNoryo: did },
+  ];
+  if (!clientSaw) return steps;
+
+  const atMs = arrivedMs + clientSaw.afterMs;
+  const wasDead = owners.every(({ endMs, events }) => endMs <= atMs + 1 && events.some(({ kind }) => kind === 'kill'));
+  const isLost = wasDead || clientSaw.outcome !== 'answer';
+  const what = wasDead ? 'the process was dead' : describeClientSaw(call);
+  const hasResult = !isLost && gotResult(call);
+  const heading =
+    isLost || (noryoDid?.response && !hasResult) ? html`<b>Answer ${number} lost:</b>` : `Answer ${number}:`;
+  const look = `answer ${isLost ? 'lost' : hasResult ? 'good' : 'bad'}`;
+  return [...steps, { atMs, look, owners, label: html`${heading} ${what}` }];
+}
+
+/** What happened from the first call on. One process that starts and exits 0 is not worth a row. */
+function eventSteps(events: readonly TimelineEvent[], processes: ClientProcess[], startMs: number): Step[] {
+  const steps = events.flatMap((event): Step[] => {
+    const { atMs, kind, exitCode, text } = event;
+    if (atMs < startMs) return [];
+    if (!event.process) return [{ atMs, look: 'aside', owners: [], label: text }];
+    const owner = processes.find((process) => process.events.includes(event));
+    if (!owner || (processes.length === 1 && kind === 'exit' && exitCode === 0)) return [];
+    const what = { kill: `was killed by ${text.split(' ').at(-1)}`, exit: `exited ${exitCode}` }[kind as string];
+    return [{ atMs, look: `event ${kind}`, owners: [owner], label: `${owner.name} ${what ?? 'started'}` }];
+  });
+  const omitted = steps.length - MAX_EVENTS;
+  const next = steps[MAX_EVENTS];
+  if (!next) return steps;
+  return [
+    ...steps.slice(0, MAX_EVENTS),
+    { ...next, look: 'aside', owners: [], label: `${omitted} more events are not drawn` },
+  ];
+}

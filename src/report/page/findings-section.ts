@@ -1,0 +1,77 @@
+import type { Attempt } from '../../journal/attempt.ts';
+import { describeUnits } from '../../journal/describe.ts';
+import { type Finding, wastedUnitsOf } from '../../judge/finding.ts';
+import { type FindingGroup, rowsAffected, someRows } from '../../judge/finding-groups.ts';
+import { MISTAKES } from '../../judge/list.ts';
+import { counted } from '../../judge/phrases.ts';
+import { type RunRecord, type TrialRecord, trialFinder } from '../run-record.ts';
+import { diagram } from './diagram.ts';
+import { type Html, html } from './html.ts';
+import { badge, commandBlock, outputBlock } from './parts.ts';
+import { callsToDraw, doubleBillStory } from './story.ts';
+
+/** Shared among the mistakes. With the bounds on a drawing, it keeps the page small. */
+const MAX_DRAWN = 120;
+const MAX_ROWS_NAMED = 50;
+
+/** A card for each mistake, with its findings inside. The first is open. */
+export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): Html {
+  const trialOf = trialFinder(trials);
+  const attempts = new Map(trials.flatMap((trial) => trial.attempts.map((attempt) => [attempt.requestId, attempt])));
+  const isShared =
+    groups.reduce((sum, { units }) => sum + units, 0) > wastedUnitsOf(groups.flatMap(({ findings }) => findings));
+  const most = Math.ceil(MAX_DRAWN / groups.length);
+  const body = (finding: Finding): Html =>
+    findingBody(
+      finding,
+      trialOf(finding),
+      finding.requestIds.flatMap((id) => attempts.get(id) ?? []),
+    );
+
+  const cards = groups.map(({ mistake, severity, units, findings }, index) => {
+    const [first, ...others] = findings;
+    const rows = rowsAffected(findings);
+    const undrawn = findings.length - most;
+    const folded = others.slice(0, most - 1).map(
+      (finding) => html`<details class="other">
+        <summary>${trialOf(finding).name && html`<b>${trialOf(finding).name}</b> `}${finding.message}${finding.units > 0 && html` <span class="cost">${describeUnits(finding.units)}</span>`}</summary>
+        ${body(finding)}
+      </details>`,
+    );
+    return html`<details class="card ${severity}" id="${mistake}" data-filtered="${mistake}" ${index === 0 && 'open'}>
+      <summary>
+        ${badge(severity)}<h3>${mistake}</h3>
+        <span class="about">${MISTAKES.find(({ name }) => name === mistake)?.summary}</span>
+        <span class="quiet">${counted(findings.length, 'finding')}</span>
+        ${units > 0 && html`<span class="cost">${describeUnits(units)} wasted</span>`}
+      </summary>
+      ${body(first)}
+      <footer>
+        ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}</p>`}
+        ${others.length > 0 && html`<h4>${others.length} more like it</h4>`}${folded}
+        <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="${mistake}">List every call with this mistake</button></p>
+      </footer>
+    </details>`;
+  });
+  return html`<section id="findings"><h2>Findings, costliest first</h2>${isShared && html`<p class="quiet">One wasted unit can show under several mistakes. The total counts it once.</p>`}${cards}</section>`;
+}
+
+function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[]): Html {
+  const { message, fix, rule, requestIds, wastedRequestIds } = finding;
+  const calls = callsToDraw(finding, attempts);
+  const story = doubleBillStory(finding, calls, trial.events);
+  return html`<div class="finding">
+    <div>
+      <h4>What happened${trial.name && html`, in the trial <code>${trial.name}</code>`}</h4>
+      <p class="story">${story ?? message}</p>
+      ${story && html`<p class="quiet">${message}</p>`}
+      <div class="fix"><h4>What to change</h4><p>${fix}</p></div>
+      <p class="quiet">Rule ${rule.id}, ${rule.basis === 'documented' ? 'documented by Noryo' : 'assumed by the simulator'}: ${rule.text}</p>
+    </div>
+    <div>
+      ${diagram(calls, trial.events, wastedRequestIds)}
+      ${calls.length < requestIds.length && html`<p class="quiet">Drawn: ${calls.length} of this finding's ${requestIds.length} calls.</p>`}
+    </div>
+    <div class="wide">${commandBlock(trial.rerun)}${outputBlock(trial.output)}</div>
+  </div>`;
+}

@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import type { Attempt } from '../../journal/attempt.ts';
+import { wastedUnitsOf } from '../../judge/finding.ts';
+import { groupFindings } from '../../judge/finding-groups.ts';
+import type { Report } from '../../judge/judge.ts';
+import { packagePath, packageVersion } from '../../package-root.ts';
+import { redactRecord } from '../redact-record.ts';
+import { INCOMPLETE, type RunRecord, recordOfReport, remarksOf } from '../run-record.ts';
+import { packAttempts } from './attempt-data.ts';
+import { findingsSection } from './findings-section.ts';
+import { Html, html } from './html.ts';
+import { MARKS } from './parts.ts';
+import { trialsSection } from './trials-section.ts';
+
+const HEADLINES = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
+const COLUMNS = ['Call', 'Descriptor', 'Key', 'Transaction id', 'Client saw', 'Noryo did', 'Units'];
+
+/** The page for a running simulator's report, given the attempts that it judged. */
+export function reportPage(report: Report, attempts: readonly Attempt[], workspace: string): string {
+  return pageOf(redactRecord(recordOfReport(report, attempts, workspace)));
+}
+
+/** One HTML file that asks for nothing else. The record has been through `redactRecord`. */
+export function pageOf(record: RunRecord): string {
+  const { title, subject, verdict, isComplete, trials, skipped } = record;
+  const groups = groupFindings(trials.flatMap(({ findings }) => findings));
+  const hasTrials = skipped.length > 0 || trials.some(({ name }) => name !== null);
+  const sections = html`${groups.length > 0 && findingsSection(groups, record)}${hasTrials && trialsSection(record)}`;
+  const drawnIds = new Set([...sections.markup.matchAll(/data-attempt="(\w+)"/g)].map(([, id]) => id as string));
+  const { packed, count } = packAttempts(trials, drawnIds);
+  const total = trials.reduce((sum, { attempts }) => sum + attempts.length, 0);
+  const [style, script] = [asset('page.css'), asset('page.js')];
+  const scriptHash = createHash('sha256').update(script.markup).digest('base64');
+
+  const page = html`<!doctype html>
+  <html lang="en"><head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>${HEADLINES[verdict]}${!isComplete && ', incomplete'}: ${title}, ${subject}</title>
+    <style>${style}</style>
+  </head><body>
+    ${header(record, total)}
+    <nav aria-label="Sections">
+      ${groups.length > 0 && html`<a href="#findings">Findings</a>`}${hasTrials && html`<a href="#trials">Trials</a>`}<a href="#calls">Calls</a>
+      <input type="search" id="filter" aria-label="Filter" placeholder="Filter by row, key, trial or mistake  ( / )">
+    </nav>
+    <main>
+      ${sections}
+      <section id="calls">
+        <h2>Calls</h2>
+        <p class="quiet"><span id="count" role="status"></span>${count < total && ` The page holds ${count} of the ${total}, those with findings first.`}</p>
+        <noscript>The list of calls, and their requests and responses, need JavaScript.</noscript>
+        <div class="card scrolls"><table><thead><tr>${COLUMNS.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody></tbody></table></div>
+        <button type="button" id="more" hidden>Show more</button>
+      </section>
+      <p class="quiet">Written by noryo-sim ${packageVersion()} on ${new Date().toUTCString()}. It is an unofficial simulator, and nothing here was really billed.</p>
+    </main>
+    <dialog aria-labelledby="call-title"><form method="dialog"><h2 id="call-title">Call</h2><button type="submit">Close</button></form><div id="call"></div></dialog>
+    <script type="application/gzip" id="attempts">${new Html(packed)}</script>
+    <script type="module">${script}</script>
+  </body></html>`;
+  return `${page.markup}\n`;
+}
+
+function header(record: RunRecord, callCount: number): Html {
+  const { title, subject, summary, verdict, isComplete, trials } = record;
+  const wasted = wastedUnitsOf(trials.flatMap(({ findings }) => findings));
+  const billed = trials.reduce((sum, { units }) => sum + units, 0);
+  const figure = (count: number, noun: string, rest = '', look = ''): Html =>
+    html`<p class="${look}"><b>${count.toLocaleString('en')}</b> ${noun}${count !== 1 && 's'}${rest}</p>`;
+  return html`<header class="${verdict}">
+    <div>
+      <p class="quiet">${title} · <code>${subject}</code></p>
+      <h1><span aria-hidden="true">${MARKS[verdict]}</span> ${HEADLINES[verdict]}</h1>
+      <p>${summary}</p>
+    </div>
+    <div>
+      <div class="figures">${figure(wasted, 'unit', ' wasted', wasted > 0 ? 'wasted' : '')}${figure(billed, 'unit', ' billed')}${figure(callCount, 'call')}</div>
+      <p class="quiet">Noryo bills a unit for each result. One that is billed twice, or never used, is wasted.</p>
+    </div>
+    ${!isComplete && html`<p class="remark"><b>Incomplete.</b> ${INCOMPLETE}</p>`}
+    ${remarksOf(record).map(({ label, text }) => html`<p class="remark"><b>${label}:</b> ${text}</p>`)}
+  </header>`;
+}
+
+/** A browser hashes a script after it has made each line end a line feed. */
+function asset(name: string): Html {
+  return new Html(readFileSync(packagePath(`assets/${name}`), 'utf8').replaceAll('\r\n', '\n'));
+}

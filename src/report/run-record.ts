@@ -1,0 +1,79 @@
+import type { CheckResult } from '../check/check.ts';
+import type { TrialResult } from '../check/run-trial.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import type { Finding } from '../judge/finding.ts';
+import type { Report } from '../judge/judge.ts';
+import { groupBy } from '../judge/operations.ts';
+import { strayNotes, tally } from '../judge/report-lines.ts';
+import type { Verdict } from '../judge/verdict.ts';
+
+/** What the page and the Markdown show of a `check`, a `fuzz` or a `report`. */
+export interface RunRecord extends Pick<CheckResult, 'verdict' | 'isComplete' | 'untried'> {
+  /** Such as `noryo-sim check`. */
+  title: string;
+  /** The client's command, or the workspace. */
+  subject: string;
+  /** The verdict in a sentence or two. */
+  summary: string;
+  trials: TrialRecord[];
+  skipped: { name: string; reason: string }[];
+}
+
+export interface TrialRecord extends Pick<TrialResult, 'doubts' | 'notes' | 'events' | 'units' | 'output'> {
+  /** Null for a report, which has no trials and is recorded as one. */
+  name: string | null;
+  verdict: Verdict;
+  findings: Finding[];
+  attempts: readonly Attempt[];
+  durationMs: number | null;
+  rerun: string | null;
+}
+
+export function recordOfCheck(
+  { verdict, isComplete, untried, results, skipped }: CheckResult,
+  heading: Pick<RunRecord, 'title' | 'subject' | 'summary'>,
+  rerun: (result: TrialResult) => string | null,
+): RunRecord {
+  return {
+    ...heading,
+    verdict,
+    isComplete,
+    untried,
+    trials: results.map((result) => ({ ...result, name: result.trial.name, rerun: rerun(result) })),
+    skipped: skipped.map(({ trial, reason }) => ({ name: trial.name, reason })),
+  };
+}
+
+export function recordOfReport(report: Report, attempts: readonly Attempt[], workspace: string): RunRecord {
+  const notes = strayNotes(report.strays);
+  return {
+    title: 'noryo-sim report',
+    subject: workspace === '*' ? 'every workspace' : `workspace ${workspace}`,
+    summary: `${tally(report)}.`,
+    verdict: report.verdict,
+    isComplete: true,
+    untried: [],
+    skipped: [],
+    trials: [{ ...report, name: null, attempts, notes, events: [], output: [], durationMs: null, rerun: null }],
+  };
+}
+
+/** Returns the function that says which trial a finding is from. */
+export function trialFinder<Trial extends { findings: Finding[] }>(trials: Trial[]): (finding: Finding) => Trial {
+  const byFinding = new Map(trials.flatMap((trial) => trial.findings.map((finding) => [finding, trial] as const)));
+  return (finding) => byFinding.get(finding) as Trial;
+}
+
+export const INCOMPLETE = 'The run was interrupted, so this covers only the trials that had ended.';
+
+/** The doubts and then the notes, each once, with the trials that it is about. */
+export function remarksOf({ trials }: RunRecord): { label: string; text: string }[] {
+  const remarks = (kind: string, textsOf: (trial: TrialRecord) => string[]): { label: string; text: string }[] => {
+    const all = trials.flatMap((trial) => textsOf(trial).map((text) => ({ text, name: trial.name })));
+    return [...groupBy(all, ({ text }) => text)].map(([text, alike]) => {
+      const names = alike.flatMap(({ name }) => name ?? []).join(', ');
+      return { label: names ? `${kind} about ${names}` : kind, text };
+    });
+  };
+  return [...remarks('Doubt', ({ doubts }) => doubts), ...remarks('Note', ({ notes }) => notes)];
+}

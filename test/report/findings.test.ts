@@ -1,0 +1,89 @@
+import { stripVTControlCharacters as plain } from 'node:util';
+import { expect, test } from 'vitest';
+import { groupFindings } from '../../src/judge/finding-groups.ts';
+import { MISTAKES } from '../../src/judge/list.ts';
+import { checkJunit } from '../../src/report/check-junit.ts';
+import { checkText } from '../../src/report/check-text.ts';
+import { markdownOf } from '../../src/report/markdown.ts';
+import { reportPage } from '../../src/report/page/page.ts';
+import { reportText } from '../../src/report/report-text.ts';
+import { recordOfReport } from '../../src/report/run-record.ts';
+import { simulator } from '../support/simulator.ts';
+import { sevenDoubleBills } from './support.ts';
+
+function asCheck({ findings }, attempts) {
+  const trial = { name: 'own' };
+  const result = { trial, verdict: 'fail', findings, attempts, doubts: [], notes: [], output: [], durationMs: 1500 };
+  return { verdict: 'fail', isComplete: true, results: [result], skipped: [], untried: [] };
+}
+
+test('seven double bills cost 7 units in every report', async () => {
+  const { sim, report, attempts } = await sevenDoubleBills();
+  const rows = '"SHOP 1", "SHOP 2", "SHOP 3", "SHOP 4", "SHOP 5", "SHOP 6",';
+  const check = asCheck(report, attempts);
+  expect(report.wastedUnits).toBe(7);
+  for (const text of [reportText(report, attempts), checkText(check, () => null)].map(plain)) {
+    expect(text).toContain(`cost    7 units in all 7 findings\n  rows    ${rows}`);
+    expect(text).toMatch(/request POST \/merchant\/v1\/enrichments\s+idempotency-key: b1\s+{"descriptor":"SHOP 1"/);
+    expect(text).toMatch(/FAIL .*7 (units )?wasted/);
+  }
+  await expect(sim.verify()).rejects.toThrow(`cost: 7 units in all 7 findings\n  rows: ${rows}`);
+  await expect(sim.verify()).rejects.toThrow('idempotency-key: b1');
+  expect(checkJunit('check', check, () => null)).toMatch(/<testsuite .* time="1.500">[\s\S]*cost: 7 units in all 7/);
+  expect(markdownOf(recordOfReport(report, attempts, 'default'))).toContain('**Cost:** 7 units, in 7 findings');
+  expect(reportPage(report, attempts, 'default')).toContain('<b>7</b> units wasted');
+});
+
+test('groups go by cost and then by severity, and count a unit once', () => {
+  const finding = (mistake, severity, ...wasted) => ({
+    mistake,
+    severity,
+    wastedRequestIds: wasted,
+    units: wasted.length,
+  });
+  const groups = groupFindings([
+    finding('a', 'warning'),
+    finding('b', 'error'),
+    finding('c', 'warning', 'r1'),
+    finding('c', 'warning', 'r1', 'r2'),
+  ]);
+  expect(groups.map(({ mistake, units }) => `${mistake} ${units}`)).toEqual(['c 2', 'b 0', 'a 0']);
+});
+
+test('with every mistake at once, the verdict and the lines after it fit 24 rows', async () => {
+  const { report, attempts } = await sevenDoubleBills();
+  const check = asCheck({ findings: MISTAKES.map(({ name }) => ({ ...report.findings[0], mistake: name })) }, attempts);
+  check.skipped = MISTAKES.map(({ name }) => ({ trial: { name }, reason: `because of ${name}` }));
+  const screen = plain(checkText(check, () => null))
+    .split('\n')
+    .slice(-22);
+  expect(screen.join('\n')).toMatch(/^FAIL [\s\S]*✗ key-changed +1 unit[\s\S]*and \d+ more, above$/m);
+  expect(screen.filter(({ length }) => length > 80)).toEqual([]);
+});
+
+test.each([
+  [{ key: 'k', fields: { externalTransactionId: 't' } }, 'The body has "externalTransactionId", but Noryo reads only'],
+  [{ key: 'k', fields: { transaction_id: 't' } }, 'The body has "transaction_id"'],
+  [{ key: 'k', fields: { external_transation_id: 't' } }, 'The body has "external_transation_id"'],
+  [{ key: 'k', fields: { meta: { external_transaction_id: 't' } } }, '"meta.external_transaction_id"'],
+  [{ key: 'k', id: null }, 'The body has external_transaction_id, but it is null.'],
+  [{ key: 'k', headers: { 'X-Transaction-Id': 't' } }, 'a header "x-transaction-id"'],
+  [{ id: 't', headers: { 'X-Idempotency-Key': 'k' } }, '"x-idempotency-key", but Noryo reads only the header Idem'],
+  [{ id: 't', fields: { idempotencyKey: 'k' } }, 'The body has "idempotencyKey"'],
+  [{ headers: { Idempotency_Key: 'k' }, fields: { txnId: 't' } }, /refused 1 attempt.*"idempotency_key".*"txnId"/],
+  [{ key: 'k', fields: { transaction_date: 'x', account_id: 'y' } }, /cannot be refreshed\.$/],
+])('a near miss is named: %j', async (call, message) => {
+  const sim = await simulator();
+  await sim.create(call);
+  expect((await sim.report()).findings[0].message).toMatch(message);
+});
+
+test('an injected refusal says so, and an earned one does not', async () => {
+  const sim = await simulator({ faults: ['refusal'] });
+  for (const call of [{ key: 'k', id: 't' }, { key: 'k', id: 't' }, {}]) await sim.create(call);
+  const { findings } = await sim.report();
+  expect(Object.fromEntries(findings.map(({ mistake, attempts }) => [mistake, attempts[0].noryoDid]))).toEqual({
+    'retried-refusal': 'injected refusal',
+    'no-identifier': 'refused',
+  });
+});

@@ -23,9 +23,9 @@ const noryo = ky.create({
     const response = await fetch(request, init);
     console.error(`${response.status}, request ${response.headers.get('Noryo-Request-Id') ?? 'unknown'}`);
     const text = await response.text();
-    // A proxy's page may come with the status 200. It throws here, and is retried.
-    if (response.ok) JSON.parse(text);
-    return new Response(text, response);
+    // A proxy's page may come with the status 200. Call it what it is, and ky retries it.
+    const isProxyPage = response.ok && !response.headers.get('Content-Type')?.includes('json');
+    return new Response(text, isProxyPage ? { status: 502 } : response);
   },
 });
 

@@ -19,7 +19,7 @@ const STORY: [keys: string, outcome: RegExp][] = [
   ['R', /k5 .*200 deduplicated/],
   ['dN', /k6 .*connection reset/],
   ['R', /k7 .*200 OK/],
-  ['caaG', /Findings \(\d\)/],
+  ['xcaaG', /Findings \(\d\)/],
 ];
 
 chalk.level = 1;

@@ -1,6 +1,7 @@
 import type { FaultName } from '../faults/list.ts';
 import { armOnce, disarmAll, disarmSelected, release, toggleAlways } from './actions/arm.ts';
 import { back, move, open, showCurl, showPage, showTab, switchTab } from './actions/navigate.ts';
+import { savePage } from './actions/save-page.ts';
 import { retry, sendSample } from './actions/send.ts';
 import { confirmReset } from './dialogs/confirm-reset.ts';
 import { openFilter } from './dialogs/filter.ts';
@@ -136,6 +137,7 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     },
     { keys: ['t'], ...inTabsIfRoom('time'), help: 'advance the clock', run: pickClock },
     { keys: ['w'], ...inTabsIfRoom('workspace'), help: 'choose the workspace in view', run: pickWorkspace },
+    { keys: ['p'], ...inTabsIfRoom('save page'), help: 'save the report as a page', run: savePage },
     { keys: ['Z'], ...inTabsIfRoom('reset'), help: 'reset, once you confirm', run: confirmReset },
     { keys: ['?'], hint: 'help', help: 'this page', run: (ui) => showPage(ui, 'help') },
     { keys: ['q', 'ctrl-c'], hint: 'quit', help: 'quit, as does Ctrl-C', run: quit },

@@ -18,7 +18,7 @@ export function confirmReset(ui: Ui): void {
     text: '',
     draw({ width }) {
       const lost = `${counted(controls.journal().attempts.length, 'attempt')}, a bill of ${counted(controls.units(), 'unit')}`;
-      const warning = `This erases ${lost} and all that is stored, in a --db file too. Rules armed for all workspaces start again.`;
+      const warning = `This erases ${lost} and all that is stored, in a --db file too. Rules armed for all workspaces start again. To keep the findings, press Esc and then p.`;
       return [
         ...wrap(`${style.strong(`Reset ${what}?`)} ${warning}`, width),
         `Type ${style.key(CONFIRMATION)} to confirm  ${typedText(this.text, width - 24, '')}`,

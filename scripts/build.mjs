@@ -4,8 +4,8 @@ import { build } from 'tsdown';
 // The old build stays usable until the new one is whole.
 const outDir = 'dist.next';
 const shared = { config: false, clean: false, outDir, platform: 'node', target: 'node20.19', logLevel: 'error' };
-// Finding and reading express's sixty packages slows every launch, so the command carries its own copy.
-const deps = { alwaysBundle: ['express', 'raw-body', 'commander'], onlyBundle: false };
+// Finding and reading express's sixty packages is slow, so the command carries its own copy.
+const deps = { alwaysBundle: ['express', 'commander'], onlyBundle: false };
 const forJest = {
   // A part that was loaded after jest.resetModules() would bring a second copy of our classes.
   outputOptions: (options, _format, { cjsDts }) => (cjsDts ? options : { ...options, codeSplitting: false }),

@@ -1,10 +1,12 @@
 import { TextDecoder } from 'node:util';
-import type { Request, Response } from 'express';
+import express, { type Express, type NextFunction, type Request, type Response } from 'express';
 import type { Endpoint } from '../control/endpoint.ts';
 import { ENDPOINTS } from '../control/endpoints.ts';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { unknownName } from '../input/names.ts';
 import type { Simulation } from '../simulator/simulation.ts';
+import { checkAccess, type Guard } from './control-guard.ts';
+import { sendError } from './delivery.ts';
 import { type Body, readBody } from './read-body.ts';
 import { sendJson } from './send-json.ts';
 
@@ -14,8 +16,20 @@ const ROUTES = Object.values<Endpoint>(ENDPOINTS).map((endpoint) => ({
 }));
 const PATHS = [...new Set(ROUTES.map(({ endpoint }) => endpoint.path)), '/health', '/openapi.json'];
 
-/** Answers a request below `/_sim` that has passed the guard. */
-export async function answerControlCall(simulation: Simulation, request: Request, response: Response): Promise<void> {
+/** Answers whatever is below `/_sim`. */
+export function createControlApp(simulation: Simulation, guard: Guard): Express {
+  const app = express().disable('x-powered-by').disable('etag');
+  app.use('/_sim', (request, response) => {
+    checkAccess(request.headers, guard);
+    return answerControlCall(simulation, request, response);
+  });
+  app.use((error: unknown, _request: Request, response: Response, _next: NextFunction) =>
+    sendError(simulation, response, error),
+  );
+  return app;
+}
+
+async function answerControlCall(simulation: Simulation, request: Request, response: Response): Promise<void> {
   const { path } = request;
   // Node leaves the body out of the answer to a HEAD.
   const method = request.method === 'HEAD' ? 'GET' : request.method;

@@ -1,17 +1,15 @@
-import type { NextFunction, Request, Response } from 'express';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 
-/** Opens the routes behind it to any web page. A preflight is answered here, and is no request of the client's own. */
-export function allowBrowsers(request: Request, response: Response, next: NextFunction): void {
+/** Opens a response to any web page. Returns true for a preflight, which is answered here and is no attempt. */
+export function allowBrowsers({ method, headers }: IncomingMessage, response: ServerResponse): boolean {
   response.setHeader('Access-Control-Allow-Origin', '*');
   response.setHeader('Access-Control-Expose-Headers', 'Retry-After, Noryo-Request-Id, Noryo-Idempotency-Replayed');
-  if (request.method !== 'OPTIONS' || !request.headers['access-control-request-method']) {
-    next();
-    return;
-  }
+  if (method !== 'OPTIONS' || !headers['access-control-request-method']) return false;
   response.writeHead(204, {
     'Access-Control-Allow-Methods': 'POST',
-    'Access-Control-Allow-Headers': request.headers['access-control-request-headers'] ?? '',
+    'Access-Control-Allow-Headers': headers['access-control-request-headers'] ?? '',
     'Access-Control-Max-Age': '600',
   });
   response.end();
+  return true;
 }

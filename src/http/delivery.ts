@@ -1,7 +1,10 @@
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
+import { uniqueId } from '../chance/unique-id.ts';
 import type { Outcome } from '../contract/backend.ts';
 import { type Problem, problemBody, type RetryAfter } from '../contract/problem.ts';
 import type { WireFault } from '../faults/fault.ts';
+import type { Simulation } from '../simulator/simulation.ts';
+import { simulatorError } from '../simulator/simulator-error.ts';
 import type { Sent, Wire } from '../simulator/wire.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { httpDate, wallMs } from '../time/real-time.ts';
@@ -94,6 +97,13 @@ export class Delivery implements Wire {
 
 export function sendProblem(response: ServerResponse, problem: Problem, requestId: string): void {
   new Delivery(response, requestId).deliver(problem);
+}
+
+/** Answers for an exception, and reports one that is no fault of the caller's. */
+export function sendError(simulation: Simulation, response: ServerResponse, error: unknown): void {
+  const problem = simulatorError(error);
+  if (problem.status >= 500) simulation.onCrash(error);
+  if (!response.headersSent) sendProblem(response, problem, uniqueId('req'));
 }
 
 function answerFor(outcome: Outcome, requestId: string): Answer {

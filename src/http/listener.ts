@@ -1,10 +1,9 @@
-import { createServer, type Server as HttpServer, type RequestListener, type ServerOptions } from 'node:http';
+import { createServer, type Server as HttpServer, type RequestListener } from 'node:http';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import { type Connection, connections, endWhenIdle } from './connection.ts';
 import { claimPort, listen, reservedPorts } from './ports.ts';
 
 export interface ListenerOptions {
-  http: ServerOptions;
   /** Resolves a new connection to the socket that HTTP is spoken on, which may be a TLS one. Default: as it is. */
   unwrap?: (raw: Socket, serve: (socket: Socket) => void) => void;
   /** Asked of each new connection. A stalled one is read, and never answered. */
@@ -28,7 +27,7 @@ export class Listener {
   ) {
     // An idle connection is never closed: a client that used it just then would meet a fault that nobody armed.
     const noTimeouts = { keepAliveTimeout: 0, headersTimeout: 0, requestTimeout: 0 };
-    this.#http = createServer({ ...options.http, ...noTimeouts }, (request, response) => {
+    this.#http = createServer(noTimeouts, (request, response) => {
       (connections.get(request.socket) as Connection).response = response;
       handler(request, response);
     });

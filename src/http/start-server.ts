@@ -1,13 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
-import type { Express } from 'express';
 import { InputError } from '../input/input-error.ts';
 import { Simulation, type SimulationOptions } from '../simulator/simulation.ts';
 import { type Guard, readControlToken } from './control-guard.ts';
-import { createApp, createControlApp } from './create-app.ts';
 import { Listener, type ListenerOptions } from './listener.ts';
 import { PortKeeper } from './port-keeper.ts';
+import { controlRoutes, mainRoutes } from './routes.ts';
 import type { Credentials } from './tls/credentials.ts';
 import { noteFailure, refuseUnreadable } from './unreadable-request.ts';
 
@@ -57,7 +55,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
     unwrap: credentials && tls?.tlsOrPlain(credentials, (cause) => noteFailure(simulation, 'handshake-failed', cause)),
     onUnreadable: (error: Error, socket: Socket) => refuseUnreadable(simulation, error, socket),
   };
-  const listener = listenerFor(createApp(simulation, guard, cors), {
+  const listener = new Listener(mainRoutes(simulation, guard, cors), {
     ...shared,
     onClientReset: options.onClientReset,
     stalls: () => simulation.stallsNextConnection(),
@@ -76,7 +74,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
     if (controlPort !== undefined) {
       if (controlPort === address.port)
         throw new InputError(`the control port and the port are both ${controlPort}. Give each its own.`);
-      controlListener = listenerFor(createControlApp(simulation, guard, url), shared);
+      controlListener = new Listener(controlRoutes(simulation, guard, url), shared);
       controlUrl = originOf(await controlListener.start(address.address, controlPort));
     }
     const keeper = new PortKeeper(listener, address.port, simulation);
@@ -102,16 +100,6 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
     await listener.stop();
     throw error;
   }
-}
-
-/** Express swaps the prototype of each request and response, which halves throughput, unless they are born with it. */
-function listenerFor(app: Express, options: Omit<ListenerOptions, 'http'>): Listener {
-  class AppRequest extends IncomingMessage {}
-  class AppResponse extends ServerResponse {}
-  app.request = Object.setPrototypeOf(AppRequest.prototype, app.request);
-  app.response = Object.setPrototypeOf(AppResponse.prototype, app.response);
-  const http = { IncomingMessage: AppRequest, ServerResponse: AppResponse as typeof ServerResponse };
-  return new Listener(app, { ...options, http });
 }
 
 function originOf({ address, family, port }: AddressInfo): string {

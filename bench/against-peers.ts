@@ -1,7 +1,7 @@
-import { load } from './load.ts';
 import { peers } from './peers.ts';
 import { inRounds, printMedians, printRatio } from './rounds.ts';
 import { launch, noryoSim, type Server } from './servers.ts';
+import { wrk } from './wrk.ts';
 
 const WARM_UP_SECONDS = 5;
 const ROUND_SECONDS = 3;
@@ -10,13 +10,9 @@ export async function throughput(): Promise<void> {
   const servers: Record<string, Server> = {};
   for (const [name, recipe] of Object.entries({ 'noryo-sim': noryoSim(), ...peers() })) {
     servers[name] = await launch(recipe);
-    await load({ url: servers[name].url, seconds: WARM_UP_SECONDS });
+    await wrk(servers[name].url, WARM_UP_SECONDS);
   }
-  const results = await inRounds(
-    servers,
-    7,
-    async ({ url }) => (await load({ url, seconds: ROUND_SECONDS })).perSecond,
-  );
+  const results = await inRounds(servers, 7, ({ url }) => wrk(url, ROUND_SECONDS));
   await Promise.all(Object.values(servers).map((server) => server.stop()));
   printMedians(results, 'calls a second');
   for (const peer of ['Mockoon', 'mountebank', 'node:http']) printRatio(results, 'noryo-sim', peer);
@@ -29,5 +25,5 @@ export async function launchTime(): Promise<void> {
     return server.launchMs;
   });
   printMedians(results, 'ms to the first 200');
-  printRatio(results, 'noryo-sim', 'Mockoon');
+  for (const peer of ['Mockoon', 'node:http']) printRatio(results, 'noryo-sim', peer);
 }

@@ -8,9 +8,22 @@ const DELAY_MS = 200;
 const AT_ONCE = 200;
 const WARM_UP_ROUNDS = 25;
 const ROUNDS = 21;
+const LAUNCHES = 9;
 
 /** How late an injected delay is, by the client's own watch, so the time to serve the whole burst counts too. */
 export async function delay(): Promise<void> {
+  const rounds = await bursts(WARM_UP_ROUNDS + ROUNDS);
+  const firsts: number[][] = [];
+  while (firsts.length < LAUNCHES) firsts.push(...(await bursts(1)));
+  const p99 = (round: number[]): number => round[AT_ONCE * 0.99 - 1] as number;
+  const all = [...rounds, ...firsts].flat();
+  console.log(`  early answers: ${all.filter((ms) => ms < 0).length} of ${all.length}`);
+  console.log(`  99% late by at most ${spread(rounds.slice(WARM_UP_ROUNDS).map(p99), 1)} ms`);
+  console.log(`  in a fresh process's first burst ${spread(firsts.map(p99), 1)} ms`);
+}
+
+/** The lateness of each call in each burst, in order of lateness, from a server launched for the purpose. */
+async function bursts(count: number): Promise<number[][]> {
   const server = await launch(noryoSim('--fault', `slow-engine:delay=${DELAY_MS}ms,times=always`));
   const { hostname, port, host } = new URL(server.url);
   const sockets = Array.from({ length: AT_ONCE }, () => connect({ host: hostname, port: Number(port), noDelay: true }));
@@ -25,15 +38,10 @@ export async function delay(): Promise<void> {
     return performance.now() - startMs - DELAY_MS;
   }
   const rounds: number[][] = [];
-  while (rounds.length < WARM_UP_ROUNDS + ROUNDS) {
+  while (rounds.length < count) {
     rounds.push((await Promise.all(sockets.map(latenessMs))).sort((one, other) => one - other));
   }
   for (const socket of sockets) socket.destroy();
   await server.stop();
-
-  const slow = rounds.map((round) => round[AT_ONCE * 0.99 - 1] as number);
-  console.log(`  early answers: ${rounds.flat().filter((ms) => ms < 0).length} of ${rounds.length * AT_ONCE}`);
-  console.log(
-    `  99% late by at most ${spread(slow.slice(WARM_UP_ROUNDS), 1)} ms; in the first burst ${slow[0]?.toFixed(1)} ms`,
-  );
+  return rounds;
 }

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { connect } from 'node:net';
-import { connect as connectTls } from 'node:tls';
 
 export interface Load {
   /** The origin, on loopback. */
@@ -9,8 +8,6 @@ export interface Load {
   seconds?: number;
   calls?: number;
   connections?: number;
-  /** Speaks TLS, trusting this authority. */
-  ca?: string;
 }
 
 export interface LoadResult {
@@ -27,7 +24,6 @@ export async function load({
   seconds = 600,
   calls = Number.POSITIVE_INFINITY,
   connections = 20,
-  ca,
 }: Load): Promise<LoadResult> {
   const { hostname, port, host } = new URL(url);
   const startMs = performance.now();
@@ -36,9 +32,7 @@ export async function load({
   const keepBusy = (): Promise<void> =>
     new Promise((resolve, reject) => {
       const address = { host: hostname, port: Number(port) };
-      const socket = (ca ? connectTls({ ...address, ca }, next) : connect(address, next))
-        .setNoDelay()
-        .setEncoding('latin1');
+      const socket = connect(address, next).setNoDelay().setEncoding('latin1');
       let received = '';
       function next(): void {
         if (sent >= calls || performance.now() - startMs >= seconds * 1000) return void socket.end(resolve);

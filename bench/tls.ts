@@ -2,16 +2,16 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { makeCredentials } from '../src/http/tls/make-credentials.ts';
-import { load } from './load.ts';
 import { inRounds, printMedians, printRatio } from './rounds.ts';
 import { launch, noryoSim } from './servers.ts';
+import { wrk } from './wrk.ts';
 
 const WARM_UP_SECONDS = 5;
 const ROUND_SECONDS = 3;
 
 /** Calls a second on kept-alive TLS connections, against a simulator that serves none. */
 export async function tlsThroughput(): Promise<void> {
-  const { ca, cert, key } = await makeCredentials();
+  const { cert, key } = await makeCredentials();
   const folder = mkdtempSync(join(tmpdir(), 'noryo-sim-bench-'));
   const [certFile, keyFile] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
   writeFileSync(certFile, cert);
@@ -20,13 +20,9 @@ export async function tlsThroughput(): Promise<void> {
   const secure = await launch(noryoSim('--cert', certFile, '--key', keyFile));
   rmSync(folder, { recursive: true });
 
-  const targets = { plain: { url: plain.url }, TLS: { url: secure.url, ca } };
-  for (const target of Object.values(targets)) await load({ ...target, seconds: WARM_UP_SECONDS });
-  const results = await inRounds(
-    targets,
-    7,
-    async (target) => (await load({ ...target, seconds: ROUND_SECONDS })).perSecond,
-  );
+  const targets = { plain: plain.url, TLS: secure.url.replace('http', 'https') };
+  for (const url of Object.values(targets)) await wrk(url, WARM_UP_SECONDS);
+  const results = await inRounds(targets, 7, (url) => wrk(url, ROUND_SECONDS));
   await Promise.all([plain.stop(), secure.stop()]);
   printMedians(results, 'calls a second');
   printRatio(results, 'TLS', 'plain');

@@ -4,8 +4,11 @@ import { build } from 'tsdown';
 // The old build stays usable until the new one is whole.
 const outDir = 'dist.next';
 const shared = { config: false, clean: false, outDir, platform: 'node', target: 'node20.19', logLevel: 'error' };
-// Finding and reading express's sixty packages is slow, so the command carries its own copy.
-const deps = { alwaysBundle: ['express', 'commander'], onlyBundle: false };
+// Each file to find and read slows a launch, so all that a plain `serve` needs is one file, its packages included.
+const forLaunch = {
+  deps: { alwaysBundle: ['express', 'commander', 'chalk', 'lossless-json', 'fastest-levenshtein'], onlyBundle: false },
+  outputOptions: { codeSplitting: { groups: [{ name: 'launch', tags: ['$initial'] }] } },
+};
 const forJest = {
   // A part that was loaded after jest.resetModules() would bring a second copy of our classes.
   outputOptions: (options, _format, { cjsDts }) => (cjsDts ? options : { ...options, codeSplitting: false }),
@@ -15,7 +18,7 @@ const forJest = {
 
 rmSync(outDir, { recursive: true, force: true });
 const [[command], , [commonJs]] = await Promise.all([
-  build({ ...shared, entry: { cli: 'src/cli/main.ts' }, dts: false, deps }),
+  build({ ...shared, ...forLaunch, entry: { cli: 'src/cli/main.ts' }, dts: false }),
   build({ ...shared, entry: { index: 'src/library/index.ts', vitest: 'src/library/vitest.ts' }, dts: true }),
   // Jest's default mode cannot require an ES module.
   build({ ...shared, ...forJest, entry: { index: 'src/library/index.ts' }, format: 'cjs', dts: true }),

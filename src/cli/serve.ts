@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Rule } from '../faults/rule.ts';
-import type { ServerOptions } from '../http/start-server.ts';
+import { type ServerOptions, startServer } from '../http/start-server.ts';
 import { quoted } from '../input/printable.ts';
+import { logServer } from '../report/server-log.ts';
 import { hasTerminal } from '../report/terminal.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
 import {
@@ -75,9 +76,6 @@ async function serve(flags: ServeFlags): Promise<void> {
   const faults = await readRules(flags.fault);
   const https = await readHttpsFlags(flags);
   const caFile = https?.ca && (await import('./authority-file.ts')).saveAuthority(https.ca);
-  // The log is loaded first, so that it misses no attempt.
-  const { logServer } = await import('../report/server-log.ts');
-  const { startServer } = await import('../http/start-server.ts');
   const server = await startServer(
     withScenario(scenario, {
       port,

@@ -53,6 +53,9 @@ async function journalOf({ rules, call }: Shape, size: number): Promise<Simulati
       outcome.kind === 'problem'
         ? { status: outcome.status, body: '', retryAfterMs: outcome.retryAfter?.ms ?? null }
         : { status: 200, body: outcome.body, retryAfterMs: null },
+    trickle() {
+      throw new Error('no shape has a rule that trickles');
+    },
     close() {},
     onClosed() {},
   };

@@ -10,7 +10,7 @@ const MAX_ATTEMPTS = 10_000;
 /** Before base64 adds a third. */
 const MAX_PACKED_BYTES = 2_200_000;
 /** Bodies that do not compress are cut shorter and shorter, until all fit. */
-const TEXT_LIMITS = [Number.POSITIVE_INFINITY, 400, 100, 24];
+const TEXT_LIMITS = [Number.POSITIVE_INFINITY, 400, 100, 24, 8];
 
 interface Listed {
   attempt: Attempt;
@@ -20,7 +20,7 @@ interface Listed {
   isDrawn: boolean;
 }
 
-/** The attempts for assets/page.js, as gzipped JSON in base64. Those in `drawnIds` are always there, and whole. */
+/** The attempts for assets/page.js, as gzipped JSON in base64. Those in `drawnIds` are always there, and cut least. */
 export function packAttempts(trials: TrialRecord[], drawnIds: Set<string>): { packed: string; count: number } {
   const all = trials.flatMap((trial) => listedIn(trial, drawnIds));
   const rank = ({ isDrawn, isWasted, mistakes }: Listed): number => (isDrawn ? 0 : isWasted ? 1 : mistakes[0] ? 2 : 3);
@@ -28,7 +28,7 @@ export function packAttempts(trials: TrialRecord[], drawnIds: Set<string>): { pa
   const listed = all.filter((entry) => kept.has(entry));
   let packed = Buffer.alloc(0);
   for (const limit of TEXT_LIMITS) {
-    packed = gzipSync(JSON.stringify(listed.map((entry) => rowOf(entry, entry.isDrawn ? Infinity : limit))));
+    packed = gzipSync(JSON.stringify(listed.map((entry) => rowOf(entry, entry.isDrawn ? 10 * limit : limit))));
     if (packed.length <= MAX_PACKED_BYTES) break;
   }
   return { packed: packed.toString('base64'), count: listed.length };

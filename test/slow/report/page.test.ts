@@ -104,7 +104,7 @@ test('10,000 attempts with bodies that do not compress stay under 5 MB', async (
 });
 
 test.each(['check', 'fuzz'])('an interrupted %s writes every report, marked as incomplete', async (verb) => {
-  const [html, markdown, junit, ran, stuck] = ['html', 'md', 'xml', 'ran', 'stuck'].map((name) =>
+  const [html, markdown, junit, ran, stuck] = ['a.html', 'a.md', 'a.xml', 'ran', 'stuck'].map((name) =>
     join(scratchFolder(), name),
   );
   const secondRunHangs = `const fs = require('fs'), [ran, stuck] = ${JSON.stringify([ran, stuck])};

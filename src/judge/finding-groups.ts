@@ -3,6 +3,8 @@ import { type Finding, wastedUnitsOf } from './finding.ts';
 import { groupBy } from './operations.ts';
 
 const MAX_ROWS_NAMED = 8;
+/** Unless they cost something, these show a sample, or the attempts that came before the rows that were lost. */
+const SHOW_OTHER_ROWS: Finding['mistake'][] = ['one-identifier', 'work-skipped', 'not-recovered', 'result-missing'];
 
 /** The findings of one mistake. */
 export interface FindingGroup extends Pick<Finding, 'mistake' | 'severity'> {
@@ -42,8 +44,9 @@ export function offendingRequestId({ attempts, units }: Finding): string | undef
   return attempts.findLast((attempt) => units === 0 || attempt.units > 0)?.requestId;
 }
 
-function rowsOf({ attempts, wastedRequestIds }: Finding): string[] {
+function rowsOf({ mistake, attempts, wastedRequestIds }: Finding): string[] {
   const wasted = new Set(wastedRequestIds);
+  if (wasted.size === 0 && SHOW_OTHER_ROWS.includes(mistake)) return [];
   if (wasted.size === 0) return attempts.flatMap(({ transactionId, descriptor }) => transactionId ?? descriptor ?? []);
   // An id that changed between two charges was made up for the call, and would mean nothing to the user.
   const billed = groupBy(attempts, ({ descriptor, units }) => (units > 0 ? descriptor : null));

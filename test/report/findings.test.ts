@@ -25,6 +25,7 @@ test('seven double bills cost 7 units in every report', async () => {
   for (const text of [reportText(report, attempts), checkText(check, () => null)].map(plain)) {
     expect(text).toContain(`cost    7 units in all 7 findings\n  rows    ${rows}`);
     expect(text).toMatch(/request POST \/merchant\/v1\/enrichments\s+idempotency-key: b1\s+{"descriptor":"SHOP 1"/);
+    expect(text).toMatch(/one-identifier[\s\S]*no extra units\n {2}fix/);
     expect(text).toMatch(/FAIL .*7 (units )?wasted/);
   }
   await expect(sim.verify()).rejects.toThrow(`cost: 7 units in all 7 findings\n  rows: ${rows}`);

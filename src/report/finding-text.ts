@@ -42,7 +42,7 @@ export function groupText(group: FindingGroup, attempts: readonly Attempt[]): st
     ...[chalk.dim(headings), ...rows].map((line) => `    ${line}`),
     '',
     ...(request ? labelled('request', requestLines(request).join('\n')) : []),
-    ...labelled('cost', isOneOfMany ? `${cost} in all ${findings.length} findings` : cost),
+    ...labelled('cost', isOneOfMany && units > 0 ? `${cost} in all ${findings.length} findings` : cost),
     ...(affected.length > 0 ? labelled('rows', someRows(affected)) : []),
     ...labelled('fix', finding.fix),
     ...labelled('rule', describeRule(finding)),

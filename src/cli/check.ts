@@ -27,6 +27,7 @@ async function checkClient(cli: Command): Promise<void> {
   const { scenario = [], skip } = invocation.flags;
   const selection = selectTrials(invocation.suites, scenario, commaSeparated(skip));
   await trialSession(invocation, {
+    trialNames: selection.trials.map(({ name }) => name),
     run: (options, progress) => check(selection, options, progress),
     summary: checkSummary,
     text: checkText,

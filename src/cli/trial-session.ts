@@ -20,6 +20,8 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 interface Session<Result extends CheckResult> {
   /** Shown beside the command. */
   aside?: string;
+  /** Those that are to be listed, as far as they are known. */
+  trialNames?: string[];
   run(options: CheckOptions, progress: Progress): Promise<Result>;
   summary(result: Result): string;
   text(result: Result, rerun: Rerun): string;
@@ -36,7 +38,9 @@ export async function trialSession<Result extends CheckResult>(
   const writeJunit = flags.junit === undefined ? undefined : outputFile('--junit', flags.junit);
   const writeFiles = await reportFiles(flags, options.env);
   const title = [chalk.bold(name), clientText, session.aside && chalk.dim(session.aside)];
-  const progress = flags.json ? SILENCE : checkProgress(title.filter(Boolean).join('  '), flags.verbose);
+  const progress = flags.json
+    ? SILENCE
+    : checkProgress(title.filter(Boolean).join('  '), session.trialNames ?? [], flags.verbose);
 
   // The command has a process group of its own, so the terminal's signals reach only us.
   const interrupter = new AbortController();

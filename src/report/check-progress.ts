@@ -7,7 +7,7 @@ import { wrapped } from './finding-text.ts';
 import { planText, scriptText } from './fuzz-text.ts';
 import { StatusLine } from './status-line.ts';
 import { hasScreen } from './terminal.ts';
-import { trialDetails, trialHeadings, trialRow } from './trial-table.ts';
+import { nameWidthFor, trialDetails, trialHeadings, trialRow } from './trial-table.ts';
 
 export interface Progress extends FuzzReporter {
   close(): void;
@@ -26,7 +26,8 @@ export const SILENCE: Progress = {
 };
 
 /** Prints the table of trials a row at a time, above a line that says what is running. */
-export function checkProgress(title: string, verbose = false): Progress {
+export function checkProgress(title: string, trialNames: string[], verbose = false): Progress {
+  const nameWidth = nameWidthFor(trialNames);
   const status = new StatusLine();
   let baseline: TrialResult | undefined;
   let search = { count: 0, sinceMs: 0, saidMs: 0 };
@@ -34,9 +35,9 @@ export function checkProgress(title: string, verbose = false): Progress {
     started: ({ name }) => status.add(name),
     judged(result) {
       // Not before, so that a command which cannot start leaves only its error.
-      if (!baseline) status.print([...wrapped(title), '', trialHeadings()]);
+      if (!baseline) status.print([...wrapped(title), '', trialHeadings(nameWidth)]);
       baseline ??= result;
-      status.print([...trialRow(result, baseline), ...(verbose ? trialDetails(result) : [])]);
+      status.print([...trialRow(result, baseline, nameWidth), ...(verbose ? trialDetails(result) : [])]);
     },
     searching(plan) {
       search = { count: plan.count, sinceMs: elapsedMs(), saidMs: elapsedMs() };

@@ -4,7 +4,7 @@ import type { Finding } from '../judge/finding.ts';
 import type { RunRecord, TrialRecord } from './run-record.ts';
 import { type Redactor, redactor } from './secrets.ts';
 
-export const MAX_TEXT_LENGTH = 4000;
+const MAX_TEXT_LENGTH = 4000;
 /** A secret that straddles the cut must still be whole when it is looked for. */
 const MARGIN = 2000;
 

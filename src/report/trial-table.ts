@@ -9,21 +9,31 @@ import { formatDuration } from '../time/duration.ts';
 import { PAINT, pageWidth } from './finding-text.ts';
 
 const MARKS = { pass: '✓', fail: '✗', inconclusive: '?' };
-const NAME_WIDTH = 21;
+const NAME_WIDTHS = { least: 16, most: 21 };
 const MIN_FINDINGS_WIDTH = 20;
 
-export function trialHeadings(): string {
-  return chalk.dim(`${cells(' ', 'trial', 'verdict', ['attempts', 'units', 'time'])}findings`);
+/** The room for these trials' names. The findings get the rest. */
+export function nameWidthFor(names: string[]): number {
+  return Math.min(NAME_WIDTHS.most, Math.max(NAME_WIDTHS.least, ...names.map((name) => name.length)));
+}
+
+export function trialHeadings(nameWidth: number): string {
+  return chalk.dim(`${cells(' ', fitted('trial', nameWidth), 'verdict', ['attempts', 'units', 'time'])}findings`);
 }
 
 /** A trial's row. Warnings that the baseline had too would fill every row, so only the baseline's row names them. */
-export function trialRow(result: TrialResult, baseline: TrialResult): string[] {
+export function trialRow(result: TrialResult, baseline: TrialResult, nameWidth: number): string[] {
   const { trial, verdict, attempts, units, durationMs, findings } = result;
   const usual = new Set(result === baseline ? [] : baseline.findings.map(({ mistake }) => mistake));
   const news = findings.filter(({ mistake, severity }) => severity === 'error' || !usual.has(mistake));
   const names = new Set(news.map(({ mistake, severity }) => PAINT[severity](mistake)));
   const figures = [String(attempts.length), String(units), formatDuration(durationMs)];
-  const start = cells(PAINT[verdict](MARKS[verdict]), printable(trial.name), PAINT[verdict](verdict), figures);
+  const start = cells(
+    PAINT[verdict](MARKS[verdict]),
+    fitted(printable(trial.name), nameWidth),
+    PAINT[verdict](verdict),
+    figures,
+  );
   const indent = stringWidth(start);
   const lines = wrapAnsi([...names].join(', '), Math.max(MIN_FINDINGS_WIDTH, pageWidth() - indent)).split('\n');
   return lines.map((line, index) => ((index === 0 ? start : ' '.repeat(indent)) + line).trimEnd());
@@ -36,8 +46,12 @@ export function trialDetails({ attempts, events, output }: TrialResult): string[
 }
 
 function cells(mark: string, name: string, verdict: string, [attempts = '', units = '', time = '']: string[]): string {
-  const shortName = cliTruncate(name, NAME_WIDTH, { position: 'middle' });
   // The longest verdict borrows the room that a count of attempts leaves empty.
   const count = attempts.padStart(17 - stringWidth(verdict));
-  return `  ${mark} ${shortName}${' '.repeat(NAME_WIDTH - stringWidth(shortName))} ${verdict}${count} ${units.padStart(6)} ${time.padStart(6)}  `;
+  return `  ${mark} ${name} ${verdict}${count} ${units.padStart(6)} ${time.padStart(6)}  `;
+}
+
+function fitted(name: string, width: number): string {
+  const short = cliTruncate(name, width, { position: 'middle' });
+  return short + ' '.repeat(width - stringWidth(short));
 }

@@ -10,13 +10,13 @@ import { Workspace, type WorkspaceConfig } from './workspace.ts';
 
 /** In place of a workspace's name: every one, present and future. */
 export const ALL = '*';
-export const MAX_WORKSPACES = 10_000;
-export const MAX_RULES = 1000;
+const MAX_WORKSPACES = 10_000;
+const MAX_RULES = 1000;
 /** Across workspaces. A `*` rule counts once for each, since each keeps its own tally. */
 const MAX_RULES_IN_ALL = 200_000;
 /** One for each operation that a `per=operation` rule has met. */
 const REMEMBERED_TALLIES = 100_000;
-export const MAX_JOURNAL_BYTES = 128 * 1024 * 1024;
+const MAX_JOURNAL_BYTES = 128 * 1024 * 1024;
 /** Freed at a time, so that the search for the largest journal is rare. */
 const JOURNAL_SLACK_BYTES = 1024 * 1024;
 

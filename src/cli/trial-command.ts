@@ -69,10 +69,14 @@ export function withTrialFlags(command: Command): Command {
       'how often to run a failing command again, as a queue would',
       wholeNumber(0, MAX_RERUNS),
     ).default(0),
-    flag('--before <line>', "a shell line that resets the client's state before each trial; one job", notEmpty),
+    flag(
+      '--before <line>',
+      "a shell line that resets the client's state before each trial; implies --jobs 1",
+      notEmpty,
+    ),
     flag(
       '--env <NAME=VALUE>',
-      'a variable, in which {url}, {key}, {dir} and {port} are filled in (repeatable)',
+      'a variable, in which {url}, {key}, {dir}, {port} and {replica} are filled in (repeatable)',
       variable,
     ),
     flag('--cwd <folder>', 'where the command and the lines run', notEmpty),
@@ -87,7 +91,7 @@ export function withTrialFlags(command: Command): Command {
   ]);
   group(SIMULATOR_GROUP, [
     hostFlag(),
-    portFlag('for a client whose URL is fixed; one job'),
+    portFlag('for a client whose URL is fixed; implies --jobs 1'),
     ...httpsFlags(),
     seedFlag(),
     settingsFlag(),

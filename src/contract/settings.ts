@@ -4,7 +4,7 @@ export interface Settings {
   economicFields: string[];
   /** How long the engine may take before `503 engine_error`. Default `10s`. */
   engineBound: string;
-  /** How long an attempt waits for its key's twin before `503 busy`. Default `5s`. */
+  /** How long an attempt waits for an earlier one with its key before `503 busy`. Default `5s`. */
   keyWaitBound: string;
   /** How long contention may last before `503 busy`. Default `2s`. */
   contentionBound: string;

@@ -56,7 +56,7 @@ export class Controls {
     return this.#changed(rule);
   }
 
-  /** Releases what one hold has parked or, with no id, all that is held here. Returns how many attempts that was. */
+  /** Releases what one hold is holding or, with no id, all that is held here. Returns how many attempts that was. */
   release(id?: string): number {
     const workspaces =
       id === undefined ? this.#selected() : this.simulation.workspaces.select(this.#findRule(id).workspace);
@@ -95,13 +95,13 @@ export class Controls {
     return readJournals(this.#selected(), match);
   }
 
-  /** Resolves once `count` attempts have finished or are parked. */
+  /** Resolves once `count` attempts have finished, or are held, hung or waiting for a key. */
   async waitForAttempts(count: number, waitMs: number, match?: Match): Promise<void> {
     const watch = new AttemptWatch(this.simulation, this.workspace, match);
     if (await this.simulation.until(() => watch.atRest >= count, waitMs, this.signal).finally(() => watch.stop()))
       return;
     const ending = this.simulation.isClosed ? 'when the simulator closed' : `after ${formatDuration(waitMs)}`;
-    const message = `only ${watch.atRest} of ${count} attempts had finished or parked ${ending}, in workspace ${this.workspace}. Check the client's URL and credential.`;
+    const message = `only ${watch.atRest} of ${count} attempts had finished or were held up ${ending}, in workspace ${this.workspace}. Check the client's URL and credential.`;
     throw new InputError(message, { status: 408, code: 'wait_timed_out' });
   }
 

@@ -69,7 +69,7 @@ export const ENDPOINTS = {
   }),
   release: endpoint({
     route: 'POST /faults/{id}/release',
-    summary: 'Release the attempts that this hold has parked. Answers with how many.',
+    summary: 'Release the attempts that this hold is holding. Answers with how many.',
     run: (controls, { id }) => ({ released: controls.release(id) }),
   }),
   armScenario: endpoint({
@@ -115,7 +115,7 @@ export const ENDPOINTS = {
       ...pageFields,
       ...matchFields,
       requestId: text().optional().describe('Find the one attempt with this Noryo-Request-Id.'),
-      count: wholeNumber(0).optional().describe('Answer once this many have finished or are parked, else 408.'),
+      count: wholeNumber(0).optional().describe('Answer once this many are in any state but running, else 408.'),
       wait: durationSchema.optional().describe(`How long to wait for count. Default ${DEFAULT_WAIT}.`),
     },
     async run(controls, { query: { requestId, count, wait, limit, offset, ...match } }) {

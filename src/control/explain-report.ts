@@ -10,5 +10,5 @@ export function explainReport(report: Report, attempts: Attempt[], seed: number)
 }
 
 export function seedLine(seed: number): string {
-  return `To replay this run, start the simulator with seed ${seed}.`;
+  return `To repeat this run, start the simulator with seed ${seed}.`;
 }

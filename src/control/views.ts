@@ -7,7 +7,7 @@ export interface JournalView {
   attempts: Attempt[];
   /** How many of the oldest attempts the journal no longer has, whether or not they would have matched. */
   dropped: number;
-  /** The latest requests that were no attempts. */
+  /** The latest requests that never became a create or a refresh, such as those to a wrong path. */
   strays: Stray[];
 }
 

@@ -37,7 +37,7 @@ export interface Attempt {
   /** Equal for creates with the same economic input. Null for a refresh or an unreadable body. */
   inputHash: string | null;
 
-  /** `held`, `hung` and `waiting` (for its key) count as parked. */
+  /** `waiting` is for an earlier attempt with its key, `held` is by a `hold`, and a `hung` answer will never end. */
   state: 'running' | 'waiting' | 'held' | 'hung' | 'finished';
   /** The step that it is in, or that it ended in. */
   step: Step;

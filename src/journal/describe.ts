@@ -25,7 +25,7 @@ const UNSETTLED = {
 /** What Noryo did, in a few words: `settled`, `settled at 3.0s`, `not settled`, `held at engine`. */
 export function describeNoryoDid({ noryoDid: did, state, step, effects }: Attempt): string {
   if (did === null) {
-    if (state === 'waiting') return 'awaits its twin';
+    if (state === 'waiting') return 'awaits its key';
     return state === 'held' ? `held at ${step}` : `in ${step}…`;
   }
   if (did.outcome === 'refused' && effects.some(({ effect }) => effect === 'refused')) return 'injected refusal';

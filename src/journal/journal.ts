@@ -11,7 +11,7 @@ const ATTEMPT_OVERHEAD_BYTES = 1500;
 export class Journal {
   dropped = 0;
   bytes = 0;
-  /** The latest requests that were no attempts. */
+  /** The latest requests that never became a create or a refresh, such as those to a wrong path. */
   readonly strays: Stray[] = [];
   /** Dropping from the front of a long array moves all of it, so the front is blanked and trimmed in batches. */
   #slots: (Attempt | undefined)[] = [];

@@ -15,7 +15,7 @@ export interface Simulator extends AsyncDisposable {
   readonly url: string;
   /** The credential that reaches this workspace. Send it as `Authorization: Bearer <apiKey>`. */
   readonly apiKey: string;
-  /** What decides every chance in this workspace. Give it to `startSimulator` to replay a run. */
+  /** What decides every chance in this workspace. Give it to `startSimulator` to repeat a run. */
   readonly seed: number;
   /** If it was started with `https: true`, the certificate of the authority for your client to trust, in PEM. */
   readonly ca?: string;
@@ -45,9 +45,9 @@ export interface Simulator extends AsyncDisposable {
 
   /** The attempts in order of arrival, those in flight included: what the client saw, and what Noryo did. */
   attempts(filter?: AttemptFilter): Promise<Attempt[]>;
-  /** The attempts, with how many the journal has dropped and the requests that were no attempts. */
+  /** The attempts, how many the journal has dropped, and other requests, such as those to a wrong path. */
   journal(filter?: AttemptFilter): Promise<JournalView>;
-  /** Resolves with the attempts once `count` have finished or are parked: held, hung, or waiting for a key. */
+  /** Resolves with the attempts once `count` have finished, or are held, hung or waiting for a key. */
   waitForAttempts(count: number, options?: WaitOptions): Promise<Attempt[]>;
   /** The bill, in `units`, and its charges. */
   ledger(filter?: Match & Page): Promise<Ledger>;
@@ -81,7 +81,7 @@ export interface RuleHandle {
   readonly id: string;
   /** How many attempts it has hit. */
   fired(): Promise<number>;
-  /** Lets the attempts that this `hold` has parked go on, and returns how many. Call `waitForAttempts` first. */
+  /** Lets the attempts that this `hold` is holding go on, and returns how many. Call `waitForAttempts` first. */
   release(): Promise<number>;
   /** Disarms it, and releases what it holds. */
   remove(): Promise<void>;

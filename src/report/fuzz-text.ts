@@ -17,7 +17,7 @@ const andList = new Intl.ListFormat('en-GB');
 export function planText({ budget, count, space, estimateMs }: SearchPlan): string {
   const attempts = `The client makes up to ${counted(budget, 'attempt')} at an operation.`;
   if (!space)
-    return `${attempts} Trying up to ${counted(count, 'random script')}, each with fewer faults than that on any one.`;
+    return `${attempts} Trying up to ${counted(count, 'random sequence')}, each with fewer faults than that on any one.`;
   return `${attempts} There are ${counted(count, 'sequence')} to try, of up to ${counted(space.depth, 'fault')}, which will take about ${formatDuration(estimateMs ?? 0)}. ${leftOutText(space)}`.trimEnd();
 }
 
@@ -37,10 +37,10 @@ export function fuzzSummary({ verdict, isComplete, results, runs, budget, script
     return `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. Saved as ${printable(sourceOf(last.trial))}.`;
   }
   if (!isComplete) return `Interrupted after ${counted(runs, 'run')}, none of which broke the client.`;
-  if (budget === null) return `${last.trial.name} must pass first, so no script was run.`;
+  if (budget === null) return `${last.trial.name} must pass first, so no sequence was tried.`;
   const cleared = explored
     ? `None of the ${counted(runs, 'sequence')} of up to ${counted(explored.depth, 'fault')} broke the client.`
-    : `No script broke the client in ${counted(runs, 'run')}.`;
+    : `No sequence of faults broke the client in ${counted(runs, 'run')}.`;
   return verdict === 'pass'
     ? cleared
     : `${cleared} But ${last.trial.name} proved nothing: ${scriptText(scriptOf(last.trial))}.`;

@@ -13,7 +13,9 @@ const economicFields = z
 
 export const settingsSchema: z.ZodType<Partial<Settings>> = fields({
   engineBound: durationSchema.optional().describe('How long the engine may take. Default 10s.'),
-  keyWaitBound: durationSchema.optional().describe("How long an attempt waits for its key's twin. Default 5s."),
+  keyWaitBound: durationSchema
+    .optional()
+    .describe('How long an attempt waits for an earlier one with its key. Default 5s.'),
   contentionBound: durationSchema.optional().describe('How long contention may last. Default 2s.'),
   settlementBound: durationSchema.optional().describe('How long settlement may take. Default 10s.'),
   retryAfter: durationSchema.optional().describe('The Retry-After of a 503 busy. Default 2s.'),

@@ -63,7 +63,7 @@ export class Workspaces {
     const misplaced = this.hasClient ? undefined : rules.find(({ fault }) => faultNamed(fault).needsClient);
     if (misplaced) {
       throw new InputError(
-        `${misplaced.fault} works only in a scenario for check or fuzz, which run the client. Here, arm hold to park an attempt, and kill the client yourself.`,
+        `${misplaced.fault} works only in a scenario for check or fuzz, which run the client. Here, arm hold to stop an attempt, and kill the client yourself.`,
       );
     }
     const workspaces = this.select(selector);

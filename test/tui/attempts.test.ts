@@ -88,7 +88,7 @@ test('an attempt shows from its arrival, and Space releases it', async () => {
   await screen.shows(/waiting… +held at engine/);
   expect(screen.text).toContain('1 held: Space releases');
   await screen.press('r');
-  await screen.shows('awaits its twin');
+  await screen.shows('awaits its key');
   await screen.press(' ');
   await screen.shows(/200 OK.*\n.*200 replayed/);
 });

@@ -68,7 +68,7 @@ test('the waterfall shows a twin waiting while the first attempt is in the engin
   await screen.press('hn');
   await screen.shows('held at engine');
   await screen.press(`${ENTER}r`);
-  await screen.shows(/held at engine.* ·*░*█{20,}.*\n.*awaits its twin.* ·*░{10,}/);
+  await screen.shows(/held at engine.* ·*░*█{20,}.*\n.*awaits its key.* ·*░{10,}/);
   await screen.press(' ');
   await screen.shows(/█ engine \S+ +▄ settlement \S+ +▒ delivery/);
 });

@@ -3,7 +3,7 @@ import { defineFault, takes } from '../fault.ts';
 export const hold = defineFault({
   name: 'hold',
   point: 'engine',
-  summary: 'Parks the attempt until it is released.',
+  summary: 'Holds the attempt until it is released.',
   options: takes({ at: 'engine' }),
   places: { engine: 'engine', settlement: 'settlement', delivery: 'delivery' },
   effect: () => ({ hold: true }),

@@ -67,7 +67,7 @@ function describe({ path, status, summary, query, body }: Endpoint, resultName: 
     responses: {
       [status]: success(reference(resultName), asText),
       ...(hasId && { 404: refusal('rule_not_found: no rule has this id.') }),
-      ...('count' in queryFields && { 408: refusal('wait_timed_out: fewer than count had finished or parked.') }),
+      ...('count' in queryFields && { 408: refusal('wait_timed_out: fewer than count had finished or were held up.') }),
       ...COMMON_ERRORS,
     },
   };

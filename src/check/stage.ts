@@ -6,7 +6,7 @@ import type { RunningServer } from '../http/start-server.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { TimelineEvent } from '../journal/timeline.ts';
-import { areResultsSound } from '../judge/results/compare-results.ts';
+import { stateOfResults } from '../judge/results/compare-results.ts';
 import type { ClientRun, TrialInput } from '../judge/trial-evidence.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { formatDuration, MINUTE_MS, SECOND_MS } from '../time/duration.ts';
@@ -114,9 +114,9 @@ export class Stage {
     };
     const run = await playRun(this.current, this.server.simulation, {
       readResults: read,
-      areResultsIn: async () => {
+      checkResults: async () => {
         await read();
-        return areResultsSound(this.evidence());
+        return stateOfResults(this.evidence());
       },
     });
     this.current = null;

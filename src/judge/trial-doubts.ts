@@ -5,7 +5,9 @@ import { describeClientSaw } from '../journal/describe.ts';
 import { formatDuration } from '../time/duration.ts';
 import type { Finding } from './finding.ts';
 import { doubtsAbout } from './judge.ts';
+import { lateWork } from './late-work.ts';
 import type { MistakeName } from './list.ts';
+import { someOf } from './phrases.ts';
 import { strayNotes } from './report-lines.ts';
 import { isWaitingAsTold, stuckAttempt } from './stopped-run.ts';
 import type { ClientRun, TrialEvidence, TrialInput } from './trial-evidence.ts';
@@ -43,6 +45,7 @@ export function trialDoubts(trial: TrialEvidence, found: Finding[]): string[] {
       ? ['The command was stopped. Raise --max-attempts.']
       : []),
     ...(attempts.some(outlivedItsKill) ? [KILL_MISSED] : []),
+    ...shortBaseline(trial),
     // A client that stopped before its first result may not even have made its table.
     ...(results?.failure && baseline && !mayStop ? [results.failure] : []),
     ...doubtsAbout(trial),
@@ -70,6 +73,14 @@ function serviceDoubts({ stoppedBy, neverReady, durationMs }: ClientRun, { event
   const printed = neverReady.length > 0 ? ['It last printed:', ...neverReady.slice(-3).map((line) => `  ${line}`)] : [];
   const doubt = `The service was not ready after ${formatDuration(durationMs)}: --ready never exited 0. See that it asks the service on NORYO_SIM_SERVICE_PORT, or raise --time-limit.`;
   return [[doubt, ...printed].join('\n')];
+}
+
+function shortBaseline(trial: TrialInput): string[] {
+  const late = lateWork(trial);
+  if (late.length === 0) return [];
+  return [
+    `The service did work that it had not done in happy-path: ${someOf(late)}. So the two bills cannot be compared. Raise --idle above its longest pause between jobs, and give it the same work each time.`,
+  ];
 }
 
 function whyNoAttempt({ strays, baseline, runs: [run] }: TrialInput): string {

@@ -38,6 +38,13 @@ export const FLAWED = [
   ['polls lock-file', 'killed-after-billing', ['not-recovered', 'result-missing'], 'a lock file'],
   ['polls breaker', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'circuit breaker'],
   ['polls drops-job', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'Leave a job queued'],
+  ['polls drops-job rows=1 pause=600', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'Leave a job queued'],
+  [
+    'drops-job rows=2 pause=2200',
+    'outage-then-rerun',
+    ['false-success', 'not-recovered', 'result-missing'],
+    'Leave a job queued',
+  ],
   ['polls acks-first', 'killed-after-answer', ['result-missing'], 'only together with its result'],
   ['polls hammers', 'outage', ['unbounded-retries'], 'must back off'],
 ];

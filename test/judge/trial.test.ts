@@ -49,6 +49,19 @@ test('inputs that differ from run to run are held to the whole bill alone', asyn
   expect(judged(await attemptsOf([], row('a', 'X'), row('b', 'Y'), row('c', 'Z')), baseline).verdict).toBe('fail');
 });
 
+test('a service that had not finished when happy-path ended is not said to have paid twice', async () => {
+  const baseline = await attemptsOf([], row('a', 'A'));
+  const asService = async (...rows) => judged(await attemptsOf([], ...rows), baseline, { isService: true });
+  expect(await asService(row('a', 'A'), row('b', 'B'))).toEqual({
+    verdict: 'inconclusive',
+    findings: [],
+    doubts: [expect.stringMatching(/"B".*Raise --idle/)],
+  });
+  const twice = await asService(row('a', 'A'), row('z', 'A'), row('b', 'B'));
+  expect(twice.findings).toMatchObject([{ mistake: 'billed-twice', units: 1 }]);
+  expect((await asService(row('a', 'X'), row('b', 'Y'))).verdict).toBe('fail');
+});
+
 test('a command that fails over a refusal which no rule gave does not pass', async () => {
   const attempts = await attemptsOf([], { id: 'tx-1' }, { id: 'tx-1', fields: { date: 'today' } });
   const judgement = judged(attempts, attempts.slice(0, 1), { attempts: attempts.slice(1), exitCode: 1 });

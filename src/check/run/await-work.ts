@@ -1,8 +1,10 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import { pairsOf } from '../../judge/operations.ts';
+import type { ResultsState } from '../../judge/results/compare-results.ts';
 import { undoneWork } from '../../judge/work.ts';
 import { SECOND_MS } from '../../time/duration.ts';
 import { elapsedMs } from '../../time/real-time.ts';
+import { longestBackoffMs, mayHaveRetriesLeft } from './retry-progress.ts';
 import type { Run } from './run.ts';
 import { growingPauseMs, POLL_MS } from './supervise.ts';
 
@@ -12,15 +14,17 @@ const FIRST_ATTEMPT_MS = 10 * SECOND_MS;
 const WATCH_MS = 6 * SECOND_MS;
 /** The least time in which a call that should not come is looked for. */
 const MIN_QUIET_MS = 200;
+/** How many times as long as the last a pause may be: doubled, and with jitter. */
+const BACKOFF_GROWTH = 3;
 
 export interface ServiceHooks {
   isCommandRunning(): boolean;
-  /** Reads the stored results, and says whether they are as they should be. True if there are none to read. */
-  areResultsIn(): Promise<boolean>;
+  /** Reads the stored results, and compares them with what Noryo gave. */
+  checkResults(): Promise<ResultsState>;
 }
 
 /** Resolves once a service has done all that it is going to, or the run is over. Its exit code cannot tell us. */
-export async function awaitWork(run: Run, { isCommandRunning, areResultsIn }: ServiceHooks): Promise<void> {
+export async function awaitWork(run: Run, { isCommandRunning, checkResults }: ServiceHooks): Promise<void> {
   const { options, plan, baseline, limits, replicas, controls } = run.parts;
   const usual = baseline?.attempts ?? [];
   const briefMs = Math.min(options.idleMs, Math.max(MIN_QUIET_MS, 2 * longestGapMs(usual)));
@@ -35,7 +39,7 @@ export async function awaitWork(run: Run, { isCommandRunning, areResultsIn }: Se
     if (quietMs < briefMs || controls.runningCount() > 0) continue;
     const isIdle = quietMs >= options.idleMs + startUpLeftMs(run);
     if (run.isFailing) {
-      if (isIdle && run.troubleSinceMs !== null) await run.endFailure();
+      if (isIdle && run.troubleSinceMs !== null && !mayBeBackingOff(run, quietMs)) await run.endFailure();
       if (run.troubleSinceMs !== null) continue;
     }
     if (progress.atMs !== run.lastActivityMs) {
@@ -52,9 +56,11 @@ export async function awaitWork(run: Run, { isCommandRunning, areResultsIn }: Se
     }
     if (!(progress.isSurelyDone || (progress.isDone && isIdle)) || elapsedMs() < reads.nextMs) continue;
 
-    // An answer that a kill may have cost is asked for again only when its job's lease has run out.
-    const isFinal = isIdle && (progress.isSurelyDone || run.struck.size === 0);
-    if (isFinal || ((await areResultsIn()) && progress.atMs === run.lastActivityMs)) return;
+    if (isIdle && run.struck.size === 0) return;
+    // A kill may cost any answer that was not yet stored. It is asked for again only when its job's lease has run out.
+    const results = await checkResults();
+    const isFinal = results === 'sound' || (results === 'unsound' && isIdle && progress.isSurelyDone);
+    if (isFinal && progress.atMs === run.lastActivityMs) return;
     reads = { count: reads.count + 1, nextMs: elapsedMs() + growingPauseMs(reads.count + 1) };
   }
 }
@@ -83,6 +89,12 @@ function progressOf(run: Run, usual: Attempt[]): { isDone: boolean; isSurelyDone
     isSurelyDone: isAlone && undoneWork(unharmed, usual, { everyRefresh: true }).length === 0,
     mayStop: run.mayStop(),
   };
+}
+
+/** A pause that has outgrown `--idle` is no sign that the service has given up. */
+function mayBeBackingOff({ parts: { limits, options } }: Run, quietMs: number): boolean {
+  const attempts = limits.attempts();
+  return mayHaveRetriesLeft(attempts, true) && quietMs < options.idleMs + BACKOFF_GROWTH * longestBackoffMs(attempts);
 }
 
 /** A process that has made no attempt yet may still be starting. */

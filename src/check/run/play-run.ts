@@ -6,7 +6,7 @@ import type { Run } from './run.ts';
 import { keepServing } from './service.ts';
 import { superviseCommand } from './supervise.ts';
 
-export interface ResultsHooks extends Pick<ServiceHooks, 'areResultsIn'> {
+export interface ResultsHooks extends Pick<ServiceHooks, 'checkResults'> {
   /** Called once the work is over. A service is still running then, since the results may have to be asked of it. */
   readResults(): Promise<void>;
 }

@@ -38,6 +38,8 @@ export interface RunPlan {
 /** A failure that the trial has armed. It lasts until the client gives up, or for `forMs`. */
 export interface LastingFailure {
   forMs: number;
+  /** It goes on up to this long for a client that may have retries left, to show what it does when they run out. */
+  atMostMs?: number;
   /** No attempt gets through to show when it began, so it is timed from the start, and exit 0 is taken at its word. */
   isUnseen?: boolean;
   end(): void | Promise<void>;

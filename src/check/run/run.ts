@@ -10,7 +10,8 @@ import { SECOND_MS } from '../../time/duration.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
 import type { Limits } from './limits.ts';
 import { DEPLOY_GRACE_MS, type Replica } from './replica.ts';
-import type { Baseline, RunOptions, RunPlan } from './run-options.ts';
+import { mayHaveRetriesLeft } from './retry-progress.ts';
+import type { Baseline, LastingFailure, RunOptions, RunPlan } from './run-options.ts';
 import { RunawayWatch } from './runaway-watch.ts';
 
 /** For attempts that outlive the client. The default bounds end one well before. */
@@ -20,6 +21,7 @@ const PARKED_WAIT_MS = 2 * SECOND_MS;
 const MAX_KILLS = 25;
 /** A service that never pauses this long does not back off. */
 const BACKOFF_MS = 100;
+const FAILURE_POLL_MS = 100;
 
 export interface RunParts {
   options: RunOptions;
@@ -49,10 +51,13 @@ export class Run {
   #runaways: RunawayWatch;
   #failureEnded: Promise<void> | null = null;
   #cancelFailureTimer: (() => void) | undefined;
+  /** How long the failure has been kept up beyond its usual time. */
+  #overtimeMs = 0;
 
   constructor(readonly parts: RunParts) {
     this.isSupervised = parts.plan.isSupervised ?? false;
     this.#runaways = this.#newWatch();
+    parts.limits.signal.addEventListener('abort', () => this.#cancelFailureTimer?.());
     if (parts.plan.failure?.isUnseen) this.beginTrouble();
   }
 
@@ -112,15 +117,18 @@ export class Run {
       this.#failureEnded.catch(() => this.parts.limits.end(null));
       log({ kind: 'failure-ended', text: 'the failure ended' });
       this.noteStart();
-      this.#recover();
+      // The longer the failure, the longer the pause that a client which backs off is now in.
+      this.#recover(2 * this.#overtimeMs);
     }
     return this.#failureEnded ?? Promise.resolve();
   }
 
   /** An attempt that was in the engine at the kill stays there until its retry has come, or the run is over. */
   #releaseStruck(retry?: Attempt): void {
-    for (const { state, route, descriptor, effects } of this.struck) {
-      const isDue = !retry || (retry.route === route && retry.descriptor === descriptor);
+    for (const { state, route, descriptor, effects, arrivedMs } of this.struck) {
+      // What comes before the restart is an equal row that was already on its way.
+      const isRestarted = this.lastStartMs > arrivedMs;
+      const isDue = !retry || (isRestarted && retry.route === route && retry.descriptor === descriptor);
       const rule = effects.find(({ effect }) => effect === 'killed');
       if (state === 'held' && isDue && rule) this.parts.controls.release(rule.ruleId);
     }
@@ -149,8 +157,17 @@ export class Run {
     const { failure, watchMs } = this.parts.plan;
     if (watchMs !== undefined) this.parts.limits.endAfter(watchMs);
     if (!failure) return;
-    this.parts.limits.restartClock(failure.forMs);
-    this.#cancelFailureTimer = after(failure.forMs, () => void this.endFailure());
+    this.parts.limits.restartClock(failure.atMostMs ?? failure.forMs);
+    this.#cancelFailureTimer = after(failure.forMs, () => this.#endOrProlong(failure, elapsedMs()));
+  }
+
+  #endOrProlong(failure: LastingFailure, dueMs: number): void {
+    const { limits, options } = this.parts;
+    const { forMs, atMostMs = forMs } = failure;
+    this.#overtimeMs = elapsedMs() - dueMs;
+    if (forMs + this.#overtimeMs < atMostMs && mayHaveRetriesLeft(limits.attempts(), Boolean(options.service))) {
+      this.#cancelFailureTimer = after(FAILURE_POLL_MS, () => this.#endOrProlong(failure, dueMs));
+    } else void this.endFailure();
   }
 
   #newWatch(): RunawayWatch {

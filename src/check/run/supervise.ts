@@ -1,6 +1,6 @@
 import type { Program } from '../../client/program.ts';
 import { endedMs } from '../../judge/what-client-knew.ts';
-import { undoneWork } from '../../judge/work.ts';
+import { undoneWork, workOf } from '../../judge/work.ts';
 import { SECOND_MS } from '../../time/duration.ts';
 import { elapsedMs } from '../../time/real-time.ts';
 import type { Exit, Replica } from './replica.ts';
@@ -43,7 +43,8 @@ function rerunBudget(run: Run): () => boolean {
   let [left, fewestUndone] = [options.reruns, Number.POSITIVE_INFINITY];
   return () => {
     if (options.reruns === 0 || !limits.attempts().some(({ effects }) => effects.length > 0)) return false;
-    const undone = undoneCount(run, true);
+    // An answer may come too late for the client, and its job be finished only by the run that reaches the next.
+    const undone = undoneCount(run, true) + untriedCount(run);
     if (undone < fewestUndone) [left, fewestUndone] = [options.reruns, undone];
     left -= 1;
     return left >= 0;
@@ -86,6 +87,11 @@ async function runWhenReady(run: Run, command: Program, replica: Replica): Promi
 
 function undoneCount({ parts: { limits, baseline } }: Run, everyRefresh = false): number {
   return undoneWork(limits.attempts(), baseline?.attempts ?? [], { everyRefresh }).length;
+}
+
+function untriedCount({ parts: { limits, baseline } }: Run): number {
+  const tried = new Set(limits.attempts().map(workOf));
+  return baseline?.attempts.filter((attempt) => !tried.has(workOf(attempt))).length ?? 0;
 }
 
 function retryAfterLeftMs({ parts: { limits } }: Run): number {

@@ -3,13 +3,13 @@ import { SECOND_MS } from '../../time/duration.ts';
 import { armMidRun } from './mid-run.ts';
 import type { Trial } from './trial.ts';
 
-/** A fault hits every attempt until the client gives up, or for six seconds. Then the client gets another chance. */
+/** A fault hits every attempt until the client gives up, or for some seconds. Then the client gets another chance. */
 export function thenRerun(name: string, fault: string): Trial {
   return {
     name,
     play(stage) {
       armMidRun(stage, [parseRule(`${fault}:times=always`)]);
-      return stage.run({ failure: { forMs: 6 * SECOND_MS, end: () => stage.disarm() } });
+      return stage.run({ failure: { forMs: 6 * SECOND_MS, atMostMs: 20 * SECOND_MS, end: () => stage.disarm() } });
     },
   };
 }

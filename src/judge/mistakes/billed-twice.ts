@@ -3,6 +3,7 @@ import type { Attempt } from '../../journal/attempt.ts';
 import { describeUnits } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { contractRule } from '../contract-rules.ts';
+import { lateWork } from '../late-work.ts';
 import { defineMistake, type Occurrence } from '../mistake.ts';
 import { groupBy, inputOf, operationsOf } from '../operations.ts';
 import { type Disruption, disruptionIn } from '../restarts.ts';
@@ -39,7 +40,8 @@ export const billedTwice = defineMistake({
       .filter(({ same, due }) => due > 0 && unitsOf(same) > due);
     const byWork = overbilled.flatMap(({ same, due }) => surplus(same, due));
     const inAll = unitsOf(attempts) - unitsOf(baseline);
-    const wasted = inAll > byWork.length ? surplus(attempts, unitsOf(baseline)) : byWork;
+    const hasUnexplained = inAll > byWork.length && lateWork(trial).length === 0;
+    const wasted = hasUnexplained ? surplus(attempts, unitsOf(baseline)) : byWork;
     if (wasted.length === 0) return [];
 
     const shown = wasted === byWork ? overbilled.flatMap(({ same }) => same) : attempts;

@@ -1,6 +1,6 @@
 import { canonicalDescriptor } from '../../contract/canonical-form.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { groupBy } from '../operations.ts';
+import { groupBy, lastOf } from '../operations.ts';
 import type { StoredResults, StoredRow } from './stored-row.ts';
 import { latestGiven, type Subject, tieRows, type Version, withoutOwnIds } from './transactions.ts';
 
@@ -30,11 +30,16 @@ export function compareResults({ attempts, baseline, results }: Given): ResultCo
   return comparison;
 }
 
-/** Whether a service may be taken to have stored its results. */
-export function areResultsSound(given: Given): boolean {
-  if (!given.results) return true;
+/** `behind` lacks only answers that were never stored, which a job that is given out again would put right. */
+export type ResultsState = 'sound' | 'behind' | 'unsound';
+
+/** How far a service has got with storing its results. With none to read, they are sound. */
+export function stateOfResults(given: Given): ResultsState {
+  if (!given.results) return 'sound';
   const { wrong, stale, missing } = compareResults(given);
-  return given.results.rows !== null && wrong.length + stale.length + missing.length === 0;
+  const wasOverwritten = stale.some(({ subject }) => lastOf(subject.attempts).route === 'create');
+  if (given.results.rows === null || wrong.length > 0 || wasOverwritten) return 'unsound';
+  return stale.length + missing.length > 0 ? 'behind' : 'sound';
 }
 
 function checkRows(subject: Subject, { wrong, stale }: ResultComparison): void {

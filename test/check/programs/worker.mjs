@@ -75,7 +75,7 @@ export async function main(is, io) {
         isBreakerOpen = Boolean(is.breaker);
         break;
       }
-      await sleep(Math.max(askedMs, is.hammers ? 25 : 40 * attempt));
+      await sleep(Math.max(askedMs, is.hammers ? 25 : (is.pause ?? 40) * attempt));
     }
     return null;
   }

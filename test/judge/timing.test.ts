@@ -20,6 +20,8 @@ function journal(...rows) {
     environment: 'test',
     route: 'create',
     path: '/',
+    headers: {},
+    body: '{}',
     key: 'k1',
     transactionId: 'tx-1',
     descriptor: 'A',

@@ -6,8 +6,9 @@ import type { Attempt, Stray } from './attempt.ts';
 const NOTABLE_MS = 250;
 
 /** What the client saw, in a few words: `500 internal_error`, `200 replayed`, `gave up after 2.0s`. */
-export function describeClientSaw({ clientSaw: saw, state }: Attempt): string {
+export function describeClientSaw({ clientSaw: saw, state, effects }: Attempt): string {
   if (saw === null) return state === 'hung' ? 'silence…' : 'waiting…';
+  if (saw.outcome === 'gave-up' && effects.some(({ effect }) => effect === 'killed')) return 'nothing: killed';
   if (saw.outcome === 'gave-up') return `gave up after ${formatDuration(saw.afterMs)}`;
   if (saw.outcome !== 'answer') return saw.status === null ? `connection ${saw.outcome}` : `${saw.status}, body cut`;
   if (saw.status !== 200 || saw.fromGateway) return `${saw.status} ${saw.code ?? 'from a proxy'}`;

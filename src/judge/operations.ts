@@ -11,12 +11,6 @@ export function operationsOf(attempts: readonly Attempt[]): Operation[] {
   return [...groupBy(attempts, operationNamer()).values()];
 }
 
-/** The operation that `attempt` belongs to, among a journal's `attempts`. */
-export function operationOf(attempt: Attempt, attempts: readonly Attempt[]): Operation {
-  const isIt = ({ requestId }: Attempt): boolean => requestId === attempt.requestId;
-  return operationsOf(attempts).find((operation) => operation.some(isIt)) ?? [attempt];
-}
-
 /** Returns a function that names each attempt's operation. Give it the attempts in order of arrival. */
 export function operationNamer(): (attempt: Attempt) => string {
   const latestByKey = new Map<string, string>();

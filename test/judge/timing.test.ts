@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { judge } from '../../src/judge/judge.ts';
-import { operationOf } from '../../src/judge/operations.ts';
+import { operationsOf } from '../../src/judge/operations.ts';
 
 // Journals are written out here, since real clients cannot keep time to the millisecond.
 const ANSWERS = {
@@ -138,7 +138,7 @@ test('a live report leaves out what a retry may yet put right', () => {
 
 test("an attempt with no id joins its key's operation, and a refresh keeps apart", () => {
   const attempts = journal([0, 'error'], [1, 'ok', 1, { route: 'refresh' }], [2, 'ok', 1, { transactionId: null }]);
-  expect(operationOf(attempts[2], attempts).map(({ sequence }) => sequence)).toEqual([0, 2]);
+  expect(operationsOf(attempts)[0].map(({ sequence }) => sequence)).toEqual([0, 2]);
 });
 
 test.each([

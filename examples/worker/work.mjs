@@ -4,8 +4,9 @@ import { send } from './noryo.mjs';
 import * as queue from './queue.mjs';
 
 const POLL_MS = 50;
-const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 4000;
+// Short, to keep the trials quick. In production, let the pauses grow to a minute or so.
+const FIRST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 1000;
 // A batch stops when a job has failed this often, and leaves it queued for the next run. A service goes on.
 const ATTEMPTS_IN_A_RUN = 5;
 

@@ -77,9 +77,6 @@ test.concurrent.each([
     { 'long-wait': ['false-success'] },
   ],
   ['giving up at a closed port, to be run again', 'attempts=1', 'connection-refused', {}, {}],
-  ['a crowd with no jitter', 'rows=20 lanes=20 pause=300', 'stampede', {}, { stampede: ['no-jitter'] }],
-  ['a crowd with jitter', 'rows=20 lanes=20 pause=300 jitter', 'stampede', {}, {}],
-  ['too few at once to judge their jitter', 'rows=7 lanes=7 pause=300', 'stampede', {}, {}],
 ])('%s passes', async (_title, traits, trial, options, warned) => {
   const report = await checked(trial, { ...client(traits), ...options });
   expect({ notPassed: report.notPassed, warned: report.warned }).toEqual({ notPassed: {}, warned });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { judge } from '../../src/judge/judge.ts';
+import { noJitter } from '../../src/judge/mistakes/no-jitter.ts';
 import { operationsOf } from '../../src/judge/operations.ts';
 
 // Journals are written out here, since real clients cannot keep time to the millisecond.
@@ -31,6 +32,7 @@ function journal(...rows) {
     clockMs: arrivedMs,
     state: 'finished',
     faults: [],
+    effects: [],
     units: 0,
     clientSaw: { retryAfterMs: null, ...ANSWERS[answer], afterMs },
     noryoDid: { outcome: 'failed', code: null, afterMs },
@@ -154,4 +156,20 @@ test.each([
     return reads;
   };
   expect(readsFor(2000) / readsFor(200)).toBeLessThan(11);
+});
+
+const shuffled = (index) => (index * 7) % 20;
+
+test.each([
+  ['at one instant, in any order', 20, (index) => 500 + shuffled(index) / 4, 1],
+  ['one after another, in the order of their failures', 20, (index) => 500 + 4 * index, 1],
+  ['over the same time, but shuffled', 20, (index) => 500 + 4 * shuffled(index), 0],
+  ['in order, but well apart', 20, (index) => 500 + 30 * index, 0],
+  ['at one instant, but only seven of them', 7, () => 500, 0],
+])('a crowd whose retries come %s', (_title, count, retryMs, findings) => {
+  const rows = Array.from({ length: count }, (_, index) => ({ key: `k${index}`, transactionId: `tx-${index}` }));
+  const effects = [{ effect: 'held', point: 'delivery' }];
+  const retries = rows.map((row, index) => [retryMs(index), 'ok', 1, row]).sort(([one], [other]) => one - other);
+  const attempts = journal(...rows.map((row, index) => [index, 'error', 250 - index, { ...row, effects }]), ...retries);
+  expect(noJitter.find({ attempts, events: [] })).toHaveLength(findings);
 });

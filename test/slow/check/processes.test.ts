@@ -101,3 +101,12 @@ test.concurrent('fuzz saves a script that check replays, a kill included', async
   expect(report).toMatchObject({ exitCode: 1, script: [{ fault: 'kill' }], savedAs: out, explored: { depth: 1 } });
   expect((await judged('check', only(out), command)).found).toEqual({ found: ['billed-twice'] });
 });
+
+// Not beside the others, since it measures how close together the retries come.
+test.each([
+  ['rows=20 lanes=20 pause=300', { stampede: ['no-jitter'] }],
+  ['rows=20 lanes=20 pause=300 jitter', {}],
+])('a crowd with %s is warned of %j', async (traits, warned) => {
+  const report = await judged('check', only('stampede'), clientWith(traits));
+  expect({ exitCode: report.exitCode, warned: report.warned }).toEqual({ exitCode: 0, warned });
+});

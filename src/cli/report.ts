@@ -10,6 +10,9 @@ import { blaming, commaSeparated, flag, printJson, repeatable } from './flags.ts
 import { connect, type RemoteFlags, remoteCommand } from './remote.ts';
 import { type ReportFileFlags, reportFileFlags, reportFiles } from './report-files.ts';
 
+/** A full journal in one answer would take several times its size in memory. */
+const ATTEMPTS_AT_ONCE = 2000;
+
 export interface LeniencyFlags {
   strict?: boolean;
   allow?: string[];
@@ -40,7 +43,7 @@ async function printReport(flags: ReportFlags): Promise<void> {
   if (report.attemptCount === 0) await pointElsewhere(simulator);
   if (flags.json) printJson(report);
   else console.log(reportText(report, await offendingRequests(report, simulator)));
-  writeFiles?.(recordOfReport(report, await simulator.attempts(), flags.workspace));
+  writeFiles?.(recordOfReport(report, await attemptsToShow(report, simulator), flags.workspace));
   process.exitCode = EXIT[report.verdict];
 }
 
@@ -49,6 +52,17 @@ async function offendingRequests({ findings }: Report, simulator: Simulator): Pr
   const { groupFindings, offendingRequestId } = await import('../judge/finding-groups.ts');
   const ids = groupFindings(findings).flatMap((group) => offendingRequestId(group.findings[0]) ?? []);
   return (await Promise.all(ids.map((requestId) => simulator.attempts({ requestId })))).flat();
+}
+
+async function attemptsToShow({ findings }: Report, simulator: Simulator): Promise<Attempt[]> {
+  const { worthKeeping } = await import('../report/page/worth-keeping.ts');
+  const isWorthKeeping = worthKeeping(findings);
+  const attempts: Attempt[] = [];
+  for (let offset = 0; ; offset += ATTEMPTS_AT_ONCE) {
+    const part = await simulator.attempts({ limit: ATTEMPTS_AT_ONCE, offset });
+    attempts.push(...part.filter((attempt, index) => isWorthKeeping(attempt, offset + index)));
+    if (part.length < ATTEMPTS_AT_ONCE) return attempts;
+  }
 }
 
 /** The credential picks the workspace, which is easy to forget. */

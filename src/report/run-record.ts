@@ -25,6 +25,8 @@ export interface TrialRecord extends Pick<TrialResult, 'doubts' | 'notes' | 'eve
   verdict: Verdict;
   findings: Finding[];
   attempts: readonly Attempt[];
+  /** Of a long journal, `attempts` may be only those that can be shown. */
+  attemptCount: number;
   durationMs: number | null;
   rerun: string | null;
 }
@@ -39,13 +41,20 @@ export function recordOfCheck(
     verdict,
     isComplete,
     untried,
-    trials: results.map((result) => ({ ...result, name: result.trial.name, rerun: rerun(result) })),
+    trials: results.map((result) => ({
+      ...result,
+      name: result.trial.name,
+      attemptCount: result.attempts.length,
+      rerun: rerun(result),
+    })),
     skipped: skipped.map(({ trial, reason }) => ({ name: trial.name, reason })),
   };
 }
 
 export function recordOfReport(report: Report, attempts: readonly Attempt[], workspace: string): RunRecord {
   const notes = strayNotes(report.strays);
+  // More may have arrived since the report was made.
+  const attemptCount = Math.max(report.attemptCount, attempts.length);
   return {
     title: 'noryo-sim report',
     subject: workspace === '*' ? 'every workspace' : `workspace ${workspace}`,
@@ -54,7 +63,9 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
     isComplete: true,
     untried: [],
     skipped: [],
-    trials: [{ ...report, name: null, attempts, notes, events: [], output: [], durationMs: null, rerun: null }],
+    trials: [
+      { ...report, name: null, attempts, attemptCount, notes, events: [], output: [], durationMs: null, rerun: null },
+    ],
   };
 }
 

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { markdownOf } from '../../src/report/markdown.ts';
 import { reportPage } from '../../src/report/page/page.ts';
 import { possibleSenders, processesOf } from '../../src/report/page/processes.ts';
+import { worthKeeping } from '../../src/report/page/worth-keeping.ts';
 import { recordOfReport } from '../../src/report/run-record.ts';
 import { redactor } from '../../src/report/secrets.ts';
 import { sevenDoubleBills, unpacked } from './support.ts';
@@ -56,4 +57,12 @@ test('a call belongs to the process that was running, or to either of two replic
   const pair = [event(0, 'start', 1), event(0, 'start', 2), event(100, 'exit', 1)];
   expect([sendersAt(restart, 110), sendersAt(restart, 210)]).toEqual([['Process 1'], ['Process 2']]);
   expect([sendersAt(pair, 50), sendersAt(pair, 500)]).toEqual([['Replica 1', 'Replica 2'], ['Replica 2']]);
+});
+
+test('of a finding that names a whole long journal, only what can be shown is kept', async () => {
+  const [finding] = (await sevenDoubleBills()).report.findings;
+  const requestIds = Array.from({ length: 30_000 }, (_, place) => `req_${place}`);
+  const isKept = worthKeeping([{ ...finding, requestIds, wastedRequestIds: ['req_20000'] }]);
+  const kept = requestIds.filter((requestId, place) => isKept({ requestId }, place));
+  expect(kept).toEqual([...requestIds.slice(0, 10_000), 'req_20000', ...requestIds.slice(-25)]);
 });

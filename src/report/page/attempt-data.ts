@@ -6,7 +6,7 @@ import { formatDuration } from '../../time/duration.ts';
 import { cut } from '../redact-record.ts';
 import type { TrialRecord } from '../run-record.ts';
 
-const MAX_ATTEMPTS = 10_000;
+export const MAX_ATTEMPTS = 10_000;
 /** Before base64 adds a third. */
 const MAX_PACKED_BYTES = 2_200_000;
 /** Bodies that do not compress are cut shorter and shorter, until all fit. */

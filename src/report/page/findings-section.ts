@@ -11,7 +11,7 @@ import { badge, commandBlock, outputBlock } from './parts.ts';
 import { callsToDraw, doubleBillStory } from './story.ts';
 
 /** Shared among the mistakes. With the bounds on a drawing, it keeps the page small. */
-const MAX_DRAWN = 120;
+export const MAX_DRAWN = 120;
 const MAX_ROWS_NAMED = 50;
 
 /** A card for each mistake, with its findings inside. The first is open. */

@@ -29,7 +29,7 @@ export function pageOf(record: RunRecord): string {
   const sections = html`${groups.length > 0 && findingsSection(groups, record)}${hasTrials && trialsSection(record)}`;
   const drawnIds = new Set([...sections.markup.matchAll(/data-attempt="(\w+)"/g)].map(([, id]) => id as string));
   const { packed, count } = packAttempts(trials, drawnIds);
-  const total = trials.reduce((sum, { attempts }) => sum + attempts.length, 0);
+  const total = trials.reduce((sum, { attemptCount }) => sum + attemptCount, 0);
   const [style, script] = [asset('page.css'), asset('page.js')];
   const scriptHash = createHash('sha256').update(script.markup).digest('base64');
 

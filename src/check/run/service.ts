@@ -9,11 +9,10 @@ import { growingPauseMs } from './supervise.ts';
 const READY_LIMIT_MS = 30 * SECOND_MS;
 const READY_POLL_MS = 50;
 
-/** Keeps a replica's service going until `over`. It is started again only if the trial killed it. */
+/** Keeps a replica's service going until `over`. It is started again only once the trial has killed it. */
 export async function keepServing(run: Run, replica: Replica, service: Program, over: AbortSignal): Promise<void> {
   const { limits, replicas } = run.parts;
   for (let failures = 0; !run.isOver; ) {
-    const startMs = elapsedMs();
     const hasExited = new AbortController();
     run.noteStart();
     const [{ wasKilled }] = await Promise.all([
@@ -21,8 +20,7 @@ export async function keepServing(run: Run, replica: Replica, service: Program, 
       awaitReady(run, replica, hasExited.signal),
     ]);
     // After a kill it may be unable to start until a lock has expired, and a supervisor would keep trying.
-    const isFailedRestart = run.struck.size > 0 && run.lastArrivalMs < startMs;
-    if (!wasKilled && !isFailedRestart) {
+    if (run.struck.size === 0) {
       replica.state = 'gone';
       const hasBowedOut = replicas.some(({ state }) => state !== 'gone');
       if (!hasBowedOut) limits.end('service-died');

@@ -22,7 +22,7 @@ test.concurrent('the model client passes every suite, with nothing on standard e
     ...MODEL,
   ]);
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
-  expect(stdout).toMatch(/34 of 34 trials passed[\s\S]*untrusted-certificate: it needs --https[\s\S]*--results/);
+  expect(stdout).toMatch(/untrusted-certificate: it needs --https[\s\S]*34 of 34 trials passed[\s\S]*--results/);
 });
 
 test.concurrent.each([

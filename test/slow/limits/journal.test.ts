@@ -47,6 +47,8 @@ test.each([
   const { control, create, flood, memory } = await capped(['--fault', 'hang:per=operation,probability=0']);
   const { id } = (await create({ body: WIDE })).json;
   await flood(count, (index) => requestFor(index, id));
+  // The first control call loads express, which no reset frees.
+  await control('GET', '/attempts?limit=1');
   const full = await memory();
   const journal = new Journal();
   for (const attempt of (await control('GET', '/attempts')).json.attempts) journal.add(attempt);

@@ -23,11 +23,12 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
 
   let shown: Frame | undefined;
   const redraw = new Throttle({ minGapMs: 100, share: 0.06 }, () => {
+    // No event announces an attempt's next step, or the end of a rule's time. Either may come during the drawing.
+    const mayChange = changesWithTime(ui);
     const frame = drawFrame(ui);
     if (!isDeepStrictEqual(frame, shown)) ink.rerender(<App {...frame} />);
     shown = frame;
-    // No event announces an attempt's next step, or the end of a rule's time.
-    if (changesWithTime(ui)) redraw.soon();
+    if (mayChange) redraw.soon();
   });
 
   const rejudge = new Throttle({ minGapMs: 100, share: 0.03 }, () => {

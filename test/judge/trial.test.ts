@@ -89,3 +89,11 @@ test('a row that the baseline sends twice excuses its own twin, and no other row
     { mistake: 'retried-refusal', attempts: [{ key: 'b' }, { key: 'b' }] },
   ]);
 });
+
+test('a retry in the baseline is no twin, and does not excuse a retried refusal', async () => {
+  const twice = [row('a', 'A'), row('a', 'A')];
+  const attempts = await attemptsOf(['refusal:times=always'], ...twice);
+  const retried = await attemptsOf(['drop-response'], ...twice);
+  expect(judged(attempts, retried).findings).toMatchObject([{ mistake: 'retried-refusal' }]);
+  expect(judged(attempts, await attemptsOf([], ...twice)).findings).toEqual([]);
+});

@@ -6,7 +6,8 @@ import { FAULT_NAMES } from '../src/faults/list.ts';
 import { ROOT } from './support/cli.ts';
 
 // As in docs/architecture.md.
-const FOLDERS = `input time chance contract engine store faults journal judge scenario simulator control http client
+const FOLDERS =
+  `input time chance contract engine store faults journal judge findings scenario simulator control http client
   steps check library report tui cli`.split(/\s+/);
 const ONLY_IN = {
   'better-sqlite3': ['store'],

@@ -1,17 +1,18 @@
-import type { Signal } from '../client/program.ts';
+import { type TrialReport, trialReport } from '../findings/trial-report.ts';
 import { startServer } from '../http/start-server.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
-import type { Attempt } from '../journal/attempt.ts';
 import type { TimelineEvent } from '../journal/timeline.ts';
-import { type Judgement, judgeTrial } from '../judge/judge-trial.ts';
+import { answersBy, type Judgement, judge } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
+import { unitsOf } from '../judge/what-client-knew.ts';
 import type { SimulationOptions } from '../simulator/simulation.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
-import { reviewBaselineResults } from './results/baseline-results.ts';
+import { requireStoredRows } from './results/baseline-results.ts';
 import type { Baseline } from './run/run-options.ts';
 import { Sandbox } from './sandbox.ts';
 import { Stage, type StageOptions } from './stage.ts';
 import { LONG_STALL_MS, STALL_MS, StarvationWatch } from './starvation.ts';
+import { Teardown } from './teardown.ts';
 import type { Trial } from './trials/trial.ts';
 
 /** A long batch must not be cut short by the default. The journal's bound in bytes still holds. */
@@ -27,13 +28,13 @@ export interface TrialOptions extends StageOptions, Leniency, Pick<SimulationOpt
   env?: Record<string, string>;
 }
 
-export interface TrialResult extends Judgement, Baseline {
+export interface TrialResult extends TrialReport, Baseline {
   trial: Trial;
   seed: number;
-  /** What a reader should know of the trial, whatever its verdict. */
+  /** What a reader should know of the trial, whatever its verdict. They include what is `unjudged`. */
   notes: string[];
   /** The starts, kills and exits of the client's processes, on the scale of an attempt's `arrivedMs`. */
-  events: TimelineEvent[];
+  events: readonly TimelineEvent[];
   units: number;
   /** The command's last. Null if it was stopped, or there is none. */
   exitCode: number | null;
@@ -51,67 +52,68 @@ export interface TrialContext {
 export async function runTrial(trial: Trial, context: TrialContext, options: TrialOptions): Promise<TrialResult> {
   for (let tries = 1; ; tries += 1) {
     const watch = new StarvationWatch();
-    const result = await playOnce(trial, context, options, watch).finally(() => watch.stop());
-    const failing = result.findings.filter(({ severity }) => options.strict || severity === 'error');
+    const { result, judgement } = await playOnce(trial, context, options, watch).finally(() => watch.stop());
     // A brief stall is reason enough for a second try, but seldom makes the same failure twice.
-    const minStallMs = tries === 1 ? STALL_MS : LONG_STALL_MS;
-    if (result.verdict !== 'fail' || !watch.explains(failing, result.attempts, minStallMs)) {
+    if (result.verdict !== 'fail' || !watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS)) {
       if (tries > 1) result.notes.push('It was run again, because the machine was too busy the first time.');
+      if (!context.baseline && result.verdict === 'pass') requireStoredRows(judgement.record);
       return result;
     }
-    if (tries === TRIES_WHEN_STARVED) return { ...result, verdict: 'inconclusive', findings: [], doubts: [STARVED] };
+    if (tries < TRIES_WHEN_STARVED) continue;
+    return { ...result, verdict: 'inconclusive', answers: answersBy(() => 'unknown'), findings: [], doubts: [STARVED] };
   }
 }
 
-async function playOnce(
+function playOnce(
   trial: Trial,
   { seed, baseline }: TrialContext,
   options: TrialOptions,
   watch: StarvationWatch,
-): Promise<TrialResult> {
+): Promise<{ result: TrialResult; judgement: Judgement }> {
   const { host, port, settings, merchants, env } = options;
-  let stage: Stage | undefined;
-  const server = await startServer(
-    withScenario(
-      { settings: { journalLimit: JOURNAL_LIMIT, ...trial.settings }, merchants: trial.merchants },
-      {
-        host,
-        port,
-        seed,
-        settings,
-        merchants,
-        // `true` makes an authority that nobody has been told of.
-        https: trial.isUntrusted || options.https,
-        killClient: (signal: Signal, during: Attempt) => stage?.kill(signal, during) ?? false,
-        onClientReset: () => watch.noteReset(),
-      },
-    ),
-  );
-  let sandbox: Sandbox | undefined;
-  try {
-    sandbox = new Sandbox(server.url, env);
-    stage = new Stage(server, sandbox, baseline, options);
+  const teardown = new Teardown();
+  return teardown.after(async () => {
+    let stage: Stage | undefined;
+    const server = await startServer(
+      withScenario(
+        { settings: { journalLimit: JOURNAL_LIMIT, ...trial.settings }, merchants: trial.merchants },
+        {
+          host,
+          port,
+          seed,
+          settings,
+          merchants,
+          // `true` makes an authority that nobody has been told of.
+          https: trial.isUntrusted || options.https,
+          killClient: (signal, during) => stage?.kill(signal, during) ?? null,
+          onClientReset: () => watch.noteReset(),
+        },
+      ),
+    );
+    teardown.add(server.close);
+    const sandbox = new Sandbox(server.url, env);
+    teardown.add(sandbox.close);
+    stage = new Stage(server, sandbox, baseline, { ...options, isUntrusted: trial.isUntrusted });
     await trial.play(stage);
-    const evidence = { ...stage.evidence(), isUntrusted: trial.isUntrusted ?? false };
-    const judgement = judgeTrial(evidence, options);
-    const { attempts, events, runs, results } = evidence;
-    const isBaseline = baseline === null && judgement.verdict === 'pass';
-    return {
-      ...judgement,
-      trial,
-      seed,
-      notes: [...stage.notes, ...(isBaseline && results ? reviewBaselineResults(results, attempts) : [])],
-      attempts,
-      events,
-      rows: baseline === null ? (results?.rows ?? null) : null,
-      units: stage.controls.units(),
-      exitCode: runs.at(-1)?.exitCode ?? null,
-      durationMs: runs.reduce((sum, { durationMs }) => sum + durationMs, 0),
-      startUpMs: Math.max(0, (attempts[0]?.arrivedMs ?? 0) - (events[0]?.atMs ?? 0)),
-      output: stage.output.lines(),
-    };
-  } finally {
-    sandbox?.close();
-    await server.close();
-  }
+    const judgement = judge(stage.history());
+    return { judgement, result: { ...resultOf(stage, judgement, options), trial, seed } };
+  });
+}
+
+function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<TrialResult, 'trial' | 'seed'> {
+  const { attempts, events, runs, results, baseline, killsReachCaller } = judgement.record.history;
+  const report = trialReport(judgement, leniency, stage.unjudged);
+  return {
+    ...report,
+    notes: [...stage.notes, ...report.unjudged],
+    attempts: [...attempts],
+    events,
+    rows: baseline === null ? (results?.rows ?? null) : null,
+    killsReachCaller,
+    units: unitsOf(attempts),
+    exitCode: runs.at(-1)?.exitCode ?? null,
+    durationMs: runs.reduce((sum, { durationMs }) => sum + durationMs, 0),
+    startUpMs: Math.max(0, (attempts[0]?.arrivedMs ?? 0) - (events[0]?.atMs ?? 0)),
+    output: stage.output.lines(),
+  };
 }

@@ -6,23 +6,21 @@ import type { RunningServer } from '../http/start-server.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { TimelineEvent } from '../journal/timeline.ts';
-import { stateOfResults } from '../judge/results/compare-results.ts';
-import type { ClientRun, TrialInput } from '../judge/trial-evidence.ts';
+import { missedTheCaller } from '../judge/doubts.ts';
+import { type ClientRun, type History, historyOf } from '../judge/history.ts';
+import type { Question } from '../judge/mistakes.ts';
+import { recordOf } from '../judge/rows/record.ts';
 import { ALL } from '../simulator/workspaces.ts';
-import { formatDuration, MINUTE_MS, SECOND_MS } from '../time/duration.ts';
+import { formatDuration } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
-import { type Reading, readResults } from './results/read-results.ts';
-import { Limits } from './run/limits.ts';
-import { playRun } from './run/play-run.ts';
-import { Replica } from './run/replica.ts';
+import { readResults } from './results/read-results.ts';
+import type { Member } from './run/client-process.ts';
+import { FIRST_ATTEMPT_MS, READY_LIMIT_MS, SERVICE_BASELINE_LIMIT_MS, SPARE_TIME_MS } from './run/durations.ts';
 import { Run } from './run/run.ts';
 import type { Baseline, RunOptions, RunPlan } from './run/run-options.ts';
+import { RunawayWatch } from './run/runaway-watch.ts';
+import type { Script } from './run/state.ts';
 import type { Sandbox } from './sandbox.ts';
-
-/** Well clear of the commonest client timeout, 30 s, so that the two never race. */
-const SPARE_TIME_MS = 45 * SECOND_MS;
-/** A command ends by itself, but a service may never fall idle. */
-const SERVICE_BASELINE_LIMIT_MS = 5 * MINUTE_MS;
 
 export interface StageOptions extends RunOptions {
   /** Resets the client's own state. */
@@ -32,23 +30,23 @@ export interface StageOptions extends RunOptions {
   expectedUnits?: number;
 }
 
-/** What a trial plays on: a fresh simulator, and the client to run against it. It keeps the evidence for the judge. */
+/** What a trial plays on: a fresh simulator, and the client to run against it. It keeps the history for the judge. */
 export class Stage {
   readonly controls: Controls;
   /** The simulator's. */
   readonly events: RunningServer['simulation']['events'];
   readonly output = new OutputTail();
   readonly notes: string[] = [];
-  /** The latest from `--results`. */
-  reading: Reading | null = null;
+  /** What the trial could not stage, and the question that it leaves open. */
+  readonly unjudged: { question: Question; sentence: string }[] = [];
   /** The run that is going on. */
   current: Run | null = null;
-  readonly #timeline: TimelineEvent[] = [];
-  readonly #runs: ClientRun[] = [];
-  readonly #optionalRules = new Set<string>();
+  readonly #known: Omit<History, 'attempts'> & { events: TimelineEvent[]; optionalRules: string[] };
   readonly #disarmedUnfired: RuleStatus[] = [];
+  /** How things stood before a failure that never ends was lifted. That is what is judged. */
+  #beforeLifting: History | null = null;
+  #plan: RunPlan = {};
   #spareMs = SPARE_TIME_MS;
-  #wasUnreachable = false;
   #isPrepared = false;
 
   constructor(
@@ -56,16 +54,27 @@ export class Stage {
     private readonly sandbox: Sandbox,
     /** Null in `happy-path` itself. */
     readonly baseline: Baseline | null,
-    private readonly options: StageOptions,
+    private readonly options: StageOptions & { isUntrusted?: boolean },
   ) {
     this.events = server.simulation.events;
     this.controls = new Controls(server.simulation, ALL);
+    const given = historyOf({
+      attempts: [],
+      baseline: baseline?.attempts ?? null,
+      expectedUnits: options.expectedUnits ?? null,
+      hasOwnTimeLimit: options.timeLimitMs !== undefined,
+      hasReruns: options.reruns > 0,
+      killsReachCaller: baseline?.killsReachCaller ?? null,
+      isUntrusted: options.isUntrusted ?? false,
+    });
+    this.#known = { ...given, events: [], optionalRules: [] };
+    if (!baseline) this.events.once('arrived', (attempt) => this.#findCaller(attempt));
   }
 
   /** A rule that does not fire makes the trial inconclusive, unless it `mayStayUnfired`. */
   arm(faults: Rule[], { mayStayUnfired }: { mayStayUnfired?: (rule: Rule) => boolean } = {}): RuleStatus[] {
     const rules = this.controls.armScenario({ faults });
-    for (const rule of rules) if (mayStayUnfired?.(rule)) this.#optionalRules.add(rule.id);
+    for (const rule of rules) if (mayStayUnfired?.(rule)) this.#known.optionalRules.push(rule.id);
     return rules;
   }
 
@@ -80,12 +89,13 @@ export class Stage {
 
   advanceClock(ms: number): void {
     this.controls.advanceClock(ms);
-    this.#log({ kind: 'time-passed', text: `${formatDuration(ms)} passed` });
+    this.#log({ atMs: elapsedMs(), kind: 'time-passed', text: `${formatDuration(ms)} passed` });
   }
 
-  /** Kills the client during an attempt. It is then started again. False if there is nothing to kill just now. */
-  kill(signal: Signal, during: Attempt): boolean {
-    return this.current?.kill(signal, during) ?? false;
+  /** Kills the process that calls Noryo, which is then started again. See `Run.signal` for what it returns. */
+  kill(signal: Signal, during: Attempt): Promise<boolean> | null {
+    if (this.#plan.mayKill?.(during) === false) return null;
+    return this.current?.signal(this.current.callerIn(1), signal, during) ?? null;
   }
 
   /** Runs `--before`, once for the trial. `run` does so if the trial has not. */
@@ -98,57 +108,83 @@ export class Stage {
   /** Has the client do its work once, with as many restarts as that takes. */
   async run(plan: RunPlan = {}): Promise<ClientRun> {
     const { options, baseline, controls } = this;
-    const [first, ...others] = await Promise.all((plan.replicas === 2 ? [1, 2] : [1]).map((one) => this.#replica(one)));
+    const replicas = Array.from({ length: plan.replicas ?? 1 }, (_, place) => place + 1);
+    const members = (await Promise.all(replicas.map((replica) => this.#membersOf(replica)))).flat();
     await this.prepare();
-    options.signal.throwIfAborted();
-    this.#wasUnreachable ||= plan.failure?.isUnseen ?? false;
-
-    const usualLimitMs = options.service ? SERVICE_BASELINE_LIMIT_MS : undefined;
-    const timeLimitMs = options.timeLimitMs ?? (baseline ? baseline.durationMs + this.#spareMs : usualLimitMs);
-    const limits = new Limits(controls, timeLimitMs);
-    const replicas: Run['parts']['replicas'] = [first as Replica, ...others];
-    this.current = new Run({ options, plan, baseline, controls, limits, replicas, log: (event) => this.#log(event) });
-    const read = async (): Promise<void> => {
-      const working = replicas.find(({ state }) => state === 'ready') ?? replicas[0];
-      if (options.results) this.reading = await readResults(options.results, working.launch.env, options);
-    };
-    const run = await playRun(this.current, this.server.simulation, {
-      readResults: read,
-      checkResults: async () => {
-        await read();
-        return stateOfResults(this.evidence());
+    this.#plan = plan;
+    this.#known.wasUnreachable ||= plan.failure?.isUnseen ?? false;
+    this.current = new Run({
+      script: this.#scriptFor(plan, members),
+      plan,
+      members,
+      controls,
+      simulation: this.server.simulation,
+      runaways: new RunawayWatch(options.maxAttempts * replicas.length, baseline?.attempts ?? []),
+      signal: options.signal,
+      log: (event) => this.#log(event),
+      record: () => recordOf(this.history()),
+      readResults: async (env) => {
+        const reading = options.results && (await readResults(options.results, env, options));
+        this.#known.results = reading ? { ...reading, usualRows: baseline?.rows ?? null } : null;
+      },
+      lift: (run) => {
+        this.#beforeLifting = { ...this.history(), runs: [...this.#known.runs, run] };
+        this.disarm();
       },
     });
+    const run = await this.current.play();
     this.current = null;
-    this.#runs.push(run);
+    this.#known.runs.push(run);
     return run;
   }
 
-  evidence(): Omit<TrialInput, 'isUntrusted'> {
-    const { controls, baseline, reading } = this;
+  history(): History {
+    const { attempts, dropped, strays } = this.controls.journal();
+    const { results, runs } = this.#known;
+    if (this.#beforeLifting) {
+      return { ...this.#beforeLifting, afterLifting: { attempts, results, exitCode: runs.at(-1)?.exitCode ?? null } };
+    }
+    const rules = [...this.#disarmedUnfired, ...this.controls.rules()];
+    const history = { ...this.#known, attempts: [...attempts], dropped, strays, rules, runs: [...runs] };
+    const told = (event: TimelineEvent): TimelineEvent =>
+      missedTheCaller(event, history)
+        ? { ...event, text: `the ${event.process} was killed, but not what made the call` }
+        : event;
+    return { ...history, events: history.events.map(told).sort((one, other) => one.atMs - other.atMs) };
+  }
+
+  #findCaller(attempt: Attempt): void {
+    this.#known.killsReachCaller = this.current?.madeBy(this.current.callerIn(1), attempt) ?? null;
+  }
+
+  #log(event: TimelineEvent): void {
+    const isOneOfMany = (this.#plan.replicas ?? 1) > 1 && event.replica !== undefined;
+    this.#known.events.push(isOneOfMany ? { ...event, text: `replica ${event.replica}: ${event.text}` } : event);
+  }
+
+  async #membersOf(replica: number): Promise<Member[]> {
+    const { service, ready, command } = this.options;
+    const launch = { env: await this.sandbox.clientEnv(replica), onOutput: (chunk: Buffer) => this.output.add(chunk) };
+    const member = (role: Member['role'], program?: Program): Member[] =>
+      program ? [{ name: `${role} ${replica}`, role, replica, program, ready, launch }] : [];
+    return [...member('service', service), ...member('command', command)];
+  }
+
+  #scriptFor({ failure, watchMs, isSupervised = false }: RunPlan, members: Member[]): Script {
+    const { options, baseline } = this;
+    const baselineLimitMs = options.service ? SERVICE_BASELINE_LIMIT_MS : Number.POSITIVE_INFINITY;
     return {
-      ...controls.journal(),
-      rules: [...this.#disarmedUnfired, ...controls.rules()].filter(({ id }) => !this.#optionalRules.has(id)),
-      runs: this.#runs,
-      events: this.#timeline,
-      baseline: baseline?.attempts ?? null,
-      results: reading && { ...reading, usualRows: baseline?.rows ?? null },
-      expectedUnits: this.options.expectedUnits ?? null,
-      hasOwnTimeLimit: this.options.timeLimitMs !== undefined,
-      hasReruns: this.options.reruns > 0,
-      wasUnreachable: this.#wasUnreachable,
+      processes: members.map(({ name, role, replica }) => ({ name, role, replica })),
+      hasBaseline: baseline !== null,
+      timeLimitMs: options.timeLimitMs ?? (baseline ? baseline.durationMs + this.#spareMs : baselineLimitMs),
+      readyLimitMs: options.timeLimitMs ?? READY_LIMIT_MS,
+      idleMs: options.idleMs,
+      startUpMs: baseline?.startUpMs ?? FIRST_ATTEMPT_MS,
+      reruns: options.reruns,
+      isSupervised,
+      failure,
+      watchMs,
     };
-  }
-
-  #log(event: Omit<TimelineEvent, 'atMs'>): void {
-    const isOneOfTwo = this.current?.parts.replicas.length === 2 && event.replica !== undefined;
-    const text = isOneOfTwo ? `replica ${event.replica}: ${event.text}` : event.text;
-    this.#timeline.push({ ...event, text, atMs: elapsedMs() });
-  }
-
-  async #replica(number: number): Promise<Replica> {
-    const launch = { env: await this.sandbox.clientEnv(number), onOutput: (chunk: Buffer) => this.output.add(chunk) };
-    return new Replica(number, launch, this.options.service ? 'service' : 'command', (event) => this.#log(event));
   }
 }
 

@@ -1,11 +1,12 @@
 import type { Attempt } from '../journal/attempt.ts';
-import type { Finding } from '../judge/finding.ts';
-import { MISTAKES } from '../judge/list.ts';
+import { fallsShort, isEarnedRefusal } from '../judge/doubts.ts';
+import type { Judgement } from '../judge/judge.ts';
 import { operationsOf, pairsOf } from '../judge/operations.ts';
+import { type Leniency, verdictOn } from '../judge/verdict.ts';
 import { endedMs } from '../judge/what-client-knew.ts';
 import { after, elapsedMs } from '../time/real-time.ts';
+import { TICK_MS } from './run/durations.ts';
 
-const TICK_MS = 25;
 /** No client's timeout is shorter, so a briefer wait for the processor explains nothing. */
 export const STALL_MS = 100;
 /** One this long can outlast an ordinary timeout. */
@@ -38,23 +39,17 @@ export class StarvationWatch {
     this.#cancel();
   }
 
-  /** Whether stalls of at least `minMs`, or an unread answer, may explain all of these findings. With none, any attempt counts. */
-  explains(findings: readonly Finding[], attempts: readonly Attempt[], minMs: number): boolean {
+  /** Whether stalls of at least `minMs`, or an unread answer, may be all that failed a trial. */
+  explains(judgement: Judgement, leniency: Leniency, minMs: number): boolean {
+    const { history } = judgement.record;
+    const { failing } = verdictOn(judgement, leniency);
+    // No stall makes Noryo refuse a request.
+    if (fallsShort(history) && history.attempts.some(isEarnedRefusal)) return false;
+    if (!failing.every(({ isTimingSensitive }) => isTimingSensitive)) return false;
     const stalls = this.#stalls.filter(({ fromMs, toMs }) => toMs - fromMs >= minMs);
     const stalledMs = stalls.reduce((sum, { fromMs, toMs }) => sum + toMs - fromMs, 0);
-    const wasMostlyStalled = stalledMs > (elapsedMs() - this.#startMs) / 2;
-    if (findings.length === 0) return wasMostlyStalled || this.#touched(attempts, stalls);
-    const byId = new Map(attempts.map((attempt) => [attempt.requestId, attempt]));
-    return findings.every(({ mistake, requestIds }) => {
-      if (!MISTAKES.some(({ name, isTimingSensitive }) => name === mistake && isTimingSensitive)) return false;
-      return (
-        wasMostlyStalled ||
-        this.#touched(
-          requestIds.flatMap((id) => byId.get(id) ?? []),
-          stalls,
-        )
-      );
-    });
+    const suspects = failing.length > 0 ? [...new Set(failing.flatMap(({ attempts }) => attempts))] : history.attempts;
+    return stalledMs > (elapsedMs() - this.#startMs) / 2 || this.#touched(suspects, stalls);
   }
 
   #touched(attempts: readonly Attempt[], stalls: Stall[]): boolean {

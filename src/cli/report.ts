@@ -1,7 +1,7 @@
 import type { Command, Option } from 'commander';
+import type { Report } from '../findings/journal-report.ts';
 import { requireName } from '../input/names.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import type { Report } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import type { Simulator } from '../library/simulator.ts';
 import { parseDuration } from '../time/duration.ts';
@@ -21,6 +21,7 @@ export interface LeniencyFlags {
 interface ReportFlags extends RemoteFlags, LeniencyFlags, ReportFileFlags {
   wait?: string;
   json?: boolean;
+  verbose?: boolean;
 }
 
 export function addReport(program: Command): void {
@@ -29,6 +30,7 @@ export function addReport(program: Command): void {
     .addOption(allowFlag())
     .addOption(flag('--wait <duration>', 'how long to wait for attempts still running (default: 4s)', checkedDuration))
     .option('--json', 'print JSON')
+    .option('--verbose', "show each finding's request ids, and the fact or assumption that it rests on")
     .action(printReport);
   for (const option of reportFileFlags()) command.addOption(option);
 }
@@ -42,14 +44,14 @@ async function printReport(flags: ReportFlags): Promise<void> {
   const report = await simulator.report({ ...leniency, wait: flags.wait });
   if (report.attemptCount === 0) await pointElsewhere(simulator);
   if (flags.json) printJson(report);
-  else console.log(reportText(report, await offendingRequests(report, simulator)));
+  else console.log(reportText(report, await offendingRequests(report, simulator), flags.verbose));
   writeFiles?.(recordOfReport(report, await attemptsToShow(report, simulator), flags.workspace));
   process.exitCode = EXIT[report.verdict];
 }
 
 /** The text shows one request for each mistake, which is no reason to fetch the whole journal. */
 async function offendingRequests({ findings }: Report, simulator: Simulator): Promise<Attempt[]> {
-  const { groupFindings, offendingRequestId } = await import('../judge/finding-groups.ts');
+  const { groupFindings, offendingRequestId } = await import('../findings/finding-groups.ts');
   const ids = groupFindings(findings).flatMap((group) => offendingRequestId(group.findings[0]) ?? []);
   return (await Promise.all(ids.map((requestId) => simulator.attempts({ requestId })))).flat();
 }
@@ -74,7 +76,7 @@ async function pointElsewhere(simulator: Simulator): Promise<void> {
 export const allowFlag = (): Option => flag('--allow <mistake>', 'waive a mistake (repeatable)', repeatable);
 
 export async function readLeniency({ strict, allow = [] }: LeniencyFlags): Promise<Leniency> {
-  const { MISTAKE_NAMES } = await import('../judge/list.ts');
+  const { MISTAKE_NAMES } = await import('../judge/mistakes.ts');
   const names = commaSeparated(allow);
   return { strict, allow: blaming('--allow', () => names.map((name) => requireName('mistake', name, MISTAKE_NAMES))) };
 }

@@ -17,7 +17,7 @@ export function addRun(program: Command): void {
 async function run(namesOrFiles: string[], { seed }: { seed?: number }): Promise<void> {
   const { bundledScenarios, loadScenario } = await import('../scenario/load-scenario.ts');
   const { playSteps } = await import('../steps/play-steps.ts');
-  const { counted } = await import('../judge/phrases.ts');
+  const { counted } = await import('../findings/phrases.ts');
   const { stepPrinter } = await import('../report/steps-text.ts');
 
   const scenarios = namesOrFiles.length > 0 ? namesOrFiles.map(loadScenario) : bundledScenarios();

@@ -101,7 +101,7 @@ export function withTrialFlags(command: Command): Command {
     command.createOption('--json', 'print JSON'),
     ...reportFileFlags(),
     flag('--junit <file>', 'also write JUnit XML', notEmpty),
-    command.createOption('--verbose', "show each trial's attempts, and the command's output"),
+    command.createOption('--verbose', "show each trial's attempts and output, and each finding's ids and rule"),
   ]);
   return command
     .usage('[options] -- <command...>')

@@ -24,7 +24,7 @@ interface Session<Result extends CheckResult> {
   trialNames?: string[];
   run(options: CheckOptions, progress: Progress): Promise<Result>;
   summary(result: Result): string;
-  text(result: Result, rerun: Rerun): string;
+  text(result: Result, rerun: Rerun, isVerbose?: boolean): string;
   json(result: Result, rerun: Rerun): object;
 }
 
@@ -62,7 +62,7 @@ export async function trialSession<Result extends CheckResult>(
   } finally {
     // A file that cannot be written must not cost the run its verdict.
     if (flags.json) printJson(session.json(result, rerun));
-    else if (result.results.length > 0) console.log(session.text(result, rerun));
+    else if (result.results.length > 0) console.log(session.text(result, rerun, flags.verbose));
   }
   if (flags.html && !flags.json) console.log(underLabel('page', [printable(flags.html)]).join(''));
   if (result.isComplete) process.exitCode = EXIT[result.verdict];

@@ -55,7 +55,7 @@ function startProcess(
     const [code, killedBy] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     // On Windows, a process that we ended exits 1.
     const endedBy = IS_WINDOWS ? signalled : undefined;
-    // A shell dies of SIGTERM at once, while the program that it started is still cleaning up.
+    // A shell dies at once, while the program that it started is still cleaning up, or giving back its memory.
     if (signalled) await tree.ended();
     killTree();
     isOver = true;
@@ -69,8 +69,9 @@ function startProcess(
   return {
     exited: exited(),
     kill(signal) {
-      signalled = signal;
+      if (signal === 'SIGKILL' || signal === 'SIGTERM') signalled = signal;
       if (!isOver) tree.signal(signal);
     },
+    owns: (connection) => (tree instanceof ProcessTree ? tree.owns(connection) : null),
   };
 }

@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
 
+/** In `/proc/PID/stat`, counted from the column after the group. */
+const THREADS_COLUMN = 14;
+
 export interface ProcessRow {
   pid: number;
   parent: number;
@@ -10,8 +13,12 @@ export interface ProcessRow {
 /** The processes that are alive. One that has ended and waits to be reaped, as it may for ever in a container, is not. */
 export function livingProcesses(): ProcessRow[] {
   return processLines().flatMap((line) => {
-    const [pid, state, parent, group] = line.trim().split(/\s+/);
-    return state && !state.startsWith('Z') ? { pid: Number(pid), parent: Number(parent), group: Number(group) } : [];
+    const [pid, state, parent, group, ...rest] = line.trim().split(/\s+/);
+    // Linux shows a process as ended when its first thread has. The last is the one that closes its sockets.
+    const hasThreads = Number(rest[THREADS_COLUMN]) > 1;
+    return state && (!state.startsWith('Z') || hasThreads)
+      ? { pid: Number(pid), parent: Number(parent), group: Number(group) }
+      : [];
   });
 }
 

@@ -1,26 +1,41 @@
-import { sleep } from '../time/real-time.ts';
+import type { Ports } from '../simulator/wire.ts';
+import { elapsedMs, sleep } from '../time/real-time.ts';
 import { livingProcesses, signalProcess } from './process-table.ts';
 import type { Signal } from './program.ts';
+import { holdsConnection } from './socket-owner.ts';
 
-const POLL_MS = 20;
+const POLL_MS = 10;
+/** What has outlasted SIGKILL for this long is another user's, or stuck in the kernel. */
+const UNKILLABLE_MS = 15_000;
 
 /** A process that leads its own group, that group, and their descendants. */
 export class ProcessTree {
   /** A child may have made a group of its own. Only its parentage gives it away, and that is lost when its parent dies. */
   #known = new Set<number>();
-  #isKilled = false;
+  #isPaused = false;
+  #killedAtMs = Number.POSITIVE_INFINITY;
 
   constructor(private readonly leader: number) {}
 
   signal(signal: Signal): void {
-    this.#isKilled ||= signal === 'SIGKILL';
+    if (signal === 'SIGKILL') this.#killedAtMs = Math.min(this.#killedAtMs, elapsedMs());
     const outsiders = this.#members().filter(({ group }) => group !== this.leader);
     for (const pid of [-this.leader, ...outsiders.map(({ pid }) => pid)]) signalProcess(pid, signal);
+    // A process that is paused would not act on it.
+    if (signal === 'SIGTERM' && this.#isPaused) this.signal('SIGCONT');
+    else this.#isPaused = signal === 'SIGSTOP';
   }
 
-  /** Resolves once every member has ended, or has been sent SIGKILL. */
+  /** Resolves once every member has ended. */
   async ended(): Promise<void> {
-    while (!this.#isKilled && this.#members().length > 0) await sleep(POLL_MS);
+    while (this.#members().length > 0 && elapsedMs() < this.#killedAtMs + UNKILLABLE_MS) await sleep(POLL_MS);
+  }
+
+  owns(connection: Ports): boolean | null {
+    return holdsConnection(
+      this.#members().map(({ pid }) => pid),
+      connection,
+    );
   }
 
   #members(): { pid: number; group: number }[] {

@@ -1,9 +1,10 @@
+import type { Ports } from '../simulator/wire.ts';
 import { after } from '../time/real-time.ts';
 
 /** For a program to act on SIGTERM, as `docker run` must. */
 const GRACE_MS = 1000;
 
-export type Signal = 'SIGTERM' | 'SIGKILL';
+export type Signal = 'SIGTERM' | 'SIGKILL' | 'SIGSTOP' | 'SIGCONT';
 
 /** The program under test, or a line that helps to test it. It can be started many times, also at once. */
 export interface Program {
@@ -21,6 +22,8 @@ export interface RunningProgram {
   exited: Promise<number>;
   /** Signals it and all that it has started, before returning. */
   kill(signal: Signal): void;
+  /** Whether it, or something that it has started, holds the client's end. Null if the system cannot tell. */
+  owns?(connection: Ports): boolean | null;
 }
 
 /** SIGTERM now, and SIGKILL if it has not ended within `graceMs`. */

@@ -1,9 +1,9 @@
 import type { Settings } from '../contract/settings.ts';
 import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
 import type { Rule, RuleStatus } from '../faults/rule.ts';
+import type { Report } from '../findings/journal-report.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
-import type { Report } from '../judge/judge.ts';
 import type { Simulation, SimulationOptions } from '../simulator/simulation.ts';
 import type { Workspace, WorkspaceConfig } from '../simulator/workspace.ts';
 import { ALL } from '../simulator/workspaces.ts';

@@ -4,7 +4,7 @@ import { ruleOrTextSchema } from '../faults/parse-rule.ts';
 import { durationSchema, matchFields } from '../faults/rule-schema.ts';
 import { InputError } from '../input/input-error.ts';
 import { asIssue, fields, isMapping, oneOf, text, trueOrFalse, validate, wholeNumber } from '../input/schema.ts';
-import { MISTAKE_NAMES } from '../judge/list.ts';
+import { MISTAKE_NAMES } from '../judge/mistakes.ts';
 import { loadBundledScenario } from '../scenario/load-scenario.ts';
 import { scenarioSchema } from '../scenario/scenario-schema.ts';
 import { settingsSchema } from '../scenario/settings-schema.ts';

@@ -1,7 +1,7 @@
+import type { Report } from '../findings/journal-report.ts';
+import { reportLines } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { timeline } from '../journal/timeline.ts';
-import type { Report } from '../judge/judge.ts';
-import { reportLines } from '../judge/report-lines.ts';
 
 /** A report as a test's failure message. A finding brings its own timeline; with none to blame, the whole run's is shown. */
 export function explainReport(report: Report, attempts: Attempt[], seed: number): string {

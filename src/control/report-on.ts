@@ -1,7 +1,7 @@
 import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
 import type { RuleStatus } from '../faults/rule.ts';
+import { type JudgeOptions, journalReport, type Report } from '../findings/journal-report.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { type JudgeOptions, judge, type Report } from '../judge/judge.ts';
 import type { JournalView } from './views.ts';
 
 export interface ReportOptions extends JudgeOptions {
@@ -16,7 +16,7 @@ export function reportOn(
   { match = {}, ...options }: ReportOptions,
 ): Report {
   const concerned = matchesAll(match) ? rules : rules.filter((rule) => concerns(rule, match, journal.attempts));
-  return judge({ ...journal, rules: concerned, units }, options);
+  return journalReport({ ...journal, rules: concerned, units }, options);
 }
 
 /** Tests that share a credential share their rules too, and one test's unfired rule says nothing of another. */

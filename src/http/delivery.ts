@@ -5,7 +5,7 @@ import { type Problem, problemBody, type RetryAfter } from '../contract/problem.
 import type { WireFault } from '../faults/fault.ts';
 import type { Simulation } from '../simulator/simulation.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
-import type { Sent, Wire } from '../simulator/wire.ts';
+import type { Ports, Sent, Wire } from '../simulator/wire.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { httpDate, wallMs } from '../time/real-time.ts';
 import { endConnection } from './connection.ts';
@@ -60,6 +60,11 @@ export class Delivery implements Wire {
       if (soFar.length === body.length) onWritten();
     });
     return sent;
+  }
+
+  ports(): Ports | null {
+    const { remotePort, localPort } = this.response.req.socket;
+    return remotePort && localPort ? { clientPort: remotePort, serverPort: localPort } : null;
   }
 
   close(how: 'reset' | 'clean'): void {

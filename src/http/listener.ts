@@ -1,7 +1,7 @@
 import { createServer, type Server as HttpServer, type RequestListener } from 'node:http';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import { type Connection, connections, endWhenIdle } from './connection.ts';
-import { claimPort, listen, reservedPorts } from './ports.ts';
+import { claimPort, listen, occupyPort, reservedPorts } from './ports.ts';
 
 export interface ListenerOptions {
   /** Resolves a new connection to the socket that HTTP is spoken on, which may be a TLS one. Default: as it is. */
@@ -19,7 +19,8 @@ export class Listener {
   readonly #connections = new Set<Connection>();
   #server: Server | undefined;
   #address: AddressInfo | undefined;
-  #reservedPort: number | undefined;
+  /** While the port is closed only for a while: the function that ends its reservation. */
+  #release: (() => void) | undefined;
 
   constructor(
     handler: RequestListener,
@@ -51,9 +52,14 @@ export class Listener {
 
   /** Closes the port at once, as a deploy does: idle connections end now, and the others after their answer. */
   pause(): void {
-    this.#reservedPort = (this.#address as AddressInfo).port;
-    reservedPorts.add(this.#reservedPort);
+    const address = this.#address as AddressInfo;
     this.#closePort();
+    reservedPorts.add(address.port);
+    const vacate = occupyPort(address);
+    this.#release = () => {
+      vacate();
+      reservedPorts.delete(address.port);
+    };
     for (const connection of this.#connections) endWhenIdle(connection);
   }
 
@@ -77,8 +83,8 @@ export class Listener {
   }
 
   #endReservation(): void {
-    if (this.#reservedPort !== undefined) reservedPorts.delete(this.#reservedPort);
-    this.#reservedPort = undefined;
+    this.#release?.();
+    this.#release = undefined;
   }
 
   #accept(raw: Socket): void {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 
@@ -26,6 +26,18 @@ export async function listen(host: string, port: number, accept: (socket: Socket
   const server = createServer({ allowHalfOpen: true, noDelay: true }, accept);
   await once(server.listen({ port, host, backlog: CONNECTION_BACKLOG }), 'listening');
   return server;
+}
+
+/**
+ * Keeps the system from handing a closed port to another process, or to an outgoing connection. A socket that is
+ * connected to itself has the port and does not listen, so callers are still refused. Linux allows that, and elsewhere
+ * it fails harmlessly. Returns the function that lets the port go.
+ */
+export function occupyPort({ address, port }: AddressInfo): () => void {
+  const host = { '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address;
+  const socket = connect({ host, port, localAddress: host, localPort: port }).on('error', () => {});
+  socket.unref();
+  return () => void socket.destroy();
 }
 
 function causeOf(error: unknown): string {

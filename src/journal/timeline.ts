@@ -22,15 +22,21 @@ export interface AttemptSummary
   noryoDid: string;
 }
 
+export const EVENT_KINDS = ['start', 'exit', 'kill', 'pause', 'resume', 'failure-ended', 'time-passed'] as const;
+
 /** Something that happened to the client's processes during a trial. */
 export interface TimelineEvent {
   /** When, on the same scale as the attempts beside it. */
   atMs: number;
-  kind: 'start' | 'exit' | 'kill' | 'failure-ended' | 'time-passed';
-  /** Whose it is, for a start, an exit or a kill. */
+  /** A `kill` is logged once the process has gone, with the time at which the signal was sent. */
+  kind: (typeof EVENT_KINDS)[number];
+  /** Whose it is, if it is a process's. */
   process?: 'command' | 'service';
   replica?: number;
   exitCode?: number;
+  /** For a kill: the signal, and the attempt during which it was sent, if any. */
+  signal?: 'SIGKILL' | 'SIGTERM';
+  requestId?: string;
   /** Such as `the command got SIGKILL`. */
   text: string;
 }

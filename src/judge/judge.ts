@@ -1,80 +1,54 @@
-import type { RuleStatus } from '../faults/rule.ts';
-import type { Attempt, Stray } from '../journal/attempt.ts';
-import { Evidence } from './evidence.ts';
-import { type Finding, findingsOf, wastedUnitsOf } from './finding.ts';
-import { JOURNAL_MISTAKES } from './list.ts';
-import { apartFromCrashes, crashDoubts } from './own-errors.ts';
-import { counted } from './phrases.ts';
-import { explainUnfired, unfiredRules } from './unfired-rules.ts';
-import { type Leniency, type Verdict, verdictOn } from './verdict.ts';
+import type { Break } from './break.ts';
+import { type Doubt, doubtsIn, type Gap, gapsIn } from './doubts.ts';
+import { crashedAttempts, type History, isWhole } from './history.ts';
+import { MISTAKE_NAMES, MISTAKES, QUESTIONS, type Question, type Severity } from './mistakes.ts';
+import { exitedHonestly } from './questions/exited-honestly.ts';
+import { finished } from './questions/finished.ts';
+import { paidOnce } from './questions/paid-once.ts';
+import { retriedProperly } from './questions/retried-properly.ts';
+import { canCompare, storedTruly } from './questions/stored-truly.ts';
+import { type RowRecord, recordOf } from './rows/record.ts';
 
-/** Whether a client behaved. */
-export interface Report {
-  /** `fail` on any error. Else `inconclusive` if there are `doubts`. Else `pass`. */
-  verdict: Verdict;
-  /** The bill. */
-  units: number;
-  /** The part of it that was billed twice or never used, with each unit counted once. */
-  wastedUnits: number;
-  /** How many attempts were judged. */
-  attemptCount: number;
-  /** Errors first. */
-  findings: Finding[];
-  /** The rules that should have fired and have not. */
-  unfired: RuleStatus[];
-  /** Why this run cannot show that the client is sound, a sentence each. */
-  doubts: string[];
-  /** The latest requests that went to an unknown path, had the wrong method, or never sent their body. */
-  strays: Stray[];
+export type Answer = 'holds' | 'broken' | 'unknown';
+export type Answers = Record<Question, Answer>;
+
+export interface Judgement {
+  record: RowRecord;
+  answers: Answers;
+  /** In the order of the list of mistakes. */
+  breaks: (Break & { severity: Severity })[];
+  doubts: Doubt[];
+  gaps: Gap[];
 }
 
-/** What is put before the judge. */
-export interface JudgeInput {
-  attempts: readonly Attempt[];
-  dropped: number;
-  strays: Stray[];
-  rules: RuleStatus[];
-  units: number;
-}
+/** Asks the five questions. It is a pure function, in time linear in the number of attempts. */
+export function judge(history: History): Judgement {
+  const record = recordOf(history);
+  const whole = isWhole(history);
+  // A client is not blamed for how it took a failure of ours.
+  const crashed = new Set(crashedAttempts(history));
+  const breaks = [paidOnce, finished, storedTruly, exitedHonestly, retriedProperly]
+    .flatMap((question) => question(record))
+    .filter(
+      ({ mistake, attempts }) => whole || !(MISTAKES[mistake].checkOnly || attempts.some((one) => crashed.has(one))),
+    )
+    .map((found) => ({ ...found, severity: found.severity ?? MISTAKES[found.mistake].severity }))
+    .sort((one, other) => MISTAKE_NAMES.indexOf(one.mistake) - MISTAKE_NAMES.indexOf(other.mistake));
+  const [doubts, gaps] = [doubtsIn(record, breaks), gapsIn(record)];
 
-export interface JudgeOptions extends Leniency {
-  /** The run goes on, so a retry that has not come is no finding yet. */
-  live?: boolean;
-}
-
-/** A pure function of the journal, in time linear in its length. */
-export function judge(input: JudgeInput, options: JudgeOptions = {}): Report {
-  const { attempts, dropped, strays, rules, units } = input;
-  // With its first attempts dropped, an operation that got its result may look as if it never did.
-  const evidence = new Evidence(attempts, { isOver: !options.live && dropped === 0 });
-  const unfired = unfiredRules(rules, attempts);
-  const doubts = doubtsAbout(input, unfired);
-  const found = apartFromCrashes(findingsOf(JOURNAL_MISTAKES, evidence), attempts);
-  const { verdict, findings } = verdictOn(found, doubts, options);
-  return {
-    verdict,
-    units,
-    wastedUnits: wastedUnitsOf(findings),
-    attemptCount: attempts.length,
-    findings,
-    unfired,
-    doubts,
-    strays,
+  const unasked: Partial<Record<Question, boolean>> = {
+    storedTruly: !canCompare(record),
+    exitedHonestly: history.runs.every(({ isService, exitCode }) => isService || exitCode === null),
   };
+  const answerTo = (question: Question): Answer => {
+    const own = breaks.filter(({ mistake }) => MISTAKES[mistake].question === question);
+    if (own.some(({ mistake }) => mistake !== 'results-incomplete')) return 'broken';
+    const isOpen = own.length + doubts.length > 0 || unasked[question] || gaps.some((gap) => gap.question === question);
+    return isOpen ? 'unknown' : 'holds';
+  };
+  return { record, answers: answersBy(answerTo), breaks, doubts, gaps };
 }
 
-export function doubtsAbout(
-  { attempts, dropped, rules }: Pick<JudgeInput, 'attempts' | 'dropped' | 'rules'>,
-  unfired = unfiredRules(rules, attempts),
-): string[] {
-  if (attempts.length === 0) return ["No attempt arrived. Check the client's URL and credential."];
-  const unfinished = attempts.filter(({ state }) => state !== 'finished').length;
-  return [
-    ...crashDoubts(attempts),
-    ...(unfinished > 0
-      ? [`${counted(unfinished, 'attempt')} had not finished. Wait longer, or release what is held.`]
-      : []),
-    ...(dropped > 0 ? [`The journal dropped ${counted(dropped, 'attempt')}. Raise the journalLimit setting.`] : []),
-    ...explainUnfired(unfired, attempts),
-  ];
+export function answersBy(answerTo: (question: Question) => Answer): Answers {
+  return Object.fromEntries(QUESTIONS.map((question) => [question, answerTo(question)])) as Answers;
 }

@@ -1,7 +1,7 @@
 import type { Attempt } from '../journal/attempt.ts';
 import { gotResult, isUnconfirmed } from './what-client-knew.ts';
 
-/** The attempts at one piece of work, in order of arrival. */
+/** A first attempt and its retries, in order of arrival. */
 export type Operation = [Attempt, ...Attempt[]];
 
 type PairTest = (earlier: Attempt, later: Attempt) => boolean;
@@ -34,10 +34,15 @@ export function endedUnconfirmed(operation: Operation): boolean {
   return isUnconfirmed(lastOf(operation)) && !operation.some(gotResult);
 }
 
-/** Equal for attempts that ask for the same thing, whatever their identifiers. Null if the body was unreadable. */
-export function inputOf(attempt: Attempt): string | null {
-  const input = attempt.route === 'refresh' ? attempt.path : attempt.inputHash;
-  return input === null ? null : scoped(attempt, input);
+/** The attempts of several lists, in order of arrival. */
+export function inOrder(lists: readonly Attempt[][]): Attempt[] {
+  return lists.length === 1
+    ? (lists[0] as Attempt[])
+    : lists.flat().sort((one, other) => one.sequence - other.sequence);
+}
+
+export function keyOf(attempt: Attempt): string | null {
+  return attempt.key === null ? null : scoped(attempt, attempt.key);
 }
 
 /** No identifier means anything outside its workspace and environment. */
@@ -70,18 +75,17 @@ export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
   return items.slice(1).map((item, index) => [items[index] as Item, item]);
 }
 
-/** The first two neighbours of which `holds` is true. */
-export function findPair(attempts: readonly Attempt[], holds: PairTest): [Attempt, Attempt] | undefined {
-  const index = attempts.findIndex((later, at) => at > 0 && holds(attempts[at - 1] as Attempt, later));
-  return index < 0 ? undefined : [attempts[index - 1] as Attempt, attempts[index] as Attempt];
-}
-
-/** The attempt that begins the first run of `count` consecutive pairs of which `holds` is true. */
-export function inARow(operation: Operation, count: number, holds: PairTest): Attempt | undefined {
+/** The two attempts that begin the first run of `count` consecutive pairs of which `holds` is true. */
+export function inARow(attempts: readonly Attempt[], count: number, holds: PairTest): [Attempt, Attempt] | undefined {
   let run = 0;
-  for (let index = 1; index < operation.length; index += 1) {
-    run = holds(operation[index - 1] as Attempt, operation[index] as Attempt) ? run + 1 : 0;
-    if (run >= count) return operation[index - run];
+  for (let index = 1; index < attempts.length; index += 1) {
+    run = holds(attempts[index - 1] as Attempt, attempts[index] as Attempt) ? run + 1 : 0;
+    if (run >= count) return [attempts[index - run] as Attempt, attempts[index - run + 1] as Attempt];
   }
   return undefined;
+}
+
+/** The first two neighbours of which `holds` is true. */
+export function findPair(attempts: readonly Attempt[], holds: PairTest): [Attempt, Attempt] | undefined {
+  return inARow(attempts, 1, holds);
 }

@@ -1,5 +1,4 @@
-import type { Finding } from './finding.ts';
-import type { MistakeName } from './list.ts';
+import type { MistakeName, Severity } from './mistakes.ts';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive';
 
@@ -10,15 +9,23 @@ export interface Leniency {
   allow?: readonly MistakeName[];
 }
 
-/** The verdict, and the findings that count towards it, errors first. */
-export function verdictOn(
-  found: Finding[],
-  doubts: string[],
+interface Weighed {
+  mistake: MistakeName;
+  severity: Severity;
+  paidTwice?: readonly unknown[];
+}
+
+/** The verdict, the breaks that are not waived, errors first, and those among them that fail it. */
+export function verdictOn<Found extends Weighed>(
+  { breaks, doubts }: { breaks: Found[]; doubts: unknown[] },
   { strict = false, allow = [] }: Leniency,
-): { verdict: Verdict; findings: Finding[] } {
-  const counted = found.filter(({ mistake }) => !allow.includes(mistake));
-  const errors = counted.filter(({ severity }) => severity === 'error');
-  const findings = [...errors, ...counted.filter(({ severity }) => severity === 'warning')];
-  if ((strict ? findings : errors).length > 0) return { verdict: 'fail', findings };
-  return { verdict: doubts.length > 0 ? 'inconclusive' : 'pass', findings };
+): { verdict: Verdict; counted: Found[]; failing: Found[] } {
+  // Every double bill is shown as `billed-twice`, so that name waives it too.
+  const isWaived = ({ mistake, paidTwice = [] }: Found): boolean =>
+    allow.includes(mistake) || (paidTwice.length > 0 && allow.includes('billed-twice'));
+  const kept = breaks.filter((found) => !isWaived(found));
+  const errors = kept.filter(({ severity }) => severity === 'error');
+  const counted = [...errors, ...kept.filter(({ severity }) => severity === 'warning')];
+  const failing = strict ? counted : errors;
+  return { verdict: failing.length > 0 ? 'fail' : doubts.length > 0 ? 'inconclusive' : 'pass', counted, failing };
 }

@@ -1,9 +1,9 @@
 import { credentialFor, DEFAULT_WORKSPACE } from '../contract/credential.ts';
 import { workspaceSchema } from '../control/endpoint.ts';
 import type { RuleStatus } from '../faults/rule.ts';
+import type { Report } from '../findings/journal-report.ts';
 import { InputError } from '../input/input-error.ts';
 import { validate } from '../input/schema.ts';
-import type { Report } from '../judge/judge.ts';
 import { scenarioFrom } from '../scenario/load-scenario.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { explain } from './explain.ts';

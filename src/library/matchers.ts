@@ -5,7 +5,7 @@ import { requireName } from '../input/names.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { timeline } from '../journal/timeline.ts';
-import { MISTAKE_NAMES, type MistakeName } from '../judge/list.ts';
+import { MISTAKE_NAMES, type MistakeName } from '../judge/mistakes.ts';
 import { statusOf } from '../judge/what-client-knew.ts';
 import { explain } from './explain.ts';
 import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
@@ -27,7 +27,9 @@ export const matchers = {
   async toHaveFinding(sim: Simulator, mistake: MistakeName, options?: ReportOptions): Promise<MatcherResult> {
     const name = requireName('mistake', mistake, MISTAKE_NAMES);
     const report = await checked(sim).report(options);
-    const pass = report.findings.some((finding) => finding.mistake === name);
+    const pass = report.findings.some(
+      (finding) => finding.mistake === name || (name === 'billed-twice' && finding.harm === name),
+    );
     const explanation = await explain(sim, report, options);
     return { pass, message: () => `expected ${pass ? 'no' : 'a'} finding of ${name}\n\n${explanation}` };
   },

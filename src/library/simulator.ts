@@ -4,8 +4,8 @@ import type { MerchantEntry } from '../engine/merchants.ts';
 import type { FaultName } from '../faults/list.ts';
 import type { Match } from '../faults/match.ts';
 import type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
+import type { Report } from '../findings/journal-report.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import type { Report } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
 

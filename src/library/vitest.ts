@@ -1,6 +1,6 @@
 import { test as baseTest, expect, type TestAPI, type TestContext } from 'vitest';
-import type { MistakeName } from '../judge/list.ts';
-import { neverFiredWarnings } from '../judge/unfired-rules.ts';
+import { neverFiredWarnings } from '../findings/unfired-rules.ts';
+import type { MistakeName } from '../judge/mistakes.ts';
 import { matchers } from './matchers.ts';
 import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
 import { type StartOptions, startSimulator } from './start-simulator.ts';

@@ -1,7 +1,8 @@
 import chalk from 'chalk';
 import { FAULTS } from '../faults/list.ts';
+import { WORDINGS } from '../findings/words/list.ts';
 import { ownCommand } from '../input/own-command.ts';
-import { JOURNAL_MISTAKES, MISTAKES } from '../judge/list.ts';
+import { MISTAKE_NAMES, MISTAKES } from '../judge/mistakes.ts';
 import { bundledScenarios } from '../scenario/load-scenario.ts';
 
 interface Catalogue {
@@ -19,12 +20,10 @@ export function catalogue(): Catalogue {
       return { name, point, summary, options: Object.fromEntries(defaults) };
     }),
     scenarios: bundledScenarios().map(({ name, description = '' }) => ({ name, description })),
-    mistakes: MISTAKES.map(({ name, severity, summary }) => ({
-      name,
-      severity,
-      summary,
-      checkOnly: !JOURNAL_MISTAKES.some((mistake) => mistake.name === name),
-    })),
+    mistakes: MISTAKE_NAMES.map((name) => {
+      const { severity, checkOnly } = MISTAKES[name];
+      return { name, severity, summary: WORDINGS[name].summary, checkOnly };
+    }),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../check/check.ts';
-import { wastedUnitsOf } from '../judge/finding.ts';
+import { wastedUnitsOf } from '../findings/finding.ts';
 import type { Rerun } from './check-text.ts';
 
 /** What `--json` prints. */
@@ -11,8 +11,10 @@ export function checkJson({ verdict, isComplete, results, skipped, untried }: Ch
     trials: results.map((result) => ({
       name: result.trial.name,
       verdict: result.verdict,
+      answers: result.answers,
       findings: result.findings,
       doubts: result.doubts,
+      unjudged: result.unjudged,
       notes: result.notes,
       attemptCount: result.attempts.length,
       units: result.units,

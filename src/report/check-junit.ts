@@ -1,8 +1,8 @@
 import type { CheckResult } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { groupFindings } from '../findings/finding-groups.ts';
+import { groupLines } from '../findings/report-lines.ts';
 import { printable } from '../input/printable.ts';
-import { groupFindings } from '../judge/finding-groups.ts';
-import { groupLines } from '../judge/report-lines.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import type { Rerun } from './check-text.ts';
 import { INCOMPLETE } from './run-record.ts';
@@ -17,7 +17,7 @@ export function checkJunit(suite: string, { results, skipped, isComplete }: Chec
     `tests="${results.length + skipped.length + interrupts.length}"`,
     `failures="${count('fail')}"`,
     `errors="${count('inconclusive') + interrupts.length}"`,
-    `skipped="${skipped.length}"`,
+    `skipped="${skipped.length + results.filter(({ unjudged }) => unjudged.length > 0).length}"`,
     `time="${seconds(results.reduce((sum, { durationMs }) => sum + durationMs, 0))}"`,
   ].join(' ');
   const testCase = (name: string, durationMs: number, content: string): string =>
@@ -35,7 +35,7 @@ export function checkJunit(suite: string, { results, skipped, isComplete }: Chec
 }
 
 function contentOf(
-  { verdict, findings, doubts, notes, output, attempts }: TrialResult,
+  { verdict, findings, doubts, notes, unjudged, output, attempts }: TrialResult,
   command: string | null,
 ): string {
   const groups = groupFindings(findings);
@@ -44,9 +44,10 @@ function contentOf(
     ...notes,
     ...groups.flatMap((group) => groupLines(group, attempts)),
   ];
-  if (verdict === 'pass') return `<system-out>${xml([...account, ...output])}</system-out>`;
+  const skip = unjudged.length > 0 ? `<skipped message="${xml(unjudged)}"/>` : '';
+  if (verdict === 'pass') return `${skip}<system-out>${xml([...account, ...output])}</system-out>`;
   const element = verdict === 'fail' ? 'failure' : 'error';
-  const message = xml([doubts[0]?.split('\n')[0] ?? groups.map(({ mistake }) => mistake).join(', ')]);
+  const message = xml([doubts[0]?.split('\n')[0] ?? groups.map(({ harm }) => harm).join(', ')]);
   const details = xml(command ? [...account, `rerun: ${command}`] : account);
   return `<${element} type="${verdict}" message="${message}">${details}</${element}><system-out>${xml(output)}</system-out>`;
 }

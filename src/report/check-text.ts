@@ -2,11 +2,14 @@ import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
 import { type CheckResult, NEEDS_BASELINE } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { wastedUnitsOf } from '../findings/finding.ts';
+import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
+import { counted } from '../findings/phrases.ts';
+import { QUESTION_NAMES } from '../findings/words/list.ts';
 import { printable } from '../input/printable.ts';
-import { wastedUnitsOf } from '../judge/finding.ts';
-import { type FindingGroup, groupFindings } from '../judge/finding-groups.ts';
+import type { Answer } from '../judge/judge.ts';
+import { QUESTIONS } from '../judge/mistakes.ts';
 import { groupBy } from '../judge/operations.ts';
-import { counted } from '../judge/phrases.ts';
 import {
   groupText,
   labelled,
@@ -18,7 +21,7 @@ import {
   verdictLine,
   wrapped,
 } from './finding-text.ts';
-import { trialFinder } from './run-record.ts';
+import { outcomeOf, trialFinder } from './run-record.ts';
 
 const OUTPUT_LINES = 6;
 /** With no attempt to show, the output is all there is, and Node prints its error above the stack. */
@@ -29,8 +32,8 @@ const OUTCOMES = { pass: 'passed', fail: 'failed', inconclusive: 'proved nothing
 /** The command line that runs a trial again. Null if there is none. */
 export type Rerun = (result: TrialResult) => string | null;
 
-/** What follows the table: each distinct mistake once, each doubt and note, and then what must stay on the screen. */
-export function checkText(outcome: CheckResult, rerun: Rerun): string {
+/** What follows the table: each harm once, each doubt and note, and then what must stay on the screen. */
+export function checkText(outcome: CheckResult, rerun: Rerun, isVerbose = false): string {
   const { verdict, isComplete, results, skipped, untried } = outcome;
   const isCutShort = !isComplete || skipped.some(({ reason }) => reason === NEEDS_BASELINE);
   const skips = [...groupBy(isCutShort ? [] : skipped, ({ reason }) => reason)].flatMap(([reason, alike]) =>
@@ -38,17 +41,33 @@ export function checkText(outcome: CheckResult, rerun: Rerun): string {
   );
   const gaps = verdict === 'pass' ? untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`) : [];
   const ending = [...verdictLine(verdict, checkSummary(outcome)), ...recap(results), ...underLabel('untried', gaps)];
-  return page([...explanations(results, rerun), ...(skips.length > 0 ? [skips] : []), ending]);
+  const answers = isCutShort ? [] : [answersLine(results)];
+  return page([...explanations(results, rerun, isVerbose), ...(skips.length > 0 ? [skips] : []), ...answers, ending]);
 }
 
 export function checkSummary({ verdict, isComplete, results, skipped }: CheckResult): string {
-  const count = results.filter((result) => result.verdict === verdict).length;
+  const countOf = (outcome: string): number => results.filter((result) => outcomeOf(result) === outcome).length;
   const unrun = skipped.filter(({ reason }) => reason === NEEDS_BASELINE).length;
   if (unrun > 0) return `happy-path must pass first, so ${counted(unrun, 'trial')} did not run.${wasteIn(results)}`;
   const found = mistakeCounts(results) + wasteIn(results);
   if (!isComplete) return `Interrupted after ${counted(results.length, 'trial')}.${found}`;
   const leftOut = skipped.length > 0 ? ` ${skipped.length} skipped.` : '';
-  return `${count} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${found}${leftOut}`;
+  const unjudged = countOf('unjudged') > 0 ? ` ${countOf('unjudged')} could not be judged.` : '';
+  return `${countOf(verdict)} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${found}${unjudged}${leftOut}`;
+}
+
+/** The five questions, over all trials. One that some trial should have answered, and could not, gets no tick. */
+function answersLine(results: TrialResult[]): string[] {
+  const findings = results.flatMap((result) => result.findings);
+  const marked = QUESTIONS.map((question) => {
+    const has = (answer: Answer): boolean => results.some(({ answers }) => answers[question] === answer);
+    const name = QUESTION_NAMES[question].replace(' ', '\u00a0');
+    const isError = findings.some((one) => one.question === question && one.severity === 'error');
+    if (has('broken')) return isError ? PAINT.error(`✗\u00a0${name}`) : PAINT.warning(`!\u00a0${name}`);
+    const isSure = has('holds') && results.every(({ verdict }) => verdict !== 'inconclusive');
+    return isSure ? PAINT.pass(`✓\u00a0${name}`) : PAINT.unjudged(`?\u00a0${name}`);
+  });
+  return wrapped(marked.join('  ')).map((line) => line.replaceAll('\u00a0', ' '));
 }
 
 /** A line for each mistake, and one for the trials with doubts. With the verdict, it fits a screen of 24 rows. */
@@ -67,17 +86,24 @@ export function page(blocks: string[][]): string {
   return blocks.map((lines) => `\n${lines.join('\n')}`).join('\n');
 }
 
-export function explanations(results: TrialResult[], rerun: Rerun): string[][] {
+export function explanations(results: TrialResult[], rerun: Rerun, isVerbose = false): string[][] {
   const doubtful = groupBy(results, ({ doubts }) => doubts.join(' ').replace(/\d/g, '') || null);
   const noted = groupBy(results, ({ notes }) => notes.join(' ') || null);
   const trialOf = trialFinder(results);
   return [
     ...mistakesIn(results).map((group) => {
       const result = trialOf(group.findings[0]);
-      const trials = [...new Set(group.findings.map(trialOf))];
-      const names = trials.length === results.length && trials.length > 2 ? `all ${trials.length}` : namesOf(trials);
+      const trialsWith = (wanted: string): TrialResult[] => [
+        ...new Set(group.findings.filter(({ severity }) => severity === wanted).map(trialOf)),
+      ];
+      const trials = trialsWith(group.severity);
+      const warned = trialsWith('warning').filter((one) => !trials.includes(one));
+      const names = [
+        trials.length === results.length && trials.length > 2 ? `all ${trials.length}` : namesOf(trials),
+        ...(warned.length > 0 ? [`only a warning in ${namesOf(warned)}`] : []),
+      ].join('; ');
       const aftermath = result.verdict === 'fail' || result !== results[0] ? outputAndRerun(result, rerun) : [];
-      return [...groupText(group, result.attempts), ...labelled('trials', names), ...aftermath];
+      return [...groupText(group, result.attempts, isVerbose), ...labelled('trials', names), ...aftermath];
     }),
     ...[...doubtful.values()].map((alike) => {
       const [{ verdict, doubts }] = alike;

@@ -1,12 +1,20 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
+import type { FindingGroup } from '../findings/finding-groups.ts';
+import { someRows } from '../findings/phrases.ts';
+import {
+  describeRule,
+  MAX_ROWS_NAMED,
+  mistakeNames,
+  offendingRequest,
+  requestLines,
+  someRequestIds,
+} from '../findings/report-lines.ts';
+import { WORDINGS } from '../findings/words/list.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
-import { type FindingGroup, rowsAffected, someRows } from '../judge/finding-groups.ts';
-import { MISTAKES } from '../judge/list.ts';
-import { describeRule, offendingRequest, requestLines, someRequestIds } from '../judge/report-lines.ts';
 import type { Verdict } from '../judge/verdict.ts';
 
 const PAGE_WIDTH = 79;
@@ -20,11 +28,12 @@ export const PAINT = {
   inconclusive: chalk.yellow,
   error: chalk.red,
   warning: chalk.yellow,
+  unjudged: chalk.dim,
 };
 
-/** A mistake for people: its best example with a timeline and a request, what all its findings cost, and the fix. */
-export function groupText(group: FindingGroup, attempts: readonly Attempt[]): string[] {
-  const { findings, units, severity } = group;
+/** A harm for people: its best example with a timeline and a request, what it cost in all, its cause and the fix. */
+export function groupText(group: FindingGroup, attempts: readonly Attempt[], isVerbose = false): string[] {
+  const { instances: findings, units, severity, rows: affected } = group;
   const [finding] = findings;
   const [headings = '', ...rows] = summaryTable(finding.attempts, {
     maxRows: TIMELINE_ROWS,
@@ -32,7 +41,6 @@ export function groupText(group: FindingGroup, attempts: readonly Attempt[]): st
     events: finding.events,
   });
   const request = offendingRequest(finding, attempts);
-  const affected = rowsAffected(findings);
   const isOneOfMany = findings.length > 1;
   const cost = units > 0 ? chalk.yellow(describeUnits(units)) : 'no extra units';
   return [
@@ -43,28 +51,30 @@ export function groupText(group: FindingGroup, attempts: readonly Attempt[]): st
     '',
     ...(request ? labelled('request', requestLines(request).join('\n')) : []),
     ...labelled('cost', isOneOfMany && units > 0 ? `${cost} in all ${findings.length} findings` : cost),
-    ...(affected.length > 0 ? labelled('rows', someRows(affected)) : []),
+    ...(affected.length > 0 ? labelled('rows', someRows(affected, MAX_ROWS_NAMED)) : []),
+    ...(finding.cause ? labelled('cause', finding.cause) : []),
     ...labelled('fix', finding.fix),
-    ...labelled('rule', describeRule(finding)),
-    ...labelled('ids', chalk.dim(someRequestIds(finding))),
+    ...(isVerbose ? labelled('names', mistakeNames(group)) : []),
+    ...(isVerbose ? labelled('rule', describeRule(finding)) : []),
+    ...(isVerbose ? labelled('ids', chalk.dim(someRequestIds(finding))) : []),
   ];
 }
 
-/** A line for each mistake, to stay on the screen when the findings have scrolled off it. */
+/** A line for each harm, to stay on the screen when the findings have scrolled off it. */
 export function recapLines(groups: FindingGroup[]): string[] {
   const costOf = ({ units }: FindingGroup): string => (units > 0 ? describeUnits(units) : '');
-  const nameWidth = Math.max(...groups.map(({ mistake }) => mistake.length));
+  const nameWidth = Math.max(...groups.map(({ harm }) => harm.length));
   const costWidth = Math.max(...groups.map((group) => costOf(group).length));
   return groups.map((group) => {
-    const name = markedName(group) + ' '.repeat(nameWidth - group.mistake.length);
+    const name = markedName(group) + ' '.repeat(nameWidth - group.harm.length);
     const cost = costWidth > 0 ? [chalk.yellow(costOf(group).padStart(costWidth))] : [];
-    const summary = MISTAKES.find((mistake) => mistake.name === group.mistake)?.summary;
+    const summary = WORDINGS[group.harm].summary;
     return cliTruncate(['', name, ...cost, summary].join('  '), pageWidth());
   });
 }
 
-function markedName({ mistake, severity }: FindingGroup): string {
-  return PAINT[severity].bold(`${severity === 'error' ? '✗' : '!'} ${mistake}`);
+function markedName({ harm, severity }: FindingGroup): string {
+  return PAINT[severity].bold(`${severity === 'error' ? '✗' : '!'} ${harm}`);
 }
 
 export function verdictLine(verdict: Verdict, summary: string): string[] {

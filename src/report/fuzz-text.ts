@@ -5,8 +5,8 @@ import type { FuzzResult, SearchPlan } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
 import { sourceOf } from '../check/trials/select.ts';
 import { formatRule, type Rule } from '../faults/rule.ts';
+import { counted } from '../findings/phrases.ts';
 import { printable } from '../input/printable.ts';
-import { counted } from '../judge/phrases.ts';
 import { formatDuration } from '../time/duration.ts';
 import { explanations, page, type Rerun, recap } from './check-text.ts';
 import { labelled, verdictLine } from './finding-text.ts';
@@ -21,14 +21,14 @@ export function planText({ budget, count, space, estimateMs }: SearchPlan): stri
   return `${attempts} There are ${counted(count, 'sequence')} to try, of up to ${counted(space.depth, 'fault')}, which will take about ${formatDuration(estimateMs ?? 0)}. ${leftOutText(space)}`.trimEnd();
 }
 
-export function fuzzText(outcome: FuzzResult, rerun: Rerun): string {
+export function fuzzText(outcome: FuzzResult, rerun: Rerun, isVerbose = false): string {
   const { verdict, results, explored } = outcome;
   const ending = [
     ...verdictLine(verdict, fuzzSummary(outcome)),
     ...recap(results),
     ...(explored ? coverage(explored) : []),
   ];
-  return page([...explanations(results, rerun), ending]);
+  return page([...explanations(results, rerun, isVerbose), ending]);
 }
 
 export function fuzzSummary({ verdict, isComplete, results, runs, budget, script, explored }: FuzzResult): string {

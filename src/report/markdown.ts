@@ -1,11 +1,11 @@
+import { wastedUnitsOf } from '../findings/finding.ts';
+import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
+import { counted, someRows } from '../findings/phrases.ts';
+import { describeRule, MAX_ROWS_NAMED, offendingRequest, requestLines } from '../findings/report-lines.ts';
 import { printable } from '../input/printable.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
-import { wastedUnitsOf } from '../judge/finding.ts';
-import { type FindingGroup, groupFindings, rowsAffected, someRows } from '../judge/finding-groups.ts';
-import { counted } from '../judge/phrases.ts';
-import { describeRule, offendingRequest, requestLines } from '../judge/report-lines.ts';
-import { INCOMPLETE, type RunRecord, remarksOf, type TrialRecord, trialFinder } from './run-record.ts';
+import { INCOMPLETE, outcomeOf, type RunRecord, remarksOf, type TrialRecord, trialFinder } from './run-record.ts';
 
 const OUTPUT_LINES = 6;
 const TIMELINE_ROWS = 10;
@@ -34,18 +34,18 @@ export function markdownOf(record: RunRecord): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
-function groupBlocks({ mistake, severity, units, findings }: FindingGroup, trial: TrialRecord): string[] {
+function groupBlocks({ harm, severity, units, rows, instances: findings }: FindingGroup, trial: TrialRecord): string[] {
   const [first] = findings;
-  const rows = rowsAffected(findings);
   const request = offendingRequest(first, trial.attempts);
   const facts = [
+    ...(first.cause ? [`**Cause:** ${text(first.cause)}`] : []),
     `**Fix:** ${text(first.fix)}`,
     `**Cost:** ${describeUnits(units)}, in ${counted(findings.length, 'finding')}`,
-    ...(rows.length > 0 ? [`**Rows:** ${code(someRows(rows))}`] : []),
+    ...(rows.length > 0 ? [`**Rows:** ${code(someRows(rows, MAX_ROWS_NAMED))}`] : []),
     `**Rule:** ${text(describeRule(first))}`,
   ];
   return [
-    `## ${mistake} (${severity})`,
+    `## ${harm} (${severity})`,
     `${trial.name === null ? 'For example' : `In ${code(trial.name)}`}:`,
     fenced([first.message, '', ...summaryTable(first.attempts, { maxRows: TIMELINE_ROWS, events: first.events })]),
     facts.map((fact) => `- ${fact}`).join('\n'),
@@ -55,12 +55,13 @@ function groupBlocks({ mistake, severity, units, findings }: FindingGroup, trial
   ];
 }
 
-function trialRow({ name, verdict, attempts, units, findings }: TrialRecord): string[][] {
-  const mistakes = groupFindings(findings).map(({ mistake }) => mistake);
+function trialRow(trial: TrialRecord): string[][] {
+  const { name, verdict, attempts, units, findings } = trial;
+  const mistakes = groupFindings(findings).map(({ harm }) => harm);
   const figures = [attempts.length, units, wastedUnitsOf(findings)].map(String);
   return name === null
     ? []
-    : [[text(name), verdict === 'pass' ? verdict : `**${verdict}**`, ...figures, mistakes.join(', ')]];
+    : [[text(name), verdict === 'pass' ? outcomeOf(trial) : `**${verdict}**`, ...figures, mistakes.join(', ')]];
 }
 
 /** For our own sentences. A user's text goes in `code` or `fenced`, where no site makes a link or a mention of it. */

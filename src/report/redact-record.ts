@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Finding } from '../findings/finding.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import type { Finding } from '../judge/finding.ts';
 import type { RunRecord, TrialRecord } from './run-record.ts';
 import { type Redactor, redactor } from './secrets.ts';
 
@@ -44,6 +44,7 @@ function redactTrial(trial: TrialRecord, hide: Redactor): TrialRecord {
   const finding = (found: Finding): Finding => ({
     ...found,
     message: safe(found.message),
+    rows: found.rows.map(safe),
     attempts: found.attempts.map(names),
   });
   return {
@@ -51,6 +52,7 @@ function redactTrial(trial: TrialRecord, hide: Redactor): TrialRecord {
     attempts: trial.attempts.map(attempt),
     findings: trial.findings.map(finding),
     doubts: trial.doubts.map(hide.prose),
+    unjudged: trial.unjudged.map(hide.prose),
     notes: trial.notes.map(hide.prose),
     output: trial.output.map(hide.prose),
     rerun: trial.rerun && hide.prose(trial.rerun),

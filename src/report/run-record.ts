@@ -1,10 +1,11 @@
 import type { CheckResult } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import type { Finding } from '../findings/finding.ts';
+import type { Report } from '../findings/journal-report.ts';
+import { strayNotes } from '../findings/phrases.ts';
+import { tally } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import type { Finding } from '../judge/finding.ts';
-import type { Report } from '../judge/judge.ts';
 import { groupBy } from '../judge/operations.ts';
-import { strayNotes, tally } from '../judge/report-lines.ts';
 import type { Verdict } from '../judge/verdict.ts';
 
 /** What the page and the Markdown show of a `check`, a `fuzz` or a `report`. */
@@ -19,7 +20,8 @@ export interface RunRecord extends Pick<CheckResult, 'verdict' | 'isComplete' | 
   skipped: { name: string; reason: string }[];
 }
 
-export interface TrialRecord extends Pick<TrialResult, 'doubts' | 'notes' | 'events' | 'units' | 'output'> {
+export interface TrialRecord
+  extends Pick<TrialResult, 'doubts' | 'unjudged' | 'notes' | 'events' | 'units' | 'output'> {
   /** Null for a report, which has no trials and is recorded as one. */
   name: string | null;
   verdict: Verdict;
@@ -64,7 +66,18 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
     untried: [],
     skipped: [],
     trials: [
-      { ...report, name: null, attempts, attemptCount, notes, events: [], output: [], durationMs: null, rerun: null },
+      {
+        ...report,
+        name: null,
+        attempts,
+        attemptCount,
+        notes,
+        unjudged: [],
+        events: [],
+        output: [],
+        durationMs: null,
+        rerun: null,
+      },
     ],
   };
 }
@@ -73,6 +86,11 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
 export function trialFinder<Trial extends { findings: Finding[] }>(trials: Trial[]): (finding: Finding) => Trial {
   const byFinding = new Map(trials.flatMap((trial) => trial.findings.map((finding) => [finding, trial] as const)));
   return (finding) => byFinding.get(finding) as Trial;
+}
+
+/** How a trial is marked. One that passed gets no tick if it could not judge what it is for. */
+export function outcomeOf({ verdict, unjudged }: Pick<TrialResult, 'verdict' | 'unjudged'>): Verdict | 'unjudged' {
+  return verdict === 'pass' && unjudged.length > 0 ? 'unjudged' : verdict;
 }
 
 export const INCOMPLETE = 'The run was interrupted, so this covers only the trials that had ended.';

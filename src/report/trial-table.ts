@@ -7,8 +7,9 @@ import { printable } from '../input/printable.ts';
 import { timeline } from '../journal/timeline.ts';
 import { formatDuration } from '../time/duration.ts';
 import { PAINT, pageWidth } from './finding-text.ts';
+import { outcomeOf } from './run-record.ts';
 
-const MARKS = { pass: '✓', fail: '✗', inconclusive: '?' };
+const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', warning: '!', unjudged: '–' };
 const NAME_WIDTHS = { least: 16, most: 21 };
 const MIN_FINDINGS_WIDTH = 20;
 
@@ -23,15 +24,17 @@ export function trialHeadings(nameWidth: number): string {
 
 /** A trial's row. Warnings that the baseline had too would fill every row, so only the baseline's row names them. */
 export function trialRow(result: TrialResult, baseline: TrialResult, nameWidth: number): string[] {
-  const { trial, verdict, attempts, units, durationMs, findings } = result;
-  const usual = new Set(result === baseline ? [] : baseline.findings.map(({ mistake }) => mistake));
-  const news = findings.filter(({ mistake, severity }) => severity === 'error' || !usual.has(mistake));
-  const names = new Set(news.map(({ mistake, severity }) => PAINT[severity](mistake)));
+  const { trial, attempts, units, durationMs, findings } = result;
+  const usual = new Set(result === baseline ? [] : baseline.findings.map(({ harm }) => harm));
+  const news = findings.filter(({ harm, severity }) => severity === 'error' || !usual.has(harm));
+  const names = new Set(news.map(({ harm, severity }) => PAINT[severity](harm)));
+  const outcome = outcomeOf(result);
+  const mark = outcome === 'pass' && news.length > 0 ? 'warning' : outcome;
   const figures = [String(attempts.length), String(units), formatDuration(durationMs)];
   const start = cells(
-    PAINT[verdict](MARKS[verdict]),
+    PAINT[mark](MARKS[mark]),
     fitted(printable(trial.name), nameWidth),
-    PAINT[verdict](verdict),
+    PAINT[outcome](outcome),
     figures,
   );
   const indent = stringWidth(start);

@@ -33,7 +33,7 @@ export class LiveAttempt {
   /** `onChange` is last called when the attempt has finished. */
   constructor(
     readonly entry: Attempt,
-    private readonly wire: Wire,
+    readonly wire: Wire,
     private readonly onChange: (attempt: LiveAttempt) => void,
   ) {
     this.#stepBeganMs = entry.arrivedMs;

@@ -5,8 +5,8 @@ import type { Attempt, FaultEffect } from '../journal/attempt.ts';
 import { parseDuration } from '../time/duration.ts';
 import type { LiveAttempt } from './live-attempt.ts';
 
-/** Signals the client's process before it returns. False if there is none to signal. */
-export type KillClient = (signal: NonNullable<Effect['signal']>, during: Attempt) => boolean;
+/** Signals the client's process before it returns, and resolves once that has gone. Null if there is none to signal. */
+export type KillClient = (signal: NonNullable<Effect['signal']>, during: Attempt) => Promise<unknown> | null;
 
 /** What the faults at one point did to an attempt, besides keeping it waiting. */
 export interface FaultOutcome {
@@ -29,7 +29,8 @@ export async function meetFaults(
     const { id, rule, point } = armed.entry;
     const effect = faultNamed(rule.fault).effect(rule, { ...context, draw, quotaWaitMs });
     // A client that is gone or dying already is not killed again.
-    if (!effect || (effect.signal && !(attempt.isClientWaiting && killClient?.(effect.signal, attempt.entry)))) {
+    const gone = effect?.signal && attempt.isClientWaiting && killClient?.(effect.signal, attempt.entry);
+    if (!effect || (effect.signal && !gone)) {
       giveBack();
       continue;
     }
@@ -58,7 +59,10 @@ export async function meetFaults(
     fire();
 
     if (effect.hold) await attempt.pause('held', { queue: armed.parked });
-    if (delayMs > 0) await attempt.pause('running', { ms: record.delayMs });
+    // However long a process takes to die, it must not get the answer that it was killed before.
+    if (gone && signal === 'SIGKILL' && delayMs > 0) await attempt.pause('running', { queue: whenDone(gone) });
+    if (delayMs > 0 && (attempt.isClientWaiting || point !== 'delivery'))
+      await attempt.pause('running', { ms: record.delayMs });
     if (bound && delayMs > leftMs) {
       if (attempt.isClientWaiting) record.effect = nameOf(bound);
       return { failure: bound.failure };
@@ -68,6 +72,14 @@ export async function meetFaults(
     result ??= effect.result;
   }
   return { result };
+}
+
+function whenDone(work: Promise<unknown>): Set<() => void> {
+  const queue = new Set<() => void>();
+  void work.then(() => {
+    for (const resume of queue) resume();
+  });
+  return queue;
 }
 
 function nameOf({ failure, hold, result }: Effect): FaultEffect['effect'] {

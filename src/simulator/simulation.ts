@@ -13,7 +13,7 @@ import { Clocks } from './clocks.ts';
 import { LiveAttempt } from './live-attempt.ts';
 import type { KillClient } from './meet-faults.ts';
 import { Passage, type SharedServices } from './passage.ts';
-import type { Wire } from './wire.ts';
+import type { Ports, Wire } from './wire.ts';
 import type { Workspace } from './workspace.ts';
 import { ALL, Workspaces } from './workspaces.ts';
 
@@ -109,6 +109,12 @@ export class Simulation implements SharedServices {
       // The passage meets the same failure, once the attempt is in the journal to record it.
       return call;
     }
+  }
+
+  /** The ports of an attempt's connection, while it is in flight. */
+  connectionOf(attempt: Attempt): Ports | null {
+    const live = this.workspaces.obtain(attempt.workspace).inFlight.find(({ entry }) => entry === attempt);
+    return live?.wire.ports?.() ?? null;
   }
 
   /** Offers a new connection to the rules, and says whether one stalls it. */

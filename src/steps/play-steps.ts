@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { Controls } from '../control/controls.ts';
 import type { RuleStatus } from '../faults/rule.ts';
+import { neverFiredWarnings } from '../findings/unfired-rules.ts';
 import type { MerchantCall } from '../http/merchant-call.ts';
 import { startServer } from '../http/start-server.ts';
-import { neverFiredWarnings } from '../judge/unfired-rules.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import type { Step } from '../scenario/step-schema.ts';
 import { ALL } from '../simulator/workspaces.ts';

@@ -1,5 +1,5 @@
+import type { Finding } from '../findings/finding.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import type { Finding } from '../judge/finding.ts';
 import { operationsOf } from '../judge/operations.ts';
 
 /**

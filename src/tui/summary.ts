@@ -1,5 +1,5 @@
 import { Controls } from '../control/controls.ts';
-import { groupFindings } from '../judge/finding-groups.ts';
+import { groupFindings } from '../findings/finding-groups.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { counted } from './text.ts';
 import type { Ui } from './ui.ts';
@@ -11,9 +11,9 @@ export function summary({ server }: Ui): string {
   const attempts = counted(attemptCount + controls.journal().dropped, 'attempt');
   return [
     `noryo-sim served ${attempts} and billed ${counted(units, 'unit')}, with seed ${controls.seed()}.`,
-    ...groupFindings(findings).map(({ severity, mistake, findings: { length }, units: wasted }) => {
+    ...groupFindings(findings).map(({ severity, harm, instances: { length }, units: wasted }) => {
       const count = length > 1 ? ` ×${length.toLocaleString('en')}` : '';
-      return `  ${severity}: ${mistake}${count}${wasted > 0 ? `, ${counted(wasted, 'unit')} wasted` : ''}`;
+      return `  ${severity}: ${harm}${count}${wasted > 0 ? `, ${counted(wasted, 'unit')} wasted` : ''}`;
     }),
   ].join('\n');
 }

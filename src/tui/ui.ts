@@ -1,9 +1,9 @@
 import { Controls } from '../control/controls.ts';
 import { unfinishedAttempts } from '../control/read-journals.ts';
+import type { Finding } from '../findings/finding.ts';
 import type { MerchantCall } from '../http/merchant-call.ts';
 import type { RunningServer } from '../http/start-server.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
-import type { Finding } from '../judge/finding.ts';
 import { ALL } from '../simulator/workspaces.ts';
 
 /** All that the UI remembers. Keys change it and views read it; the rest is asked of the simulation for each frame. */

@@ -104,7 +104,7 @@ test.concurrent.each([
     'exit 0 with a row that one retry would have got',
     'attempts=1 rows=2 exit-0',
     ['settled-500', 'engine-error:times=always,match.descriptor=SHOP 1'],
-    ['false-success'],
+    ['never-retried', 'false-success'],
   ],
   ['stopping at a wait of 61 s', 'attempts=1', ['contention:retryAfter=61s'], []],
   ['stopping at a wait of 60 s', 'attempts=1', ['contention:retryAfter=60s'], ['never-retried']],

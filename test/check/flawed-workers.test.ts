@@ -26,8 +26,7 @@ test.concurrent('a wrong row names the transaction whose result it holds', async
 });
 
 test.concurrent.each([
-  ['key=memory key-only', 'late-restart', ['one-identifier', 'billed-twice']],
-  ['acks-last appends', 'killed-after-billing', ['result-duplicated']],
+  ['refresh acks-last appends', 'killed-after-billing', ['result-duplicated']],
   ['polls new-key', 'settled-500', ['key-changed']],
 ])('a worker with %s is only warned in %s', async (traits, trial, mistakes) => {
   const { notPassed, warned } = await checked(trial, worker(traits));

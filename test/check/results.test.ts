@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseResults } from '../../src/check/results/parse-results.ts';
 import { InputError } from '../../src/input/input-error.ts';
-import { withoutOwnIds } from '../../src/judge/results/transactions.ts';
+import { withoutOwnIds } from '../../src/judge/rows/stored.ts';
 
 /** What sqlite3 3.40 and psql 15 printed for the table of `ROWS`. */
 const printedBy = (name) => readFileSync(new URL(`../fixtures/results/${name}.txt`, import.meta.url));

@@ -3,6 +3,8 @@ const KILLS = 'killed-mid-call killed-after-billing killed-after-answer terminat
 /** A worker's traits, the trials that each fail it, their errors, and a phrase of the last error's fix. */
 export const FLAWED = [
   ['key=memory key-only', `${KILLS} killed-in-backoff`, ['billed-twice'], 'dies with its process'],
+  ['key-only', 'late-restart', ['billed-twice'], 'That never expires'],
+  ['acks-last appends', 'killed-after-billing', ['result-duplicated'], 'an upsert'],
   ['key=memory key-only', 'blackout-then-rerun', ['billed-twice'], 'must bring its key'],
   ['refresh refresh-key=memory', `${KILLS} killed-in-backoff`, ['billed-twice'], 'A refresh has only its key'],
   ['key=replica key-only', 'two-replicas', ['billed-twice'], 'Both replicas took the same job'],

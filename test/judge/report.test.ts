@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MISTAKES } from '../../src/judge/list.ts';
+import { MISTAKE_NAMES, MISTAKES } from '../../src/judge/mistakes.ts';
 import { connectSimulator } from '../../src/library/index.ts';
 import '../../src/library/vitest.ts';
 import { cli, ROOT } from '../support/cli.ts';
@@ -57,13 +57,13 @@ test('the command exits by the verdict, and fits 80 columns', async () => {
   ];
   const results = await Promise.all(flags.map((given) => cli(['report', '--url', sim.url, ...given])));
   expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 0, 1, 3, 2]);
-  expect(results[0].stdout).toMatch(/key-changed[\s\S]*500 internal_error +settled[\s\S]*cost +1 unit[\s\S]*FAIL/);
+  expect(results[0].stdout).toMatch(/billed-twice[\s\S]*500 internal_error +settled[\s\S]*cost +1 unit[\s\S]*FAIL/);
   expect(results[0].stdout.split('\n').filter((line) => line.length > 79)).toEqual([]);
 });
 
 test('list names the mistakes', async () => {
   const { mistakes } = JSON.parse((await cli(['list', '--json'])).stdout);
-  expect(mistakes).toHaveLength(MISTAKES.length);
+  expect(mistakes).toHaveLength(MISTAKE_NAMES.length);
   expect(mistakes).toContainEqual(
     expect.objectContaining({ name: 'billed-twice', severity: 'error', checkOnly: true }),
   );
@@ -71,7 +71,9 @@ test('list names the mistakes', async () => {
 
 test('verify and the matchers explain a failure', async () => {
   const { sim, requestIds } = await afterChangedKey();
-  const explanation = new RegExp(`key-changed[^]*client saw +Noryo did[^]*${requestIds[1]}[^]*D22[^]*fix: `);
+  const explanation = new RegExp(
+    `billed-twice[^]*client saw +Noryo did[^]*${requestIds[1]}[^]*D22[^]*fix: [^]*key-changed`,
+  );
   await expect(sim.verify()).rejects.toThrow(explanation);
   await expect(expect(sim).toPassVerification()).rejects.toThrow(explanation);
   await expect(sim).toPassVerification({ allow: ['key-changed'] });
@@ -171,5 +173,5 @@ test('no script of faults makes an error of a sound client', async () => {
 
 test('the manual explains every mistake', () => {
   const manual = readFileSync(join(ROOT, 'docs/mistakes.md'), 'utf8');
-  expect(MISTAKES.filter(({ name, severity }) => !manual.includes(`| \`${name}\` | ${severity}`))).toEqual([]);
+  expect(MISTAKE_NAMES.filter((name) => !manual.includes(`| \`${name}\` | ${MISTAKES[name].severity}`))).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { journalReport } from '../../src/findings/journal-report.ts';
+import { historyOf } from '../../src/judge/history.ts';
 import { judge } from '../../src/judge/judge.ts';
-import { noJitter } from '../../src/judge/mistakes/no-jitter.ts';
 import { operationsOf } from '../../src/judge/operations.ts';
 
 // Journals are written out here, since real clients cannot keep time to the millisecond.
@@ -41,7 +42,9 @@ function journal(...rows) {
 }
 
 const mistakesIn = (attempts, options?) =>
-  judge({ attempts, dropped: 0, strays: [], rules: [], units: 0 }, options).findings.map(({ mistake }) => mistake);
+  journalReport({ attempts, dropped: 0, strays: [], rules: [], units: 0 }, options).findings.map(
+    ({ mistake }) => mistake,
+  );
 const every = (gapMs, count, answer) => Array.from({ length: count }, (_, index) => [index * gapMs, answer]);
 
 test.each([
@@ -171,5 +174,6 @@ test.each([
   const effects = [{ effect: 'held', point: 'delivery' }];
   const retries = rows.map((row, index) => [retryMs(index), 'ok', 1, row]).sort(([one], [other]) => one - other);
   const attempts = journal(...rows.map((row, index) => [index, 'error', 250 - index, { ...row, effects }]), ...retries);
-  expect(noJitter.find({ attempts, events: [] })).toHaveLength(findings);
+  const runs = [{ attempts, exitCode: 0, stoppedBy: null, hung: [], runaway: [] }];
+  expect(judge(historyOf({ attempts, runs })).breaks).toMatchObject(Array(findings).fill({ mistake: 'no-jitter' }));
 });

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { judgeTrial } from '../../src/judge/judge-trial.ts';
+import { trialReport } from '../../src/findings/trial-report.ts';
+import { historyOf } from '../../src/judge/history.ts';
+import { judge } from '../../src/judge/judge.ts';
 import { simulator } from '../support/simulator.ts';
 
 async function attemptsOf(faults, ...calls) {
@@ -10,19 +12,10 @@ async function attemptsOf(faults, ...calls) {
 
 function judged(attempts, baseline, run) {
   const runs = [{ attempts, exitCode: 0, stoppedBy: null, hung: [], runaway: [], durationMs: 30_000, ...run }];
-  const input = {
-    attempts,
-    baseline,
-    runs,
-    rules: [],
-    strays: [],
-    dropped: 0,
-    events: [],
-    results: null,
-    expectedUnits: null,
-    hasOwnTimeLimit: false,
-  };
-  return judgeTrial(input, { allow: ['one-identifier'] });
+  const { verdict, findings, doubts } = trialReport(judge(historyOf({ attempts, baseline, runs })), {
+    allow: ['one-identifier'],
+  });
+  return { verdict, findings, doubts };
 }
 
 const row = (key, descriptor) => ({ key, fields: { descriptor } });

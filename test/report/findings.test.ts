@@ -1,7 +1,7 @@
 import { stripVTControlCharacters as plain } from 'node:util';
 import { expect, test } from 'vitest';
-import { groupFindings } from '../../src/judge/finding-groups.ts';
-import { MISTAKES } from '../../src/judge/list.ts';
+import { groupFindings } from '../../src/findings/finding-groups.ts';
+import { MISTAKE_NAMES } from '../../src/judge/mistakes.ts';
 import { checkJunit } from '../../src/report/check-junit.ts';
 import { checkText } from '../../src/report/check-text.ts';
 import { markdownOf } from '../../src/report/markdown.ts';
@@ -13,7 +13,8 @@ import { sevenDoubleBills } from './support.ts';
 
 function asCheck({ findings }, attempts) {
   const trial = { name: 'own' };
-  const result = { trial, verdict: 'fail', findings, attempts, doubts: [], notes: [], output: [], durationMs: 1500 };
+  const told = { doubts: [], notes: [], unjudged: [], answers: {}, output: [] };
+  const result = { trial, verdict: 'fail', findings, attempts, ...told, durationMs: 1500 };
   return { verdict: 'fail', isComplete: true, results: [result], skipped: [], untried: [] };
 }
 
@@ -38,7 +39,10 @@ test('seven double bills cost 7 units in every report', async () => {
 test('groups go by cost and then by severity, and count a unit once', () => {
   const finding = (mistake, severity, ...wasted) => ({
     mistake,
+    harm: mistake,
     severity,
+    rows: [],
+    events: [],
     wastedRequestIds: wasted,
     units: wasted.length,
   });
@@ -48,13 +52,16 @@ test('groups go by cost and then by severity, and count a unit once', () => {
     finding('c', 'warning', 'r1'),
     finding('c', 'warning', 'r1', 'r2'),
   ]);
-  expect(groups.map(({ mistake, units }) => `${mistake} ${units}`)).toEqual(['c 2', 'b 0', 'a 0']);
+  expect(groups.map(({ harm, units }) => `${harm} ${units}`)).toEqual(['c 2', 'b 0', 'a 0']);
 });
 
 test('with every mistake at once, the verdict and the lines after it fit 24 rows', async () => {
   const { report, attempts } = await sevenDoubleBills();
-  const check = asCheck({ findings: MISTAKES.map(({ name }) => ({ ...report.findings[0], mistake: name })) }, attempts);
-  check.skipped = MISTAKES.map(({ name }) => ({ trial: { name }, reason: `because of ${name}` }));
+  const check = asCheck(
+    { findings: MISTAKE_NAMES.map((name) => ({ ...report.findings[0], mistake: name, harm: name })) },
+    attempts,
+  );
+  check.skipped = MISTAKE_NAMES.map((name) => ({ trial: { name }, reason: `because of ${name}` }));
   const screen = plain(checkText(check, () => null))
     .split('\n')
     .slice(-22);

@@ -51,9 +51,9 @@ test.each([
 });
 
 test('a call belongs to the process that was running, or to either of two replicas', () => {
-  const event = (atMs, kind, replica, text = '') => ({ atMs, kind, replica, text, process: 'command' });
+  const event = (atMs, kind, replica, signal) => ({ atMs, kind, replica, signal, process: 'command' });
   const sendersAt = (events, ms) => possibleSenders(processesOf(events), ms).map(({ name }) => name);
-  const restart = [event(0, 'start', 1), event(100, 'kill', 1, 'got SIGKILL'), event(200, 'start', 1)];
+  const restart = [event(0, 'start', 1), event(100, 'kill', 1, 'SIGKILL'), event(200, 'start', 1)];
   const pair = [event(0, 'start', 1), event(0, 'start', 2), event(100, 'exit', 1)];
   expect([sendersAt(restart, 110), sendersAt(restart, 210)]).toEqual([['Process 1'], ['Process 2']]);
   expect([sendersAt(pair, 50), sendersAt(pair, 500)]).toEqual([['Replica 1', 'Replica 2'], ['Replica 2']]);

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, parseJsonBody } from '../../contract/json-body.ts';
 import { InputError } from '../../input/input-error.ts';
 import { quoted } from '../../input/printable.ts';
-import type { StoredRow } from '../../judge/results/stored-row.ts';
+import type { StoredRow } from '../../judge/rows/stored-row.ts';
 
 type Column = keyof StoredRow;
 

@@ -2,7 +2,7 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import { isJsonObject, type Json, type JsonObject, parseJson } from '../../contract/json-body.ts';
 import { InputError, messageOf } from '../../input/input-error.ts';
 import { printable } from '../../input/printable.ts';
-import type { StoredRow } from '../../judge/results/stored-row.ts';
+import type { StoredRow } from '../../judge/rows/stored-row.ts';
 import { columnsAmong, isTieColumn, rowOf } from './columns.ts';
 
 const MAX_ROWS = 1_000_000;

@@ -1,7 +1,7 @@
 import { OutputTail } from '../../client/output-tail.ts';
 import { type Program, runToEnd } from '../../client/program.ts';
 import { InputError } from '../../input/input-error.ts';
-import type { StoredResults } from '../../judge/results/stored-row.ts';
+import type { StoredResults } from '../../judge/rows/stored-row.ts';
 import { formatDuration, SECOND_MS } from '../../time/duration.ts';
 import { after } from '../../time/real-time.ts';
 import { parseResults } from './parse-results.ts';

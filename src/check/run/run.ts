@@ -1,181 +1,260 @@
 import { once } from 'node:events';
 import type { Signal } from '../../client/program.ts';
 import type { Controls } from '../../control/controls.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Attempt, Stray } from '../../journal/attempt.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
-import { endlesslyFailed } from '../../judge/endless-failure.ts';
-import { pairsOf } from '../../judge/operations.ts';
-import { wasToldToWaitLong } from '../../judge/what-client-knew.ts';
-import { SECOND_MS } from '../../time/duration.ts';
+import type { ClientRun } from '../../judge/history.ts';
+import type { RowRecord } from '../../judge/rows/record.ts';
+import type { Simulation } from '../../simulator/simulation.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
-import type { Limits } from './limits.ts';
-import { DEPLOY_GRACE_MS, type Replica } from './replica.ts';
-import { mayHaveRetriesLeft } from './retry-progress.ts';
-import type { Baseline, LastingFailure, RunOptions, RunPlan } from './run-options.ts';
-import { RunawayWatch } from './runaway-watch.ts';
+import { Teardown } from '../teardown.ts';
+import { ClientProcess, type Member } from './client-process.ts';
+import { LONGEST_TICK_MS, PARKED_WAIT_MS, RUNNING_WAIT_MS, TICK_MS } from './durations.ts';
+import { progressOf } from './progress.ts';
+import type { RunPlan } from './run-options.ts';
+import { backsOff, type RunawayWatch } from './runaway-watch.ts';
+import { firstState, hasService, type Input, type Order, type Progress, type RunState, type Script } from './state.ts';
+import { isLive, step } from './step.ts';
 
-/** For attempts that outlive the client. The default bounds end one well before. */
-const RUNNING_WAIT_MS = 30 * SECOND_MS;
-const PARKED_WAIT_MS = 2 * SECOND_MS;
 /** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
 const MAX_KILLS = 25;
-/** A service that never pauses this long does not back off. */
-const BACKOFF_MS = 100;
-const FAILURE_POLL_MS = 100;
+/** POSTs to a wrong path, with no attempt among them, after which there is nothing more to learn. */
+const MAX_STRAYS = 100;
 
 export interface RunParts {
-  options: RunOptions;
+  script: Script;
   plan: RunPlan;
-  baseline: Baseline | null;
+  members: Member[];
+  simulation: Simulation;
   controls: Controls;
-  limits: Limits;
-  replicas: [Replica, ...Replica[]];
-  log(event: Omit<TimelineEvent, 'atMs'>): void;
+  runaways: RunawayWatch;
+  /** Ends the client, and rejects. */
+  signal: AbortSignal;
+  log(event: TimelineEvent): void;
+  /** The trial so far, as the judge would fold it. */
+  record(): RowRecord;
+  /** Runs `--results`, if there is one. */
+  readResults(env: Record<string, string>): Promise<void>;
+  /** Keeps the evidence as it stands, and then disarms every rule. */
+  lift(run: ClientRun): void;
 }
 
-/** One go at the client's work, however many processes it takes, and the trouble that it has met so far. */
+/** One go at the client's work. It owns the clock and the processes, tells `step` what happens, and does as it says. */
 export class Run {
-  /** From a kill or the end of a failure on, whatever fails is started again. */
-  isSupervised: boolean;
-  /** The attempts during which the client was killed. It may have lost even an answer that was written. */
-  readonly struck = new Set<Attempt>();
-  /** When an attempt last arrived or finished, or a process last started or got ready. */
-  lastActivityMs = elapsedMs();
-  lastArrivalMs = 0;
-  lastStartMs = 0;
-  hasBeenReady = false;
-  /** What `--ready` printed when it was last asked. */
-  lastReadyOutput: string[] = [];
-  /** When a fault first hit an attempt. */
-  troubleSinceMs: number | null = null;
-  #runaways: RunawayWatch;
-  #failureEnded: Promise<void> | null = null;
-  #cancelFailureTimer: (() => void) | undefined;
-  /** How long the failure has been kept up beyond its usual time. */
-  #overtimeMs = 0;
+  #state: RunState;
+  readonly #progress: Progress;
+  readonly #orders: Order[] = [];
+  /** The latest life of each member. */
+  readonly #processes = new Map<string, ClientProcess>();
+  readonly #helpers = new Set<Promise<unknown>>();
+  readonly #attempts: Attempt[] = [];
+  /** The attempts during which a kill was sent, each with whether the client has started again since. */
+  readonly #struck = new Map<Attempt, boolean>();
+  readonly #startMs = elapsedMs();
+  #clock = { nowMs: 0, readMs: this.#startMs };
+  #record: RowRecord | null = null;
+  /** How things stood when the results were last read. */
+  #lastRead: ClientRun | undefined;
+  #strayCount = 0;
+  #failure: { error: unknown } | undefined;
+  #wake = (): void => {};
 
-  constructor(readonly parts: RunParts) {
-    this.isSupervised = parts.plan.isSupervised ?? false;
-    this.#runaways = this.#newWatch();
-    parts.limits.signal.addEventListener('abort', () => this.#cancelFailureTimer?.());
-    if (parts.plan.failure?.isUnseen) this.beginTrouble();
+  constructor(private readonly parts: RunParts) {
+    this.#state = firstState(parts.script);
+    const record = (): RowRecord => {
+      this.#record ??= parts.record();
+      return this.#record.later ?? this.#record;
+    };
+    this.#progress = progressOf(record, () => parts.controls.runningCount() > 0, hasService(this.#state));
   }
 
-  get isOver(): boolean {
-    return this.parts.limits.ending !== null;
+  /** Starts the client's processes, waits for the end, and leaves none of them running. */
+  async play(): Promise<ClientRun> {
+    const { simulation, members, script, signal } = this.parts;
+    const teardown = new Teardown();
+    teardown.add(() => this.#settle());
+    teardown.add(() => Promise.allSettled(this.#helpers));
+    for (const { name } of members) teardown.add(() => this.#processes.get(name)?.stop());
+    teardown.listen(simulation.events, 'arrived', (attempt: Attempt) => this.#onArrived(attempt));
+    teardown.listen(simulation.events, 'finished', ({ units }: Attempt) =>
+      this.#tell({ type: 'finished', wasBilled: units > 0 }),
+    );
+    teardown.listen(simulation.events, 'stray', (stray: Stray) => this.#onStray(stray));
+    teardown.listen(simulation.events, 'moved', (attempt: Attempt) => this.#onMoved(attempt));
+    await teardown.after(async () => {
+      if (script.failure?.isUnseen) this.beginTrouble();
+      this.#tell({ type: 'tick' });
+      while (this.#state.phase !== 'over') {
+        signal.throwIfAborted();
+        if (this.#failure) throw this.#failure.error;
+        const order = this.#orders.shift();
+        await (order ? this.#obey(order) : this.#tick());
+      }
+    });
+    signal.throwIfAborted();
+    return { ...(this.#lastRead as ClientRun), attempts: this.#attempts, stoppedBy: this.#state.stoppedBy };
   }
 
-  get isFailing(): boolean {
-    return this.parts.plan.failure !== undefined && this.#failureEnded === null;
+  /** The trouble has begun, though no fault has hit an attempt. */
+  beginTrouble(): void {
+    this.#tell({ type: 'trouble' });
   }
 
-  /** No retry would help, so there is no more to wait for. */
-  mayStop(): boolean {
-    const { plan, controls, limits } = this.parts;
-    const attempts = limits.attempts().filter(({ state }) => state !== 'held');
-    return !plan.failure && (attempts.some(wasToldToWaitLong) || endlesslyFailed(attempts, controls.rules()).size > 0);
+  /** The process that makes the calls in a replica. */
+  callerIn(replica: number): string {
+    return (this.parts.members.find((member) => member.replica === replica) as Member).name;
   }
 
-  /** A new process counts its attempts from nothing. */
-  noteStart(): void {
-    this.lastActivityMs = this.lastStartMs = elapsedMs();
-    this.#runaways = this.#newWatch();
+  /** Whether this attempt, which is in flight, comes from a process that a kill would reach. Null if the system cannot tell. */
+  madeBy(name: string, attempt: Attempt): boolean | null {
+    const connection = this.parts.simulation.connectionOf(attempt);
+    return connection && (this.#processes.get(name)?.owns(connection) ?? null);
   }
 
-  noteArrival(attempt: Attempt): void {
-    this.lastActivityMs = this.lastArrivalMs = elapsedMs();
-    if (attempt.effects.length > 0) this.beginTrouble();
-    this.#releaseStruck(attempt);
-    const runaway = this.#runaways.note(attempt);
-    if (!runaway) return;
-    if (this.isFailing) void this.endFailure();
-    else if (this.parts.options.service && backsOff(runaway)) this.#runaways = this.#newWatch();
-    else this.parts.limits.end('max-attempts', [...runaway]);
+  /**
+   * Signals a process, and all that it has started. Null if it is not running, or is dying already. Otherwise it
+   * resolves once the process has gone, with whether a kill was what ended it.
+   */
+  signal(name: string, signal: Signal, during?: Attempt): Promise<boolean> | null {
+    const state = this.#state;
+    const process = this.#processes.get(name);
+    const status = state.processes.find((one) => one.name === name)?.status;
+    if (!process || !isLive(state) || (status !== 'up' && status !== 'starting') || state.kills >= MAX_KILLS)
+      return null;
+    if (this.#orders.some((order) => order.type === 'start' && order.name === name)) return null;
+    process.signal(signal, during?.requestId);
+    if (during) this.#struck.set(during, false);
+    this.#tell({ type: 'signalled', name, signal });
+    return process.exited.then(
+      ({ wasKilled }) => wasKilled,
+      () => false,
+    );
   }
 
-  noteFinished(attempt: Attempt): void {
-    this.lastActivityMs = elapsedMs();
-    if (attempt.effects.length > 0) this.beginTrouble();
+  #tell(input: Input): void {
+    const readMs = elapsedMs();
+    this.#clock = { nowMs: this.#clock.nowMs + Math.min(readMs - this.#clock.readMs, LONGEST_TICK_MS), readMs };
+    const { script } = this.parts;
+    const { state, orders } = step(this.#state, input, { script, progress: this.#progress, nowMs: this.#clock.nowMs });
+    this.#state = state;
+    this.#orders.push(...orders);
+    if (orders.length > 0) this.#wake();
   }
 
-  kill(signal: Signal, during: Attempt): boolean {
-    const { plan, replicas } = this.parts;
-    if (this.isOver || this.struck.size >= MAX_KILLS || plan.mayKill?.(during) === false) return false;
-    if (!replicas[0].kill(signal)) return false;
-    this.struck.add(during);
-    this.#recover(signal === 'SIGTERM' ? DEPLOY_GRACE_MS : 0);
-    return true;
+  async #tick(): Promise<void> {
+    await new Promise<void>((resolve) => {
+      const cancel = after(TICK_MS, resolve);
+      this.#wake = () => {
+        cancel();
+        resolve();
+      };
+    });
+    this.#tell({ type: 'tick' });
   }
 
-  /** Resolves once the plan's failure, if it has one, has ended. */
-  endFailure(): Promise<void> {
-    const { plan, log } = this.parts;
-    this.#cancelFailureTimer?.();
-    if (plan.failure && !this.#failureEnded && !this.isOver) {
-      this.#failureEnded = Promise.resolve(plan.failure.end());
-      // Whoever ends the run awaits it, and hears of an error then.
-      this.#failureEnded.catch(() => this.parts.limits.end(null));
-      log({ kind: 'failure-ended', text: 'the failure ended' });
-      this.noteStart();
-      // The longer the failure, the longer the pause that a client which backs off is now in.
-      this.#recover(2 * this.#overtimeMs);
+  async #obey(order: Order): Promise<void> {
+    const { plan, members, runaways, log, lift } = this.parts;
+    switch (order.type) {
+      case 'start':
+        return this.#start(members.find(({ name }) => name === order.name) as Member);
+      case 'forget-attempts':
+        return runaways.forget();
+      case 'heal':
+        log({ atMs: elapsedMs(), kind: 'failure-ended', text: 'the failure ended' });
+        await plan.failure?.end();
+        this.#record = null;
+        return;
+      case 'lift':
+        return lift(this.#lastRead as ClientRun);
+      case 'read':
+        return this.#read();
     }
-    return this.#failureEnded ?? Promise.resolve();
   }
 
-  /** An attempt that was in the engine at the kill stays there until its retry has come, or the run is over. */
-  #releaseStruck(retry?: Attempt): void {
-    for (const { state, route, descriptor, effects, arrivedMs } of this.struck) {
-      // What comes before the restart is an equal row that was already on its way.
-      const isRestarted = this.lastStartMs > arrivedMs;
-      const isDue = !retry || (isRestarted && retry.route === route && retry.descriptor === descriptor);
-      const rule = effects.find(({ effect }) => effect === 'killed');
-      if (state === 'held' && isDue && rule) this.parts.controls.release(rule.ruleId);
+  #start(member: Member): void {
+    const { name, role } = member;
+    const process = new ClientProcess(member, this.#processes.has(name), this.parts.log);
+    this.#processes.set(name, process);
+    for (const attempt of this.#struck.keys()) this.#struck.set(attempt, true);
+    const exited = process.exited.then((exit) => {
+      if (exit.wasKilled) this.parts.plan.beforeRestart?.();
+      this.#tell({ type: 'exited', name, ...exit });
+    });
+    const ready = role === 'service' && process.becomesReady().then((is) => is && this.#tell({ type: 'ready', name }));
+    this.#helpers.add(
+      Promise.all([exited, ready]).catch((error) => {
+        this.#failure ??= { error };
+      }),
+    );
+  }
+
+  /** A service is still running, since the results may have to be asked of it. */
+  async #read(): Promise<void> {
+    const { members, readResults } = this.parts;
+    const { processes } = this.#state;
+    this.#lastRead = this.#summary();
+    await Promise.all(members.map(({ name, role }) => role === 'command' && this.#processes.get(name)?.stop()));
+    if (!hasService(this.#state)) await this.#settle();
+    const working = processes.findIndex(({ status }) => status === 'up');
+    await readResults((members[Math.max(0, working)] as Member).launch.env);
+    this.#record = this.parts.record();
+    this.#tell({ type: 'read', isLacking: this.#record.lacks.size > 0 });
+  }
+
+  #onArrived(attempt: Attempt): void {
+    this.#attempts.push(attempt);
+    this.#tell({ type: 'arrived' });
+    // What comes before the restart is an equal row that was already on its way.
+    this.#release(
+      (held, isRestarted) => isRestarted && held.route === attempt.route && held.descriptor === attempt.descriptor,
+    );
+    const runaway = this.parts.runaways.note(attempt);
+    if (runaway) this.#tell({ type: 'runaway', backsOff: backsOff(runaway) });
+  }
+
+  #onMoved({ effects }: Attempt): void {
+    this.#record = null;
+    if (effects.length > 0 && this.#state.troubleSinceMs === null) this.beginTrouble();
+  }
+
+  #onStray({ method }: Stray): void {
+    const isLast = method === 'POST' && ++this.#strayCount === MAX_STRAYS;
+    if (isLast && this.#attempts.length === 0) this.#tell({ type: 'too-many-strays' });
+  }
+
+  /** An attempt that was in the engine at a kill stays there until its retry has come, or the run is over. */
+  #release(isDue: (held: Attempt, isRestarted: boolean) => boolean): void {
+    for (const [attempt, isRestarted] of this.#struck) {
+      const rule = attempt.effects.find(({ effect }) => effect === 'killed');
+      if (attempt.state === 'held' && rule && isDue(attempt, isRestarted)) this.parts.controls.release(rule.ruleId);
     }
   }
 
   /** Resolves once the attempts that have outlived the client have finished too. */
-  async settle(): Promise<void> {
-    this.#releaseStruck();
-    const { controls, options } = this.parts;
+  async #settle(): Promise<void> {
+    const { controls, signal } = this.parts;
+    if (signal.aborted) return;
+    this.#release(() => true);
     const waiting = new AbortController();
     const quiet = controls.waitForQuiet(RUNNING_WAIT_MS, PARKED_WAIT_MS);
-    await Promise.race([quiet, once(options.signal, 'abort', { signal: waiting.signal })]).finally(() =>
-      waiting.abort(),
-    );
+    await Promise.race([quiet, once(signal, 'abort', { signal: waiting.signal })]).finally(() => waiting.abort());
   }
 
-  #recover(pauseMs = 0): void {
-    this.isSupervised = true;
-    this.parts.limits.restartClock(pauseMs);
+  #summary(): ClientRun {
+    const { exitCode, stoppedBy, isSupervised, readySinceMs } = this.#state;
+    const isService = hasService(this.#state);
+    const readyOutput = [...this.#processes.values()].find((process) => process.readyOutput)?.readyOutput ?? [];
+    return {
+      attempts: [...this.#attempts],
+      exitCode,
+      stoppedBy,
+      isService,
+      isSupervised,
+      neverReady: isService && readySinceMs === null ? readyOutput : null,
+      // Copies, since the journal will say that the client gave up, when it was we who stopped it.
+      hung: this.#attempts.flatMap((attempt) => (attempt.state === 'hung' ? { ...attempt } : [])),
+      runaway: stoppedBy === 'max-attempts' ? this.parts.runaways.latest : [],
+      durationMs: elapsedMs() - this.#startMs,
+    };
   }
-
-  /** Only the first call counts. */
-  beginTrouble(): void {
-    if (this.troubleSinceMs !== null || this.isOver) return;
-    this.troubleSinceMs = elapsedMs();
-    const { failure, watchMs } = this.parts.plan;
-    if (watchMs !== undefined) this.parts.limits.endAfter(watchMs);
-    if (!failure) return;
-    this.parts.limits.restartClock(failure.atMostMs ?? failure.forMs);
-    this.#cancelFailureTimer = after(failure.forMs, () => this.#endOrProlong(failure, elapsedMs()));
-  }
-
-  #endOrProlong(failure: LastingFailure, dueMs: number): void {
-    const { limits, options } = this.parts;
-    const { forMs, atMostMs = forMs } = failure;
-    this.#overtimeMs = elapsedMs() - dueMs;
-    if (forMs + this.#overtimeMs < atMostMs && mayHaveRetriesLeft(limits.attempts(), Boolean(options.service))) {
-      this.#cancelFailureTimer = after(FAILURE_POLL_MS, () => this.#endOrProlong(failure, dueMs));
-    } else void this.endFailure();
-  }
-
-  #newWatch(): RunawayWatch {
-    const { options, baseline, replicas } = this.parts;
-    return new RunawayWatch(options.maxAttempts * replicas.length, baseline?.attempts ?? []);
-  }
-}
-
-function backsOff(attempts: readonly Attempt[]): boolean {
-  return pairsOf(attempts).some(([earlier, later]) => later.arrivedMs - earlier.arrivedMs >= BACKOFF_MS);
 }

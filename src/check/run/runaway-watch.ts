@@ -1,14 +1,18 @@
 import type { Attempt } from '../../journal/attempt.ts';
-import { groupBy, inputOf, operationNamer } from '../../judge/operations.ts';
-import { type Twins, twinsIn } from '../../judge/twins.ts';
+import { groupBy, operationNamer, pairsOf } from '../../judge/operations.ts';
+import { twinsIn } from '../../judge/rows/callers.ts';
+import { inputOf } from '../../judge/rows/same-work.ts';
+import { BACKOFF_MS } from './durations.ts';
 
 /** Counts one run's attempts as they arrive, to notice a loop that has no end. */
 export class RunawayWatch {
+  /** The attempts of the last operation that went past the most allowed. */
+  latest: Attempt[] = [];
   readonly #nameOf = operationNamer();
   readonly #tallies = new Map<string, Attempt[]>();
   readonly #usual: Map<string, Attempt[]>;
   readonly #maxAttempts: number;
-  readonly #twins: Twins;
+  readonly #twins: (attempt: Attempt) => number;
 
   constructor(maxAttempts: number, baseline: readonly Attempt[]) {
     this.#maxAttempts = maxAttempts;
@@ -30,9 +34,20 @@ export class RunawayWatch {
     );
   }
 
+  /** A new process counts its attempts from nothing. */
+  forget(): void {
+    this.#tallies.clear();
+  }
+
   #count(name: string, attempt: Attempt, callers: number): Attempt[] | undefined {
     const tally = this.#tallies.get(name) ?? [];
     this.#tallies.set(name, tally);
-    return tally.push(attempt) > this.#maxAttempts * callers ? tally : undefined;
+    if (tally.push(attempt) <= this.#maxAttempts * callers) return undefined;
+    this.latest = [...tally];
+    return this.latest;
   }
+}
+
+export function backsOff(attempts: readonly Attempt[]): boolean {
+  return pairsOf(attempts).some(([earlier, later]) => later.arrivedMs - earlier.arrivedMs >= BACKOFF_MS);
 }

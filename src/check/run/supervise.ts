@@ -1,101 +1,99 @@
-import type { Program } from '../../client/program.ts';
-import { endedMs } from '../../judge/what-client-knew.ts';
-import { undoneWork, workOf } from '../../judge/work.ts';
-import { SECOND_MS } from '../../time/duration.ts';
-import { elapsedMs } from '../../time/real-time.ts';
-import type { Exit, Replica } from './replica.ts';
-import type { Run } from './run.ts';
+// Which processes to start, and when. It is what a process supervisor, a queue or cron would do.
+import { growingPauseMs } from './durations.ts';
+import { hasService, type ProcessState, type RunState, type Turn } from './state.ts';
+import { grantTime, heal, read } from './transitions.ts';
 
-export const POLL_MS = 25;
-const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 2 * SECOND_MS;
-
-/** Before a start that follows this many failed ones. */
-export function growingPauseMs(failures: number): number {
-  return failures === 0 ? 0 : Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** (failures - 1));
-}
-
-/** Runs the command, and again for as long as a supervisor or `--reruns` would. Null if it never ended by itself. */
-export async function superviseCommand(run: Run, command: Program): Promise<number | null> {
-  const { limits, replicas } = run.parts;
-  let exit = await runOnEach(run, command, replicas);
-  const mayRerun = rerunBudget(run);
-  for (let failures = 0, isFirst = true; exit; isFirst = false) {
-    const isOwed = exit.wasKilled || (isFirst && (await gaveUpDuringFailure(run, exit)));
-    if (!isOwed && exit.exitCode === 0) break;
-    const isRerun = !isOwed && !run.isSupervised;
-    if (isRerun && !mayRerun()) break;
-    if (!isOwed && run.mayStop()) break;
-
-    if (exit.wasKilled) run.parts.plan.beforeRestart?.();
-    failures = isOwed ? 0 : failures + 1;
-    const pauseMs = Math.max(growingPauseMs(failures), retryAfterLeftMs(run));
-    if (isRerun) limits.restartClock(pauseMs);
-    await limits.sleep(pauseMs);
-    exit = await runOnEach(run, command, [replicas.find(({ state }) => state === 'ready') ?? replicas[0]]);
+export function startWhatIsDue({ state, script, nowMs, orders }: Turn): void {
+  for (const process of state.processes) {
+    if (process.status !== 'due' || process.dueMs > nowMs) continue;
+    const needed = servicesBefore(process, state);
+    if (needed.every(isUp)) {
+      process.status = process.role === 'service' ? 'starting' : 'up';
+      state.last.activityMs = state.last.startMs = nowMs;
+      orders.push({ type: 'forget-attempts' }, { type: 'start', name: process.name });
+    } else if (process.role === 'command') {
+      // A standby may wait for the other copy's lock, and never get ready.
+      const isStandby = someReplica(state, isUp) && nowMs - (state.readySinceMs ?? nowMs) > script.idleMs;
+      if (isStandby || needed.some(({ status }) => status === 'ended')) process.status = 'ended';
+    }
   }
-  return exit?.exitCode ?? null;
 }
 
-/** Asked after each failed run. A queue counts tries for each job, so the count starts again whenever a run finishes some work. */
-function rerunBudget(run: Run): () => boolean {
-  const { options, limits } = run.parts;
-  let [left, fewestUndone] = [options.reruns, Number.POSITIVE_INFINITY];
-  return () => {
-    if (options.reruns === 0 || !limits.attempts().some(({ effects }) => effects.length > 0)) return false;
-    // An answer may come too late for the client, and its job be finished only by the run that reaches the next.
-    const undone = undoneCount(run, true) + untriedCount(run);
-    if (undone < fewestUndone) [left, fewestUndone] = [options.reruns, undone];
-    left -= 1;
-    return left >= 0;
-  };
+/** After a kill, a service may be unable to start until a lock has expired, and a supervisor would keep trying. */
+export function afterServiceExit(turn: Turn, service: ProcessState, wasKilled: boolean): void {
+  const { state, nowMs } = turn;
+  if (state.kills > 0) {
+    service.failures = wasKilled ? 0 : service.failures + 1;
+    Object.assign(service, { status: 'due', dueMs: nowMs + growingPauseMs(service.failures) });
+    return;
+  }
+  // One copy may leave the work to another.
+  const isAlone = !someReplica(state, ({ status }) => status !== 'ended');
+  if (isAlone && state.phase === 'reading') state.stoppedBy ??= 'service-died';
+  else if (isAlone) read(turn, 'service-died');
 }
 
-/** The failure then ends. A worker that leaves a job queued for its next run may well exit 0. */
-async function gaveUpDuringFailure(run: Run, { exitCode }: Exit): Promise<boolean> {
-  const { options, plan } = run.parts;
-  // The command may return long before its service has given up.
-  if (!plan.failure || (options.service && exitCode === 0)) return false;
-  await run.endFailure();
-  return exitCode !== 0 || (!plan.failure.isUnseen && undoneCount(run) > 0);
-}
-
-/** Of two copies, one may bow out with any exit code, so long as the other does the work. */
-async function runOnEach(run: Run, command: Program, replicas: Replica[]): Promise<Exit | null> {
-  const all = await Promise.all(replicas.map((replica) => runWhenReady(run, command, replica)));
-  const exits = all.flatMap((exit) => exit ?? []);
-  if (run.isOver) return null;
+/** Once every copy of the command has ended, decides whether it is run again. */
+export function afterCommands(turn: Turn): void {
+  const { state, script, progress } = turn;
+  const exits = state.processes.flatMap(({ exit }) => exit ?? []);
+  if (exits.length === 0 || isCommandBusy(state)) return;
+  for (const process of state.processes) process.exit = null;
+  // Of two copies, one may leave with any exit code, so long as the other does the work.
   const failed = exits.find(({ exitCode }) => exitCode !== 0);
-  const succeeded = exits.find(({ exitCode }) => exitCode === 0);
-  const countsAsFailed = failed && (!succeeded || (!run.parts.options.service && undoneCount(run) > 0));
-  return (countsAsFailed ? failed : succeeded) ?? null;
-}
+  const isCovered = exits.some(({ exitCode }) => exitCode === 0) && (hasService(state) || !progress.isUndone);
+  const exitCode = failed && !isCovered ? failed.exitCode : 0;
+  state.exitCode = exitCode;
 
-async function runWhenReady(run: Run, command: Program, replica: Replica): Promise<Exit | null> {
-  const { options, limits, replicas } = run.parts;
-  let aloneSinceMs = Number.POSITIVE_INFINITY;
-  while (replica.state === 'starting' && !run.isOver) {
-    if (replicas.some(({ state }) => state === 'ready')) aloneSinceMs = Math.min(aloneSinceMs, elapsedMs());
-    // A standby may wait for the other copy's lock, and never get ready.
-    if (elapsedMs() - aloneSinceMs > options.idleMs) return null;
-    await limits.sleep(POLL_MS);
+  if (exits.some(({ wasKilled }) => wasKilled)) return void runCommandAgain(turn, { isItsFault: false });
+  // A command that gave up during the failure is run again once the API is back. One that only feeds a service has not.
+  if (state.phase === 'faulted' && !(hasService(state) && exitCode === 0)) {
+    heal(turn);
+    const mayHaveLeftWork = !script.failure?.isUnseen && progress.isUndone;
+    if (exitCode !== 0 || mayHaveLeftWork) runCommandAgain(turn, { isItsFault: false });
+    return;
   }
-  if (run.isOver || replica.state === 'gone') return null;
-  run.noteStart();
-  return replica.execute('command', command, limits.signal);
+  if (exitCode === 0 || state.isLifted || progress.isBlocked) return;
+  if (state.isSupervised) runCommandAgain(turn, { isItsFault: true });
+  else if (takeRerun(turn)) grantTime(turn, runCommandAgain(turn, { isItsFault: true }));
 }
 
-function undoneCount({ parts: { limits, baseline } }: Run, everyRefresh = false): number {
-  return undoneWork(limits.attempts(), baseline?.attempts ?? [], { everyRefresh }).length;
+/** In a replica that is ready, if there is one. Returns the pause before it. */
+export function runCommandAgain({ state, progress, nowMs }: Turn, { isItsFault }: { isItsFault: boolean }): number {
+  const commands = state.processes.filter(({ role }) => role === 'command');
+  const command = commands.find((one) => servicesBefore(one, state).every(isUp)) ?? commands[0];
+  if (!command) return 0;
+  command.failures = isItsFault ? command.failures + 1 : 0;
+  const pauseMs = Math.max(growingPauseMs(command.failures), state.isLifted ? 0 : progress.retryAfterLeftMs);
+  Object.assign(command, { status: 'due', dueMs: nowMs + pauseMs });
+  state.exitCode = null;
+  return pauseMs;
 }
 
-function untriedCount({ parts: { limits, baseline } }: Run): number {
-  const tried = new Set(limits.attempts().map(workOf));
-  return baseline?.attempts.filter((attempt) => !tried.has(workOf(attempt))).length ?? 0;
+/** A queue counts tries for each job, so the count starts again whenever a run gets further. */
+function takeRerun({ state, script, progress }: Turn): boolean {
+  if (state.troubleSinceMs === null) return false;
+  if (progress.workLeft < state.reruns.leastWork) state.reruns = { left: script.reruns, leastWork: progress.workLeft };
+  state.reruns.left -= 1;
+  return state.reruns.left >= 0;
 }
 
-function retryAfterLeftMs({ parts: { limits } }: Run): number {
-  const told = limits.attempts().filter(({ clientSaw }) => clientSaw?.retryAfterMs);
-  const dueMs = told.reduce((latest, one) => Math.max(latest, endedMs(one) + (one.clientSaw?.retryAfterMs ?? 0)), 0);
-  return dueMs - elapsedMs();
+export function isCommandBusy({ processes }: RunState): boolean {
+  return processes.some(({ role, status }) => role === 'command' && status !== 'ended');
+}
+
+/** Whether this is true of every service of some replica. */
+export function someReplica({ processes }: RunState, holds: (service: ProcessState) => boolean): boolean {
+  return processes.some(({ replica }) =>
+    processes.every((one) => one.replica !== replica || one.role === 'command' || holds(one)),
+  );
+}
+
+export function isUp({ status }: ProcessState): boolean {
+  return status === 'up';
+}
+
+function servicesBefore(process: ProcessState, { processes }: RunState): ProcessState[] {
+  const earlier = processes.slice(0, processes.indexOf(process));
+  return earlier.filter(({ role, replica }) => role === 'service' && replica === process.replica);
 }

@@ -1,9 +1,10 @@
 import type { Rule } from '../../faults/rule.ts';
 import { MAX_PATTERN_LENGTH } from '../../faults/rule-schema.ts';
 import type { Attempt } from '../../journal/attempt.ts';
+import { historyOf } from '../../judge/history.ts';
 import { groupBy, operationsOf } from '../../judge/operations.ts';
-import { twinsIn } from '../../judge/twins.ts';
-import { workOf } from '../../judge/work.ts';
+import { twinsIn } from '../../judge/rows/callers.ts';
+import { recordOf } from '../../judge/rows/record.ts';
 import type { Budgets } from './moves.ts';
 
 /** One of the baseline's operations, and how a rule finds it again. */
@@ -30,16 +31,14 @@ export function profileOf(baseline: Attempt[], outage: Attempt[], blackout: Atte
   };
 }
 
+/** By work, since a client that changes its key splits one operation in two. */
 function budgetIn(endlessFailure: Attempt[], baseline: Attempt[]): number {
-  const usual = groupBy(baseline, workOf);
-  const failed = endlessFailure.filter(({ effects }) => effects.length > 0);
-  // A client that changes its key splits one operation in two, which must not hide the attempts that follow.
-  const byWork = [...groupBy(failed, workOf)].map(
-    ([work, { length }]) => length / (usual.get(work)?.length ?? Number.POSITIVE_INFINITY),
-  );
   const twins = twinsIn(baseline);
-  const byOperation = operationsOf(failed).map((operation) => operation.length / twins(operation[0]));
-  return Math.floor([...byWork, ...byOperation].reduce((most, count) => Math.max(most, count), 1));
+  const counts = recordOf(historyOf({ attempts: endlessFailure, baseline })).works.map(({ attempts }) => {
+    const failed = attempts.filter(({ effects }) => effects.length > 0);
+    return failed[0] ? failed.length / twins(failed[0]) : 0;
+  });
+  return Math.floor(counts.reduce((most, count) => Math.max(most, count), 1));
 }
 
 function targetsIn(baseline: Attempt[], laterRuns: Attempt[]): Target[] {

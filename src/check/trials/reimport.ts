@@ -7,7 +7,7 @@ export const reimport: Trial = {
   async play(stage) {
     if ((await stage.run()).stoppedBy !== null) return;
     stage.advanceClock(21 * DAY_MS);
-    if ((await stage.run({ untilIdle: true })).attempts.length > 0) return;
+    if ((await stage.run()).attempts.length > 0) return;
     stage.notes.push(
       'The second run made no attempt, so it did not show whether Noryo would recognise the same statement. That is fine if the client remembers what it has imported.',
     );

@@ -1,6 +1,4 @@
 import { parseRule } from '../../faults/parse-rule.ts';
-import { MIN_STAMPEDE } from '../../judge/mistakes/no-jitter.ts';
-import { counted } from '../../judge/phrases.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
 import type { Trial } from './trial.ts';
 
@@ -14,10 +12,9 @@ export const stampede: Trial = {
   name: 'stampede',
   async play(stage) {
     stage.arm(['engine-error:times=always', 'hold:at=delivery,times=always'].map(parseRule));
-    let [gathered, deadlineMs] = [0, Number.POSITIVE_INFINITY];
+    let deadlineMs = Number.POSITIVE_INFINITY;
     let cancelTimer: (() => void) | undefined;
     const gather = (): void => {
-      gathered += 1;
       deadlineMs = Math.min(deadlineMs, elapsedMs() + LONGEST_HOLD_MS);
       cancelTimer?.();
       cancelTimer = after(Math.min(GATHERED_MS, deadlineMs - elapsedMs()), () => {
@@ -27,9 +24,5 @@ export const stampede: Trial = {
     };
     stage.events.on('arrived', gather);
     await stage.run().finally(() => cancelTimer?.());
-    if (gathered === 0 || gathered >= MIN_STAMPEDE) return;
-    stage.notes.push(
-      `The client sent ${counted(gathered, 'attempt')} at once. It takes ${MIN_STAMPEDE} to judge its jitter.`,
-    );
   },
 };

@@ -1,6 +1,6 @@
 import { parseRule } from '../../faults/parse-rule.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { workOf } from '../../judge/work.ts';
+import { descriptorOf } from '../../judge/rows/same-work.ts';
 import { SECOND_MS } from '../../time/duration.ts';
 import { after } from '../../time/real-time.ts';
 import type { Stage } from '../stage.ts';
@@ -38,7 +38,7 @@ function holdFirst(stage: Stage, route: Attempt['route']): () => void {
     if (!first) {
       [first, cancelTimer] = [attempt, after(WAIT_MS, release)];
       answerLast(stage, first);
-    } else if (workOf(attempt) === workOf(first)) {
+    } else if (descriptorOf(attempt) === descriptorOf(first)) {
       cancelTimer?.();
       cancelTimer = after(OVERTAKEN_MS, release);
     }

@@ -14,7 +14,7 @@ export const kill = defineFault({
     if (at === 'answered') return { signal: sent };
     // Whoever kills the client releases the attempt once the client is back.
     if (at === 'engine' && signal === 'kill') return { signal: sent, hold: true };
-    // A client that outlives the signal gets its answer a second later.
+    // A caller that is still there a second after SIGTERM, or after SIGKILL has ended its victim, gets its answer.
     return { signal: sent, delayMs: SECOND_MS };
   },
 });

@@ -2,11 +2,11 @@ import * as z from 'zod';
 import type { Match } from '../../faults/match.ts';
 import type { RuleStatus } from '../../faults/rule.ts';
 import { GATEWAY_STATUSES, OPTION_CHOICES } from '../../faults/rule-schema.ts';
-import type { AttemptSummary, TimelineEvent } from '../../journal/timeline.ts';
-import type { Finding } from '../../judge/finding.ts';
-import type { Report } from '../../judge/judge.ts';
-import { MISTAKE_NAMES } from '../../judge/list.ts';
-import type { ContractRule } from '../../judge/mistake.ts';
+import type { ContractRule } from '../../findings/contract-rules.ts';
+import type { Finding } from '../../findings/finding.ts';
+import type { Report } from '../../findings/journal-report.ts';
+import { type AttemptSummary, EVENT_KINDS, type TimelineEvent } from '../../journal/timeline.ts';
+import { MISTAKE_NAMES, QUESTIONS } from '../../judge/mistakes.ts';
 import { faultName, route, stray, textOrNull } from './journal-schemas.ts';
 import { shapeOf } from './shape-of.ts';
 
@@ -60,17 +60,24 @@ const attemptSummary = shapeOf<AttemptSummary>()({
 
 const timelineEvent = shapeOf<TimelineEvent>()({
   atMs: z.number(),
-  kind: z.enum(['start', 'exit', 'kill', 'failure-ended', 'time-passed']),
+  kind: z.enum(EVENT_KINDS),
   process: z.enum(['command', 'service']).optional(),
   replica: z.int().optional(),
   exitCode: z.int().optional(),
+  signal: z.enum(['SIGKILL', 'SIGTERM']).optional(),
+  requestId: optionalText,
   text: z.string(),
 });
 
 export const finding = shapeOf<Finding>()({
   mistake: z.enum(MISTAKE_NAMES),
   severity: z.enum(['error', 'warning']),
+  question: z.enum(QUESTIONS),
+  harm: z.enum(MISTAKE_NAMES).describe('The name under which people are shown it.'),
   message: z.string(),
+  cause: textOrNull,
+  rows: z.array(z.string()),
+  paidTwice: z.array(z.object({ first: z.string(), again: z.string() })).describe('Pairs of request ids.'),
   requestIds: z.array(z.string()),
   attempts: z.array(attemptSummary),
   events: z.array(timelineEvent).describe('Kills and restarts, which only check and fuzz see.'),

@@ -36,8 +36,8 @@ export function packAttempts(trials: TrialRecord[], drawnIds: Set<string>): { pa
 
 function listedIn(trial: TrialRecord, drawnIds: Set<string>): Listed[] {
   const mistakes = new Map<string, Set<string>>();
-  for (const { mistake, requestIds } of trial.findings) {
-    for (const id of requestIds) mistakes.set(id, (mistakes.get(id) ?? new Set<string>()).add(mistake));
+  for (const { harm, requestIds } of trial.findings) {
+    for (const id of requestIds) mistakes.set(id, (mistakes.get(id) ?? new Set<string>()).add(harm));
   }
   const wasted = new Set(trial.findings.flatMap(({ wastedRequestIds }) => wastedRequestIds));
   return trial.attempts.map((attempt) => ({

@@ -84,12 +84,17 @@ function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWaste
 /** What happened from the first call on. One process that starts and exits 0 is not worth a row. */
 function eventSteps(events: readonly TimelineEvent[], processes: ClientProcess[], startMs: number): Step[] {
   const steps = events.flatMap((event): Step[] => {
-    const { atMs, kind, exitCode, text } = event;
+    const { atMs, kind, exitCode, signal, text } = event;
     if (atMs < startMs) return [];
     if (!event.process) return [{ atMs, look: 'aside', owners: [], label: text }];
     const owner = processes.find((process) => process.events.includes(event));
     if (!owner || (processes.length === 1 && kind === 'exit' && exitCode === 0)) return [];
-    const what = { kill: `was killed by ${text.split(' ').at(-1)}`, exit: `exited ${exitCode}` }[kind as string];
+    const what = {
+      kill: `was killed by ${signal}`,
+      exit: `exited ${exitCode}`,
+      pause: 'was paused',
+      resume: 'was resumed',
+    }[kind as string];
     return [{ atMs, look: `event ${kind}`, owners: [owner], label: `${owner.name} ${what ?? 'started'}` }];
   });
   const omitted = steps.length - MAX_EVENTS;

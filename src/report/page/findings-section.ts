@@ -1,9 +1,10 @@
+import { type Finding, wastedUnitsOf } from '../../findings/finding.ts';
+import type { FindingGroup } from '../../findings/finding-groups.ts';
+import { counted, someRows } from '../../findings/phrases.ts';
+import { MAX_ROWS_NAMED } from '../../findings/report-lines.ts';
+import { WORDINGS } from '../../findings/words/list.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeUnits } from '../../journal/describe.ts';
-import { type Finding, wastedUnitsOf } from '../../judge/finding.ts';
-import { type FindingGroup, rowsAffected, someRows } from '../../judge/finding-groups.ts';
-import { MISTAKES } from '../../judge/list.ts';
-import { counted } from '../../judge/phrases.ts';
 import { type RunRecord, type TrialRecord, trialFinder } from '../run-record.ts';
 import { diagram } from './diagram.ts';
 import { type Html, html } from './html.ts';
@@ -12,9 +13,8 @@ import { callsToDraw, doubleBillStory } from './story.ts';
 
 /** Shared among the mistakes. With the bounds on a drawing, it keeps the page small. */
 export const MAX_DRAWN = 120;
-const MAX_ROWS_NAMED = 50;
 
-/** A card for each mistake, with its findings inside. The first is open. */
+/** A card for each harm, with its findings inside. The first is open. */
 export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): Html {
   const trialOf = trialFinder(trials);
   const attempts = new Map(trials.flatMap((trial) => trial.attempts.map((attempt) => [attempt.requestId, attempt])));
@@ -28,20 +28,19 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
       finding.requestIds.flatMap((id) => attempts.get(id) ?? []),
     );
 
-  const cards = groups.map(({ mistake, severity, units, findings }, index) => {
+  const cards = groups.map(({ harm, severity, units, rows, instances: findings }, index) => {
     const [first, ...others] = findings;
-    const rows = rowsAffected(findings);
     const undrawn = findings.length - most;
     const folded = others.slice(0, most - 1).map(
       (finding) => html`<details class="other">
-        <summary>${trialOf(finding).name && html`<b>${trialOf(finding).name}</b> `}${finding.message}${finding.units > 0 && html` <span class="cost">${describeUnits(finding.units)}</span>`}</summary>
+        <summary>${trialOf(finding).name && html`<b>${trialOf(finding).name}</b> `}${finding.severity !== severity && badge(finding.severity)} ${finding.message}${finding.units > 0 && html` <span class="cost">${describeUnits(finding.units)}</span>`}</summary>
         ${body(finding)}
       </details>`,
     );
-    return html`<details class="card ${severity}" id="${mistake}" data-filtered="${mistake}" ${index === 0 && 'open'}>
+    return html`<details class="card ${severity}" id="${harm}" data-filtered="${harm}" ${index === 0 && 'open'}>
       <summary>
-        ${badge(severity)}<h3>${mistake}</h3>
-        <span class="about">${MISTAKES.find(({ name }) => name === mistake)?.summary}</span>
+        ${badge(severity)}<h3>${harm}</h3>
+        <span class="about">${WORDINGS[harm].summary}</span>
         <span class="quiet">${counted(findings.length, 'finding')}</span>
         ${units > 0 && html`<span class="cost">${describeUnits(units)} wasted</span>`}
       </summary>
@@ -49,7 +48,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
       <footer>
         ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}</p>`}
         ${others.length > 0 && html`<h4>${others.length} more like it</h4>`}${folded}
-        <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="${mistake}">List every call with this mistake</button></p>
+        <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="${harm}">List every call with this mistake</button></p>
       </footer>
     </details>`;
   });
@@ -57,7 +56,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
 }
 
 function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[]): Html {
-  const { message, fix, rule, requestIds, wastedRequestIds } = finding;
+  const { message, cause, fix, rule, requestIds, wastedRequestIds } = finding;
   const calls = callsToDraw(finding, attempts);
   const story = doubleBillStory(finding, calls, trial.events);
   return html`<div class="finding">
@@ -65,6 +64,7 @@ function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[]):
       <h4>What happened${trial.name && html`, in the trial <code>${trial.name}</code>`}</h4>
       <p class="story">${story ?? message}</p>
       ${story && html`<p class="quiet">${message}</p>`}
+      ${cause && html`<h4>Why</h4><p>${cause}</p>`}
       <div class="fix"><h4>What to change</h4><p>${fix}</p></div>
       <p class="quiet">Rule ${rule.id}, ${rule.basis === 'documented' ? 'documented by Noryo' : 'assumed by the simulator'}: ${rule.text}</p>
     </div>

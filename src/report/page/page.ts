@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { wastedUnitsOf } from '../../findings/finding.ts';
+import { groupFindings } from '../../findings/finding-groups.ts';
+import type { Report } from '../../findings/journal-report.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { wastedUnitsOf } from '../../judge/finding.ts';
-import { groupFindings } from '../../judge/finding-groups.ts';
-import type { Report } from '../../judge/judge.ts';
 import { packagePath, packageVersion } from '../../package-root.ts';
 import { redactRecord } from '../redact-record.ts';
 import { INCOMPLETE, type RunRecord, recordOfReport, remarksOf } from '../run-record.ts';

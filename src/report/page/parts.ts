@@ -1,11 +1,9 @@
-import type { Severity } from '../../judge/mistake.ts';
-import type { Verdict } from '../../judge/verdict.ts';
 import { type Content, type Html, html } from './html.ts';
 
-export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗', warning: '!', skipped: '–' };
+export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗', warning: '!', skipped: '–', unjudged: '–' };
 
 /** A mark and a word, so that colour is never the only sign. */
-export function badge(kind: Verdict | Severity | 'skipped'): Html {
+export function badge(kind: keyof typeof MARKS): Html {
   return html`<span class="badge ${kind}"><span aria-hidden="true">${MARKS[kind]}</span> ${kind}</span>`;
 }
 

@@ -23,7 +23,7 @@ export function processesOf(events: readonly TimelineEvent[]): ClientProcess[] {
     const { kind, atMs, replica = 1 } = event;
     const latest = processes.findLast((process) => process.replica === replica);
     // After SIGTERM a process lives on, until it exits or its successor starts.
-    if (latest && (kind !== 'kill' || event.text.endsWith('SIGKILL'))) latest.endMs = Math.min(latest.endMs, atMs);
+    if (latest && (kind !== 'kill' || event.signal === 'SIGKILL')) latest.endMs = Math.min(latest.endMs, atMs);
     if (kind === 'start') processes.push({ name: '', replica, startMs: atMs, endMs: Infinity, events: [event] });
     else latest?.events.push(event);
   }

@@ -1,51 +1,64 @@
+import type { Finding } from '../../findings/finding.ts';
 import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
-import type { Finding } from '../../judge/finding.ts';
-import { inputOf } from '../../judge/operations.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 
 const MAX_CALLS = 6;
+const andList = new Intl.ListFormat('en-GB');
 
-/** The attempts to draw. Of a finding that is about many rows, they are those of one that wasted a unit. */
-export function callsToDraw({ wastedRequestIds }: Finding, attempts: Attempt[]): Attempt[] {
-  const wastedIds = new Set(wastedRequestIds);
-  const allWasted = attempts.filter(({ requestId }) => wastedIds.has(requestId));
-  const wasted = allWasted.find(({ faults }) => faults.length > 0) ?? allWasted[0];
-  const alike = wasted ? attempts.filter((attempt) => inputOf(attempt) === inputOf(wasted)) : [];
-  const calls = alike.length > 1 ? alike : attempts;
-  if (calls.length <= MAX_CALLS) return calls;
-  const billed = wasted ? [wasted, ...calls.filter(({ units }) => units > 0).slice(-2)] : [];
-  const chosen = new Set([...new Set([...billed, ...calls.slice(-2), ...calls])].slice(0, MAX_CALLS));
-  return calls.filter((call) => chosen.has(call));
+/** The attempts to draw. Of a double bill of many rows, they are those for one descriptor, by choice one that a fault hit. */
+export function callsToDraw({ wastedRequestIds, paidTwice }: Finding, attempts: Attempt[]): Attempt[] {
+  const costly = new Set([...wastedRequestIds, ...paidTwice.map(({ first }) => first)]);
+  const charges = attempts.filter(({ requestId }) => costly.has(requestId));
+  const chosen = charges.find(({ faults }) => faults.length > 0) ?? charges[0];
+  const isAlike = ({ route, descriptor }: Attempt): boolean =>
+    route === chosen?.route && descriptor === chosen.descriptor;
+  const calls = paidTwice.length > 0 && chosen ? attempts.filter(isAlike) : attempts;
+  const again = paidTwice.find(({ first }) => first === chosen?.requestId)?.again;
+  const telling = calls.filter(({ requestId }) => requestId === chosen?.requestId || requestId === again);
+  const kept = new Set([...new Set([...telling, ...calls.slice(-2), ...calls])].slice(0, MAX_CALLS));
+  return calls.filter((call) => kept.has(call));
 }
 
-/** Says which of these calls paid for the same thing, and why. Null unless two did. */
+/** Says which of these calls paid for the same thing, and why. Null unless the judge found that two did. */
 export function doubleBillStory(
-  { wastedRequestIds, severity }: Finding,
+  { paidTwice, severity }: Finding,
   calls: Attempt[],
   events: readonly TimelineEvent[],
 ): string | null {
-  const wasted = calls.find(({ requestId }) => wastedRequestIds.includes(requestId));
-  const billed = calls.filter((call) => wasted && call.units > 0 && inputOf(call) === inputOf(wasted));
-  const place = Math.min(billed.indexOf(wasted as Attempt), billed.length - 2);
-  const [first, second] = [billed[place], billed[place + 1]];
-  if (!first || !second) return null;
-  const [one, two] = [calls.indexOf(first) + 1, calls.indexOf(second) + 1];
-  const subject = `${first.route === 'refresh' ? 'The refresh of ' : ''}${quoted(first.descriptor ?? first.path)}`;
-  const isRestart = ({ kind, atMs }: TimelineEvent): boolean =>
-    kind === 'start' && first.arrivedMs < atMs && atMs < second.arrivedMs;
+  const byId = new Map(calls.map((call) => [call.requestId, call]));
+  const pairs = paidTwice.flatMap(({ first, again }) => {
+    const [paid, repeat] = [byId.get(first), byId.get(again)];
+    return paid && repeat ? [{ paid, repeat }] : [];
+  });
+  const { paid, repeat } = pairs.find((pair) => pair.paid.faults.length > 0) ?? pairs[0] ?? {};
+  if (!paid || !repeat) return null;
+  const repeats = calls.filter((call) => pairs.some((pair) => pair.repeat === call));
+  const firsts = calls.filter((call) => pairs.some((pair) => pair.paid === call) && !repeats.includes(call));
+  const numbers = (some: Attempt[]): string =>
+    `${some.length > 1 ? 'calls' : 'call'} ${andList.format(some.map((call) => String(calls.indexOf(call) + 1)))}`;
+  const between = events.filter(({ atMs }) => paid.arrivedMs <= atMs && atMs <= repeat.arrivedMs);
+  const kill = between.find(({ kind }) => kind === 'kill');
+
+  const name = `${paid.route === 'refresh' ? 'refresh of ' : ''}${quoted(paid.descriptor ?? paid.path)}`;
+  const subject =
+    firsts.length > 1 ? `Each of ${firsts.length} equal rows, ${name},` : name.replace(/^refresh/, 'The refresh');
+  const times = repeats.length > firsts.length ? 'more than once' : 'twice';
+  const isOneOfMany = repeats.length > 1;
   return [
-    `${subject} ${severity === 'error' ? 'was' : 'seems to have been'} billed ${billed.length === 2 ? 'twice' : 'more than once'}.`,
-    `Noryo billed call ${one}${fateOf(first)}.`,
-    ...(events.some(isRestart) ? ['A new process started.'] : []),
-    `Call ${two} asked for the same thing with ${identifiersOf(second, first)}, so Noryo took it for new work and billed it too.`,
+    `${subject} ${severity === 'error' ? 'was' : 'seems to have been'} billed ${times}.`,
+    firsts.length > 1
+      ? `Noryo billed ${numbers(firsts)}, as was due.`
+      : `Noryo billed ${numbers(firsts)}${kill ? '' : fateOf(firsts[0] as Attempt)}.`,
+    ...(kill ? [`The process was then killed by ${kill.signal}.`] : []),
+    ...(between.some(({ kind }) => kind === 'start') ? ['A new process started.'] : []),
+    `${numbers(repeats).replace('c', 'C')} asked for the same thing with ${identifiersOf(repeat, paid)}${isOneOfMany ? ' each' : ''}, so Noryo took ${isOneOfMany ? 'them' : 'it'} for new work and billed ${isOneOfMany ? 'them' : 'it'} too.`,
   ].join(' ');
 }
 
 function fateOf(attempt: Attempt): string {
-  if (attempt.effects.some(({ effect }) => effect === 'killed')) return ', but the process that made it was killed';
   if (gotResult(attempt)) return ' and answered it';
   if (attempt.clientSaw?.outcome === 'gave-up') return `, but the client ${describeClientSaw(attempt)}`;
   return `, but all that the client saw was "${describeClientSaw(attempt)}"`;

@@ -1,9 +1,9 @@
+import { wastedUnitsOf } from '../../findings/finding.ts';
+import { groupFindings } from '../../findings/finding-groups.ts';
+import { counted } from '../../findings/phrases.ts';
 import { describeUnits } from '../../journal/describe.ts';
-import { wastedUnitsOf } from '../../judge/finding.ts';
-import { groupFindings } from '../../judge/finding-groups.ts';
-import { counted } from '../../judge/phrases.ts';
 import { formatDuration } from '../../time/duration.ts';
-import type { RunRecord, TrialRecord } from '../run-record.ts';
+import { outcomeOf, type RunRecord, type TrialRecord } from '../run-record.ts';
 import { diagram } from './diagram.ts';
 import { type Html, html } from './html.ts';
 import { badge, commandBlock, outputBlock } from './parts.ts';
@@ -25,15 +25,15 @@ export function trialsSection({ trials, skipped, untried }: RunRecord): Html {
 }
 
 function trialRow(trial: TrialRecord): Html {
-  const { name, verdict, attempts, events, units, durationMs, findings } = trial;
+  const { name, attempts, events, units, durationMs, findings } = trial;
   const wasted = wastedUnitsOf(findings);
-  const mistakes = groupFindings(findings).map(({ mistake }) => mistake);
+  const mistakes = groupFindings(findings).map(({ harm }) => harm);
   const firstHit = attempts.findIndex(({ faults }) => faults.length > 0);
   const calls = attempts.slice(Math.max(0, firstHit)).slice(0, MAX_CALLS);
   const wastedIds = findings.flatMap(({ wastedRequestIds }) => wastedRequestIds);
   return html`<details class="trial" data-filtered="${name}">
     <summary>
-      ${badge(verdict)}<b>${name}</b><span class="about">${mistakes.join(', ')}</span>
+      ${badge(outcomeOf(trial))}<b>${name}</b><span class="about">${mistakes.join(', ')}</span>
       ${wasted > 0 && html`<span class="cost">${wasted} wasted</span>`}
       <span class="quiet">${counted(attempts.length, 'call')} · ${describeUnits(units)} · ${formatDuration(durationMs ?? 0)}</span>
     </summary>

@@ -1,7 +1,7 @@
+import type { Finding } from '../../findings/finding.ts';
+import { type FindingGroup, groupFindings, offendingRequestId } from '../../findings/finding-groups.ts';
+import { describeRule } from '../../findings/report-lines.ts';
 import type { AttemptSummary } from '../../journal/timeline.ts';
-import type { Finding } from '../../judge/finding.ts';
-import { type FindingGroup, groupFindings, offendingRequestId } from '../../judge/finding-groups.ts';
-import { describeRule } from '../../judge/report-lines.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { filtered, nothingMatches } from '../filter.ts';
 import { type Paint, style } from '../style.ts';
@@ -13,7 +13,7 @@ import { scrolled, scrollPages } from './page-view.ts';
 
 const COLUMNS: Column<FindingGroup>[] = [
   { heading: 'severity', text: ({ severity }) => severity, paint: paintSeverity },
-  { heading: 'mistake', text: ({ mistake }) => mistake, reserve: 19 },
+  { heading: 'mistake', text: ({ harm }) => harm, reserve: 19 },
   { heading: 'wasted', text: ({ units }) => (units > 0 ? counted(units, 'unit') : '·') },
   { heading: 'found', text: ({ findings }) => `×${findings.length.toLocaleString('en')}` },
   { heading: 'what happened', text: ({ findings }) => findings[0].message, min: 20 },
@@ -85,7 +85,7 @@ function selection(ui: Ui): { groups: FindingGroup[]; selected: number; alike: F
   return { groups, selected, alike, index: clampIndex(ui.findingIndex, alike.length) };
 }
 
-function textsOf({ mistake, severity, message, attempts }: Finding): (string | null)[] {
+function textsOf({ mistake, harm, severity, message, attempts }: Finding): (string | null)[] {
   const ofAttempts = attempts.flatMap(({ requestId, key, transactionId, descriptor, clientSaw, noryoDid, faults }) => [
     requestId,
     key,
@@ -95,18 +95,19 @@ function textsOf({ mistake, severity, message, attempts }: Finding): (string | n
     noryoDid,
     ...faults,
   ]);
-  return [mistake, severity, message, ...ofAttempts];
+  return [mistake, harm, severity, message, ...ofAttempts];
 }
 
 export function explanation(finding: Finding, width: number, evidence: string[] = []): string[] {
-  const { mistake, severity, message, fix } = finding;
+  const { harm, severity, message, cause, fix } = finding;
   const labelled = (label: string, text: string): string[] =>
     wrap(text, width - LABEL_WIDTH).map(
       (line, row) => style.strong((row === 0 ? label : '').padEnd(LABEL_WIDTH)) + line,
     );
   return [
-    ...wrap(`${paintSeverity(finding)(severity)} ${style.strong(mistake)}: ${visible(message)}`, width),
+    ...wrap(`${paintSeverity(finding)(severity)} ${style.strong(harm)}: ${visible(message)}`, width),
     ...evidence,
+    ...(cause ? labelled('Why', cause) : []),
     ...labelled('Fix', fix),
     ...labelled('Rule', describeRule(finding)),
   ];

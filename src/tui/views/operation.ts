@@ -1,6 +1,6 @@
+import type { Finding } from '../../findings/finding.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
-import type { Finding } from '../../judge/finding.ts';
 import { operationsOf } from '../../judge/operations.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
@@ -50,7 +50,7 @@ function title(attempts: Attempt[], findings: Finding[], width: number): string 
   const own = cut(visibleEnds(transactionId ?? key ?? requestId), Math.floor(width / 4), 'middle');
   const name = operations.length > 1 ? counted(operations.length, 'operation') : `Operation ${own}`;
   const units = attempts.reduce((sum, attempt) => sum + attempt.units, 0);
-  const mistakes = new Set(findings.map((finding) => paintSeverity(finding)(finding.mistake)));
+  const mistakes = new Set(findings.map((finding) => paintSeverity(finding)(finding.harm)));
   const tally = `${counted(attempts.length, 'attempt')}, ${counted(units, 'unit')}`;
   return [style.strong(name), tally, ...mistakes].join('  ');
 }

@@ -76,10 +76,10 @@ test.concurrent('each mistake is explained once, within 80 columns, and its reru
     '--',
     ...clientWith("new-key key-only it's"),
   ]);
-  expect(stdout).toMatch(/✗ drop-response +fail +2 +2 .* key-changed, billed-twice\n/);
-  expect(stdout.match(/^✗ key-changed/gm)).toHaveLength(1);
+  expect(stdout).toMatch(/✗ drop-response +fail +2 +2 .* billed-twice\n/);
+  expect(stdout.match(/^✗ .*/gm)).toEqual(['✗ billed-twice  error', '✗ key-changed  error']);
   expect(stdout).toMatch(
-    /connection reset +settled[\s\S]*cost +1 unit in all 2 findings\n +rows +"SHOP 0"\n +fix [\s\S]*trials +drop-response, drop-request\n +output +attempt 1/,
+    /connection reset +settled[\s\S]*cost +1 unit\n +rows +"SHOP 0"\n +cause [\s\S]*trials +drop-response\n +output +attempt 1/,
   );
   expect(stdout.split('\n').filter((line) => line.length > 79 && !line.includes('main.mjs'))).toEqual([]);
 

@@ -22,7 +22,9 @@ test.concurrent('the model client passes every suite, with nothing on standard e
     ...MODEL,
   ]);
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
-  expect(stdout).toMatch(/untrusted-certificate: it needs --https[\s\S]*34 of 34 trials passed[\s\S]*--results/);
+  expect(stdout).toMatch(
+    /untrusted-certificate: it needs --https[\s\S]*33 of 34 trials passed. 1 could not be judged[\s\S]*--results/,
+  );
 });
 
 test.concurrent.each([

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { judge } from '../../../src/judge/judge.ts';
+import { journalReport } from '../../../src/findings/journal-report.ts';
 import { reportPage } from '../../../src/report/page/page.ts';
 import { sevenDoubleBills, unpacked } from '../../report/support.ts';
 import { cli, ROOT, scratchFolder } from '../../support/cli.ts';
@@ -40,7 +40,7 @@ test("report's page filters and opens a call by keyboard, and keeps markup as te
   await page.keyboard.press('/');
   await page.keyboard.type('SHOP3 wasted');
   expect(await page.locator('tbody tr').allInnerTexts()).toEqual([expect.stringContaining('<img src=x> shop3')]);
-  expect(await page.locator('#findings h3:visible').allInnerTexts()).toEqual(['key-changed']);
+  expect(await page.locator('#findings h3:visible').allInnerTexts()).toEqual(['billed-twice']);
   await page.keyboard.press('Tab');
   await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
@@ -93,7 +93,7 @@ test('10,000 attempts with bodies that do not compress stay under 5 MB', async (
     inputHash: `input ${index >> 1}`,
     body: randomBytes(600).toString('base64'),
   }));
-  const report = judge({ attempts, dropped: 0, strays: [], rules: [], units: attempts.length });
+  const report = journalReport({ attempts, dropped: 0, strays: [], rules: [], units: attempts.length });
   const file = join(scratchFolder(), 'large.html');
   writeFileSync(file, reportPage(report, attempts, 'default'));
   expect(statSync(file).size).toBeLessThan(5_000_000);

@@ -1,0 +1,87 @@
+import { OutputTail } from '../../client/output-tail.ts';
+import { type Launch, type Program, runToEnd, type Signal, terminate } from '../../client/program.ts';
+import type { TimelineEvent } from '../../journal/timeline.ts';
+import type { Ports } from '../../simulator/wire.ts';
+import { elapsedMs, sleep } from '../../time/real-time.ts';
+import { DEPLOY_GRACE_MS, READY_POLL_MS } from './durations.ts';
+import type { ProcessSpec } from './state.ts';
+
+const DIED_OF_SIGKILL = 137;
+
+/** One of the client's programs, in one replica. */
+export interface Member extends ProcessSpec {
+  program: Program;
+  /** Exits 0 once a service can be given work. */
+  ready?: Program;
+  launch: Launch;
+}
+
+/** One life of a member. It logs what has happened to it, once that is a fact. */
+export class ClientProcess {
+  /** `wasKilled`: a trial's signal was sent in time, as opposed to its ending by itself or with the run. */
+  readonly exited: Promise<{ exitCode: number; wasKilled: boolean }>;
+  /** What `--ready` printed when it was last asked. */
+  readyOutput: string[] | undefined;
+  readonly #running;
+  readonly #gone = new AbortController();
+  #kill: (Pick<TimelineEvent, 'atMs' | 'requestId'> & Required<Pick<TimelineEvent, 'signal'>>) | undefined;
+  #isStopped = false;
+
+  constructor(
+    private readonly member: Member,
+    isRestart: boolean,
+    private readonly log: (event: TimelineEvent) => void,
+  ) {
+    this.#log('start', isRestart ? 'started again' : 'started');
+    this.#running = member.program.start(member.launch);
+    this.exited = this.#running.exited.finally(() => this.#gone.abort()).then((exitCode) => this.#noteExit(exitCode));
+  }
+
+  /** Resolves with whether it got ready before it exited. */
+  async becomesReady(): Promise<boolean> {
+    const { ready, launch } = this.member;
+    const { signal } = this.#gone;
+    while (ready && !signal.aborted) {
+      const output = new OutputTail();
+      if ((await runToEnd(ready, { env: launch.env, onOutput: (chunk) => output.add(chunk) }, signal)) === 0) break;
+      if (!signal.aborted) this.readyOutput = output.lines();
+      await sleep(READY_POLL_MS);
+    }
+    return !signal.aborted;
+  }
+
+  /** Null if the system cannot tell. */
+  owns(connection: Ports): boolean | null {
+    return this.#running.owns?.(connection) ?? null;
+  }
+
+  /** @param requestId That of the attempt during which it is sent, if any. */
+  signal(signal: Signal, requestId?: string): void {
+    if (signal === 'SIGSTOP') this.#log('pause', 'was paused');
+    else if (signal === 'SIGCONT') this.#log('resume', 'was resumed');
+    else this.#kill = { atMs: elapsedMs(), signal, requestId };
+    if (signal === 'SIGTERM') terminate(this.#running, DEPLOY_GRACE_MS);
+    else this.#running.kill(signal);
+  }
+
+  /** Ends it because the run has no more use for it. */
+  async stop(): Promise<void> {
+    if (!this.#gone.signal.aborted && !this.#isStopped) terminate(this.#running);
+    this.#isStopped = true;
+    await this.exited.catch(() => {});
+  }
+
+  #noteExit(exitCode: number): { exitCode: number; wasKilled: boolean } {
+    const kill = this.#kill;
+    // With any other code, it had ended by itself before SIGKILL came.
+    const wasKilled = kill !== undefined && (kill.signal === 'SIGTERM' || exitCode === DIED_OF_SIGKILL);
+    if (wasKilled) this.#log('kill', `got ${kill.signal}`, kill);
+    if (!this.#isStopped && !(wasKilled && exitCode > 128)) this.#log('exit', `exited ${exitCode}`, { exitCode });
+    return { exitCode, wasKilled };
+  }
+
+  #log(kind: TimelineEvent['kind'], what: string, details: Partial<TimelineEvent> = {}): void {
+    const { role, replica } = this.member;
+    this.log({ atMs: elapsedMs(), kind, process: role, replica, text: `the ${role} ${what}`, ...details });
+  }
+}

@@ -1,0 +1,155 @@
+import type { Signal } from '../../client/program.ts';
+import type { ClientRun } from '../../judge/history.ts';
+
+/**
+ * - `starting`: no service is ready yet.
+ * - `working`: the client does its work, and meets whatever faults are armed.
+ * - `faulted`: a failure that the trial will end has begun.
+ * - `healed`: that failure has ended, or a process has been killed. Whatever fails now is started again.
+ * - `reading`: the client seems to be done, and its results are being read.
+ * - `draining`: some rows were not finished, and may yet be.
+ */
+export type Phase = 'starting' | 'working' | 'faulted' | 'healed' | 'reading' | 'draining' | 'over';
+
+export interface ProcessSpec {
+  /** Its own within the run. */
+  name: string;
+  role: 'command' | 'service';
+  replica: number;
+}
+
+/** What does not change during a run. Times are in milliseconds since its start. */
+export interface Script {
+  /** Each starts once the services before it in its replica are ready. */
+  processes: ProcessSpec[];
+  hasBaseline: boolean;
+  timeLimitMs: number;
+  readyLimitMs: number;
+  idleMs: number;
+  /** From a process's start to its first attempt. */
+  startUpMs: number;
+  reruns: number;
+  isSupervised: boolean;
+  failure?: FailureTimes;
+  /** The run ends this long after its first fault, since a sound client may wait for far longer. */
+  watchMs?: number;
+}
+
+/** A failure lasts until the client gives up, or for `forMs`. */
+export interface FailureTimes {
+  forMs: number;
+  /** It goes on up to this long for a client that may have retries left, to show what it does when they run out. */
+  atMostMs?: number;
+  /** No attempt gets through to show when it began, so it is timed from the start, and exit 0 is taken at its word. */
+  isUnseen?: boolean;
+}
+
+export interface ProcessState extends ProcessSpec {
+  /** Only a service is `starting`, until it is ready. One that is `dying` has been signalled, and has not gone yet. */
+  status: 'due' | 'starting' | 'up' | 'dying' | 'ended';
+  isPaused: boolean;
+  /** If it is due, the earliest time for its start. */
+  dueMs: number;
+  /** How many of its last starts in a row have failed. */
+  failures: number;
+  /** How a command ended, until that has been acted on. */
+  exit: { exitCode: number; wasKilled: boolean } | null;
+}
+
+export interface RunState {
+  phase: Phase;
+  processes: ProcessState[];
+  /** Why the run was cut short, if it was. */
+  stoppedBy: ClientRun['stoppedBy'];
+  /** The command's last. Null while it runs, and if it was stopped. */
+  exitCode: number | null;
+  isSupervised: boolean;
+  /** A failure that would never have ended has been lifted, to see whether other rows were lost or only waiting. */
+  isLifted: boolean;
+  kills: number;
+  deadlineMs: number;
+  /** When a service first got ready, and when a fault first hit. */
+  readySinceMs: number | null;
+  troubleSinceMs: number | null;
+  /** The latest of each. Activity is an attempt's arrival or end, or a process's start. */
+  last: { activityMs: number; arrivalMs: number | null; startMs: number; chargeMs: number; readMs: number };
+  /** How many reads in a row have found rows unfinished. */
+  reads: number;
+  /** What is left of `--reruns`, and the least work that a run has left. */
+  reruns: { left: number; leastWork: number };
+}
+
+/** What the journal says of the client's work. */
+export interface Progress {
+  /** Some create or refresh has no result yet, blocked or not. */
+  readonly isUndone: boolean;
+  /** Some row cannot be finished, so the client may rightly stop. */
+  readonly isBlocked: boolean;
+  /** Falls whenever the client tries or finishes something new. */
+  readonly workLeft: number;
+  /** An attempt is on its way, and not parked. */
+  readonly isCalling: boolean;
+  /** Until every `Retry-After` has passed. */
+  readonly retryAfterLeftMs: number;
+  /** A lasting failure has yet to show what the client does when its retries run out. */
+  readonly mayHaveRetriesLeft: boolean;
+  /** The longest time between two failed attempts at one work. */
+  readonly longestBackoffMs: number;
+}
+
+/** Something that has happened. */
+export type Input =
+  | { type: 'tick' | 'arrived' | 'trouble' }
+  | { type: 'finished'; wasBilled: boolean }
+  /** An operation has gone past the most attempts allowed. */
+  | { type: 'runaway'; backsOff: boolean }
+  | { type: 'too-many-strays' }
+  | { type: 'ready'; name: string }
+  | { type: 'signalled'; name: string; signal: Signal }
+  | { type: 'exited'; name: string; exitCode: number; wasKilled: boolean }
+  /** `isLacking`: a row that is not blocked is undone, or not stored. */
+  | { type: 'read'; isLacking: boolean };
+
+/** Something for the driver to do. */
+export type Order =
+  | { type: 'start'; name: string }
+  /** `heal` ends the trial's failure, and `lift` every other. `read` stops the commands first. */
+  | { type: 'heal' | 'lift' | 'read' | 'forget-attempts' };
+
+/** One step's working copy of the state, with what it may consult and the orders that it has given. */
+export interface Turn {
+  readonly state: RunState;
+  readonly script: Script;
+  readonly progress: Progress;
+  readonly nowMs: number;
+  readonly orders: Order[];
+}
+
+export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Script): RunState {
+  return {
+    phase: processes.some(({ role }) => role === 'service') ? 'starting' : 'working',
+    processes: processes.map((spec) => ({
+      ...spec,
+      status: 'due',
+      isPaused: false,
+      dueMs: 0,
+      failures: 0,
+      exit: null,
+    })),
+    stoppedBy: null,
+    exitCode: null,
+    isSupervised,
+    isLifted: false,
+    kills: 0,
+    deadlineMs: timeLimitMs,
+    readySinceMs: null,
+    troubleSinceMs: null,
+    last: { activityMs: 0, arrivalMs: null, startMs: 0, chargeMs: 0, readMs: 0 },
+    reads: 0,
+    reruns: { left: reruns, leastWork: Number.POSITIVE_INFINITY },
+  };
+}
+
+export function hasService({ processes }: RunState): boolean {
+  return processes.some(({ role }) => role === 'service');
+}

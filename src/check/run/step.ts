@@ -1,0 +1,156 @@
+import { BACKOFF_GROWTH, DEPLOY_GRACE_MS, FIRST_ATTEMPT_MS, growingPauseMs, WATCH_MS } from './durations.ts';
+import {
+  hasService,
+  type Input,
+  type Order,
+  type ProcessState,
+  type Progress,
+  type RunState,
+  type Script,
+  type Turn,
+} from './state.ts';
+import {
+  afterCommands,
+  afterServiceExit,
+  isCommandBusy,
+  isUp,
+  runCommandAgain,
+  someReplica,
+  startWhatIsDue,
+} from './supervise.ts';
+import { becomeReady, beginTrouble, drain, finish, heal, lift, read, recoverFromKill } from './transitions.ts';
+
+/** What a run does next. It is pure: the time, and how far the work has got, are given to it. */
+export function step(
+  before: RunState,
+  input: Input,
+  given: { script: Script; progress: Progress; nowMs: number },
+): { state: RunState; orders: Order[] } {
+  const turn: Turn = { ...given, state: copyOf(before), orders: [] };
+  if (before.phase !== 'over') note(turn, input);
+  // An attempt only moves the clocks on, so a long batch is not folded for each of its calls.
+  if (!['arrived', 'finished', 'trouble'].includes(input.type)) {
+    for (const part of [afterCommands, endFailureIfDue, readIfDone, startWhatIsDue]) if (isLive(turn.state)) part(turn);
+  }
+  return { state: turn.state, orders: turn.orders };
+}
+
+/** The client is at work, as far as we know. */
+export function isLive({ phase }: RunState): boolean {
+  return phase !== 'reading' && phase !== 'over';
+}
+
+function copyOf(state: RunState): RunState {
+  const { processes, last, reruns } = state;
+  return { ...state, processes: processes.map((one) => ({ ...one })), last: { ...last }, reruns: { ...reruns } };
+}
+
+function note(turn: Turn, input: Input): void {
+  const { state, nowMs, orders } = turn;
+  const process = state.processes.find(({ name }) => 'name' in input && name === input.name) as ProcessState;
+  switch (input.type) {
+    case 'arrived':
+      state.last.activityMs = state.last.arrivalMs = nowMs;
+      return;
+    case 'finished':
+      state.last.activityMs = nowMs;
+      if (input.wasBilled) state.last.chargeMs = nowMs;
+      return;
+    case 'trouble':
+      beginTrouble(turn);
+      return;
+    case 'runaway':
+      if (state.phase === 'faulted') heal(turn);
+      else if (hasService(state) && input.backsOff) orders.push({ type: 'forget-attempts' });
+      else if (isLive(state)) read(turn, 'max-attempts');
+      return;
+    case 'too-many-strays':
+      if (isLive(state)) read(turn, 'strays');
+      return;
+    case 'ready':
+      if (process.status !== 'starting') return;
+      process.status = 'up';
+      state.last.activityMs = nowMs;
+      if (someReplica(state, isUp)) becomeReady(turn);
+      return;
+    case 'signalled':
+      state.last.activityMs = nowMs;
+      process.isPaused = input.signal === 'SIGSTOP';
+      if (input.signal === 'SIGSTOP' || input.signal === 'SIGCONT') return;
+      process.status = 'dying';
+      recoverFromKill(turn, input.signal === 'SIGTERM' ? DEPLOY_GRACE_MS : 0);
+      return;
+    case 'exited':
+      // A command that we stopped has no exit of its own.
+      if (process.status === 'ended') return;
+      Object.assign(process, { status: 'ended', isPaused: false });
+      if (process.role === 'service') afterServiceExit(turn, process, input.wasKilled);
+      else process.exit = { exitCode: input.exitCode, wasKilled: input.wasKilled };
+      return;
+    case 'read':
+      afterReading(turn, input.isLacking);
+  }
+}
+
+function endFailureIfDue(turn: Turn): void {
+  const { state, script, progress, nowMs } = turn;
+  if (state.phase !== 'faulted' || !script.failure) return;
+  const { forMs, atMostMs = forMs } = script.failure;
+  const lastedMs = nowMs - (state.troubleSinceMs as number);
+  const isDue = lastedMs >= atMostMs || (lastedMs >= forMs && !progress.mayHaveRetriesLeft);
+  // A pause that has outgrown `--idle` is no sign that a service has given up.
+  const hasGivenUp =
+    hasService(state) &&
+    isIdle(turn) &&
+    (!progress.mayHaveRetriesLeft || isIdle(turn, BACKOFF_GROWTH * progress.longestBackoffMs));
+  if (isDue || hasGivenUp) heal(turn);
+}
+
+function readIfDone(turn: Turn): void {
+  const { state, script, nowMs } = turn;
+  const isUnready = hasService(state) && state.readySinceMs === null && nowMs >= script.readyLimitMs;
+  if (hasService(state) ? isServiceDone(turn) : !isCommandBusy(state)) read(turn);
+  else if (nowMs >= state.deadlineMs || isUnready) read(turn, 'time-limit');
+}
+
+/** A service has no exit code to say so. It is done once it has nothing left to do, and has stayed idle. */
+function isServiceDone(turn: Turn): boolean {
+  const { state, script, progress, nowMs } = turn;
+  // With nothing failing and no work given, there is nothing to wait for.
+  if (!script.hasBaseline && state.exitCode) return true;
+  if (state.phase === 'faulted' || state.processes.some(({ isPaused }) => isPaused)) return false;
+  const stuckMs = nowMs - Math.max(state.troubleSinceMs ?? nowMs, state.last.chargeMs);
+  const mayStop = (): boolean => state.phase !== 'draining' && script.watchMs === undefined && progress.isBlocked;
+  if (stuckMs > WATCH_MS && mayStop()) return true;
+  if (!isIdle(turn) || isCommandBusy(state) || !someReplica(state, isUp)) return false;
+  if (state.phase === 'draining') return nowMs >= state.last.readMs + growingPauseMs(state.reads);
+  const neverCalled =
+    state.last.arrivalMs === null && !script.failure?.isUnseen && isIdle(turn, FIRST_ATTEMPT_MS - script.startUpMs);
+  return !script.hasBaseline || !progress.isUndone || mayStop() || neverCalled;
+}
+
+/** No attempt has come for the whole of `--idle`. A process that has made none yet may still be starting. */
+function isIdle({ state: { last }, script, progress, nowMs }: Turn, moreMs = 0): boolean {
+  const startUpMs = last.arrivalMs !== null && last.arrivalMs >= last.startMs ? 0 : script.startUpMs;
+  return nowMs - last.activityMs >= script.idleMs + startUpMs + moreMs && !progress.isCalling;
+}
+
+function afterReading(turn: Turn, isLacking: boolean): void {
+  const next = whatFollowsReading(turn, isLacking);
+  const hasFailed = turn.state.exitCode !== 0;
+  next(turn);
+  if (turn.state.isLifted && next !== finish && hasFailed) runCommandAgain(turn, { isItsFault: next === drain });
+}
+
+function whatFollowsReading({ state, script, progress }: Turn, isLacking: boolean): (turn: Turn) => void {
+  const [isService, hasFailed, mayGoOn] = [hasService(state), state.exitCode !== 0, state.stoppedBy === null];
+  if (!script.hasBaseline) return finish;
+  if (state.isLifted) return isLacking && mayGoOn && (isService || (hasFailed && progress.isUndone)) ? drain : finish;
+  if (progress.isBlocked) {
+    // What other rows lack may be lost, or only waiting behind the blocked one. Exit 0 has said that nothing waits.
+    return isLacking && (mayGoOn || state.stoppedBy === 'time-limit') && (isService || hasFailed) ? lift : finish;
+  }
+  // A kill may cost an answer that was not yet stored. It is asked for again only when its job's lease has run out.
+  const mayYetStore = (isLacking && state.kills > 0) || state.last.activityMs > state.last.readMs;
+  return isService && mayGoOn && mayYetStore ? drain : finish;
+}

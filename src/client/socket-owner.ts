@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import type { Ports } from '../simulator/wire.ts';
+
+/** Whether one of these processes holds the client's end of a connection. Null if the system cannot tell: only Linux does. */
+export function holdsConnection(pids: number[], { clientPort, serverPort }: Ports): boolean | null {
+  const sockets = ['tcp', 'tcp6'].flatMap(socketsIn);
+  const between = (local: number, remote: number): Socket | undefined =>
+    sockets.find(({ localPort, remotePort }) => localPort === local && remotePort === remote);
+  if (!between(serverPort, clientPort)) return null;
+  const inode = between(clientPort, serverPort)?.inode;
+  // Its owner has closed it already.
+  if (inode === '0') return null;
+  const held = pids.map(descriptorsOf);
+  if (held.some((links) => links?.includes(`socket:[${inode}]`))) return true;
+  return held.includes(null) ? null : false;
+}
+
+interface Socket {
+  localPort: number;
+  remotePort: number;
+  inode: string | undefined;
+}
+
+function socketsIn(table: string): Socket[] {
+  const portOf = (address = ''): number => Number.parseInt(address.slice(-4), 16);
+  const lines = orNull(() => readFileSync(`/proc/net/${table}`, 'utf8'))?.split('\n') ?? [];
+  return lines.map((line) => {
+    const cells = line.trim().split(/\s+/);
+    return { localPort: portOf(cells[1]), remotePort: portOf(cells[2]), inode: cells[9] };
+  });
+}
+
+/** Null for a process that has just ended, or is another user's. */
+function descriptorsOf(pid: number): (string | null)[] | null {
+  const folder = `/proc/${pid}/fd`;
+  return orNull(() => readdirSync(folder).map((name) => orNull(() => readlinkSync(`${folder}/${name}`))));
+}
+
+function orNull<Value>(read: () => Value): Value | null {
+  try {
+    return read();
+  } catch {
+    return null;
+  }
+}

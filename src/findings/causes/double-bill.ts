@@ -1,0 +1,58 @@
+import type { Pair } from '../../judge/break.ts';
+import type { History } from '../../judge/history.ts';
+import { gotResult, isSameDay } from '../../judge/what-client-knew.ts';
+import type { Advice } from '../words/wording.ts';
+
+export const SEND_THE_ID = "Send each transaction's lasting id as external_transaction_id";
+const DERIVE_THE_KEY = 'Derive the key from the job, or store it before the call.';
+
+/** What came between two charges for one work says why the second had new identifiers. */
+export function doubleBillCause(paidTwice: Pair[], history: History): Advice {
+  const pair = paidTwice.find(([paid]) => paid.faults.length > 0) ?? paidTwice[0];
+  if (!pair) {
+    return {
+      cause: 'The client paid for work that it does not do when nothing fails.',
+      fix: 'See that a failure makes it send nothing new: no second transaction, and no extra refresh.',
+    };
+  }
+  const { cause, fix } = whatCameBetween(pair, history);
+  if (paidTwice.some(([paid]) => paid.route === 'create')) {
+    return { cause, fix: fix ? `${fix} ${SEND_THE_ID} too.` : `${SEND_THE_ID}. That never expires.` };
+  }
+  return { cause, fix: `A refresh has only its key to protect it. ${fix ?? ''}`.trimEnd(), rule: 'D22' };
+}
+
+function whatCameBetween([paid, again]: Pair, { events }: History): Advice {
+  if (!isSameDay(paid, again)) {
+    const isSameKey = paid.key !== null && paid.key === again.key;
+    return {
+      cause: isSameKey
+        ? 'Both calls had the same key, but it had expired. A key lasts 24 hours.'
+        : 'The work came back after more than 24 hours, with nothing by which Noryo could know it.',
+    };
+  }
+  if (events.some(({ replica = 1 }) => replica > 1)) {
+    return {
+      cause: 'Two copies of the client each sent it under identifiers of their own.',
+      fix: 'Both replicas took the same job. Derive the key from the job, or claim the job with a lease before the call.',
+    };
+  }
+  const between = events.filter(({ atMs }) => paid.arrivedMs <= atMs && atMs <= again.arrivedMs);
+  const kill = between.find(({ kind }) => kind === 'kill');
+  if (kill) {
+    return {
+      cause: `After ${kill.signal}, the next process sent it under new identifiers.`,
+      fix: `A key or an id that is made in memory dies with its process. ${DERIVE_THE_KEY}`,
+    };
+  }
+  if (gotResult(paid) || between.some(({ kind }) => kind === 'start' || kind === 'failure-ended')) {
+    return {
+      cause: `The work was given out again${gotResult(paid) ? ' after it had its result' : ''}, and got new identifiers.`,
+      fix: `A job that comes back must bring its key. ${DERIVE_THE_KEY}`,
+    };
+  }
+  return {
+    cause: 'The first answer was lost, and the retry had new identifiers.',
+    fix: 'Make the key once, outside every retry loop and interceptor, and keep it through outer retries too.',
+  };
+}

@@ -1,0 +1,55 @@
+import type { RuleStatus } from '../faults/rule.ts';
+import type { Stray } from '../journal/attempt.ts';
+import { unfiredRules } from '../judge/doubts.ts';
+import { type History, historyOf } from '../judge/history.ts';
+import { judge } from '../judge/judge.ts';
+import { type Leniency, type Verdict, verdictOn } from '../judge/verdict.ts';
+import { contextOf, findingsOf } from './explain.ts';
+import { type Finding, wastedUnitsOf } from './finding.ts';
+import { doubtSentences } from './words/doubts.ts';
+
+/** Whether a client behaved. */
+export interface Report {
+  /** `fail` on any error. Else `inconclusive` if there are `doubts`. Else `pass`. */
+  verdict: Verdict;
+  /** The bill. */
+  units: number;
+  /** The part of it that was billed twice or never used, with each unit counted once. */
+  wastedUnits: number;
+  /** How many attempts were judged. */
+  attemptCount: number;
+  /** Errors first. */
+  findings: Finding[];
+  /** The rules that should have fired and have not. */
+  unfired: RuleStatus[];
+  /** Why this run cannot show that the client is sound, a sentence each. */
+  doubts: string[];
+  /** The latest requests that went to an unknown path, had the wrong method, or never sent their body. */
+  strays: Stray[];
+}
+
+export interface JudgeOptions extends Leniency {
+  /** The run goes on, so a retry that has not come is no finding yet. */
+  live?: boolean;
+}
+
+/** Judges a journal alone. */
+export function journalReport(
+  { units, ...journal }: Pick<History, 'attempts' | 'dropped' | 'strays' | 'rules'> & { units: number },
+  options: JudgeOptions = {},
+): Report {
+  const history = historyOf({ ...journal, isLive: options.live ?? false });
+  const judgement = judge(history);
+  const { verdict, counted } = verdictOn(judgement, options);
+  const findings = findingsOf(counted, contextOf(judgement.record));
+  return {
+    verdict,
+    units,
+    wastedUnits: wastedUnitsOf(findings),
+    attemptCount: history.attempts.length,
+    findings,
+    unfired: unfiredRules(history),
+    doubts: doubtSentences(judgement.doubts, history),
+    strays: history.strays,
+  };
+}

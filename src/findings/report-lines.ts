@@ -1,0 +1,83 @@
+import { printable } from '../input/printable.ts';
+import type { Attempt } from '../journal/attempt.ts';
+import { describeUnits } from '../journal/describe.ts';
+import { summaryTable } from '../journal/timeline.ts';
+import type { Finding } from './finding.ts';
+import { type FindingGroup, groupFindings, offendingRequestId } from './finding-groups.ts';
+import type { Report } from './journal-report.ts';
+import { counted, someRows, strayNotes } from './phrases.ts';
+
+/** The rest are in the JSON. */
+export const MAX_ROWS_NAMED = 200;
+const MAX_REQUEST_LINE = 200;
+
+/** A report as plain text, for a test's failure. Each harm appears once, with one finding as its example. */
+export function reportLines(report: Report, attempts: readonly Attempt[]): string[] {
+  const notes = [...report.doubts, ...strayNotes(report.strays)];
+  return [
+    `noryo-sim's verdict is ${report.verdict}: ${tally(report)}.`,
+    ...groupFindings(report.findings).flatMap((group) => ['', ...groupLines(group, attempts)]),
+    ...(notes.length > 0 ? ['', ...notes] : []),
+  ];
+}
+
+export function groupLines(group: FindingGroup, attempts: readonly Attempt[]): string[] {
+  const { harm, severity, instances, units, rows } = group;
+  const [finding] = instances;
+  const request = offendingRequest(finding, attempts);
+  const details = [
+    ...summaryTable(finding.attempts, { maxRows: 10, events: finding.events }),
+    ...(request ? requestLines(request).map((line, index) => (index === 0 ? 'sent: ' : '      ') + line) : []),
+    `requests: ${someRequestIds(finding)}`,
+    `cost: ${describeUnits(units)}${instances.length > 1 ? ` in all ${instances.length} findings` : ''}`,
+    ...(rows.length > 0 ? [`rows: ${someRows(rows, MAX_ROWS_NAMED)}`] : []),
+    ...(finding.cause ? [`cause: ${finding.cause}`] : []),
+    `rule: ${describeRule(finding)}`,
+    `fix: ${finding.fix}`,
+    ...(hasOtherNames(group) ? [`mistakes: ${mistakeNames(group)}`] : []),
+    ...(instances.length > 1 ? [`and ${instances.length - 1} more like it`] : []),
+  ];
+  return [`${harm} (${severity}): ${finding.message}`, ...details.map((line) => `  ${line}`)];
+}
+
+function hasOtherNames({ findings }: FindingGroup): boolean {
+  return findings.some(({ mistake, harm }) => mistake !== harm);
+}
+
+/** What JSON, `--allow` and the matchers call a harm's findings. */
+export function mistakeNames({ findings }: FindingGroup): string {
+  return [...new Set(findings.map(({ mistake }) => mistake))].join(', ');
+}
+
+export function offendingRequest(finding: Finding, attempts: readonly Attempt[]): Attempt | undefined {
+  const wanted = offendingRequestId(finding);
+  return attempts.find(({ requestId }) => requestId === wanted);
+}
+
+/** A request in brief: its path, its key or whatever header was meant for one, and the start of its body. */
+export function requestLines({ path, headers, body }: Attempt): string[] {
+  const telling = Object.entries(headers).filter(([name]) => /idem|transaction/.test(name));
+  const oneLine = body
+    .slice(0, 10 * MAX_REQUEST_LINE)
+    .replace(/\s*\n\s*/g, ' ')
+    .trim();
+  return [`POST ${path}`, ...telling.map(([name, value]) => `${name}: ${value}`), ...(oneLine ? [oneLine] : [])].map(
+    (line) => printable(line.length > MAX_REQUEST_LINE ? `${line.slice(0, MAX_REQUEST_LINE - 1)}…` : line),
+  );
+}
+
+export function tally({ attemptCount, units, wastedUnits, findings }: Report): string {
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const found = `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
+  const wasted = wastedUnits > 0 ? `, ${wastedUnits} wasted` : '';
+  return `${counted(attemptCount, 'attempt')}, ${describeUnits(units)} billed${wasted}, ${found}`;
+}
+
+export function describeRule({ rule }: Finding): string {
+  return `${rule.id} (${rule.basis}). ${rule.text}`;
+}
+
+export function someRequestIds({ requestIds }: Finding): string {
+  const more = requestIds.length > 2 ? ` and ${requestIds.length - 2} more` : '';
+  return requestIds.slice(0, 2).join(', ') + more;
+}

@@ -1,0 +1,131 @@
+import { CREATE_PATH } from '../../contract/call.ts';
+import { printable } from '../../input/printable.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { describeClientSaw } from '../../journal/describe.ts';
+import type { Doubt, Gap } from '../../judge/doubts.ts';
+import type { ClientRun, History } from '../../judge/history.ts';
+import { MIN_CROWD } from '../../judge/questions/protocol/pauses.ts';
+import { exampleOf } from '../../judge/rows/row.ts';
+import { stuckAttempt } from '../../judge/run-endings.ts';
+import { wasRefused } from '../../judge/what-client-knew.ts';
+import { formatDuration } from '../../time/duration.ts';
+import { counted, someRows, strayNotes } from '../phrases.ts';
+import { explainUnfired } from '../unfired-rules.ts';
+import type { Context } from './wording.ts';
+
+const KEEPS_STATE =
+  'If the client remembers what it has done, keep that in NORYO_SIM_STATE_DIR, or clear it with --before.';
+
+/** Why a run proves nothing, and what to try. */
+export function doubtSentences(doubts: Doubt[], history: History): string[] {
+  const { attempts, baseline, runs } = history;
+  const sentences = doubts.flatMap((doubt) => sentenceFor(doubt, history));
+  const didLess = runs[0]?.exitCode === 0 && attempts.length > 0 && attempts.length < (baseline?.length ?? 0);
+  return doubts.some(({ why }) => why === 'unfired') && didLess ? [...sentences, KEEPS_STATE] : sentences;
+}
+
+function sentenceFor(doubt: Doubt, history: History): string | string[] {
+  switch (doubt.why) {
+    case 'no-attempt':
+      return whyNoAttempt(history);
+    case 'never-released':
+      return 'A hold was never released, since check arms only the faults of a scenario and plays no steps. Use slow-engine for a wait that ends by itself.';
+    case 'too-many-attempts':
+      return 'The command was stopped. Raise --max-attempts.';
+    case 'kill-missed':
+      return 'The kill did not reach the process that made the call. Start that process with --service, or as the command itself. A signal does not reach into a container, or through a proxy.';
+    case 'results-unread':
+      return (history.afterLifting ?? history).results?.failure ?? [];
+    case 'dropped':
+      return `The journal dropped ${counted(history.dropped, 'attempt')}. Raise the journalLimit setting.`;
+    case 'service-died': {
+      const { exitCode } =
+        history.events.findLast(({ kind, process }) => kind === 'exit' && process === 'service') ?? {};
+      const hint = exitCode === 0 ? 'It must stay in the foreground until it is stopped.' : 'Its output may say why.';
+      return `The service exited ${exitCode} by itself${doubt.run.neverReady ? ', before it was ready' : ''}. ${hint}`;
+    }
+    case 'never-ready': {
+      const printed = doubt.run.neverReady?.slice(-3).map((line) => `  ${line}`) ?? [];
+      const said = `The service was not ready after ${formatDuration(doubt.run.durationMs)}: --ready never exited 0. See that it asks the service on NORYO_SIM_SERVICE_PORT, or raise --time-limit.`;
+      return [said, ...(printed.length > 0 ? ['It last printed:', ...printed] : [])].join('\n');
+    }
+    case 'out-of-time':
+      return whyTimeRanOut(doubt.run);
+    case 'new-refusal': {
+      const what = doubt.run.isService ? 'The service got' : `The command exited ${doubt.run.exitCode} after`;
+      return `${what} ${describeRefusal(doubt.attempt)}. See that it sends the same data each time.`;
+    }
+    case 'crashed': {
+      const detail = printable(doubt.attempts[0]?.noryoDid?.detail ?? '');
+      return `An attempt got 500 simulator_error. That is the simulator's fault, not the client's. ${detail}`.trimEnd();
+    }
+    case 'unfinished':
+      return `${counted(doubt.attempts.length, 'attempt')} had not finished. Wait longer, or release what is held.`;
+    case 'late-work': {
+      const names = doubt.works
+        .map(exampleOf)
+        .map(({ transactionId, descriptor }) => transactionId ?? descriptor ?? '');
+      return `The service did work that it had not done in happy-path: ${someRows(names)}. So the two bills cannot be compared. Raise --idle above its longest pause between jobs, and give it the same work each time.`;
+    }
+    case 'unfired':
+      return explainUnfired(doubt.rules, history.attempts);
+  }
+}
+
+/** What a trial could not show. */
+export function gapSentence(gap: Gap, { namesOf }: Context): string {
+  switch (gap.why) {
+    case 'small-crowd':
+      return `The client retried ${counted(gap.count, 'attempt')} that it had sent at once. It takes ${MIN_CROWD} to judge its jitter.`;
+    case 'rows-waiting':
+      return `The client was stopped, or told to wait, before it had finished ${someRows(namesOf(gap.rows))}. That may be lost, or only waiting.`;
+    case 'retry-cut-short':
+      return `The client stopped at a blocked row before it had retried ${someRows(namesOf(gap.rows))}. It finished that once it was run again.`;
+  }
+}
+
+/** What `happy-path` lacks to serve as a baseline. */
+export function shortfallSentence({ attempts, runs: [run] }: History): string {
+  const refused = attempts.find(wasRefused);
+  const lack = run?.exitCode ? `the command exited ${run.exitCode}` : 'no attempt got a 200';
+  return `With no fault armed, ${lack}.${refused ? ` Noryo answered ${describeRefusal(refused)}.` : ''}`;
+}
+
+function whyNoAttempt({ strays, baseline, runs: [run] }: History): string {
+  if (!run) return "No attempt arrived. Check the client's URL and credential.";
+  const client = run.isService ? 'service' : 'command';
+  const handshake = strays.find(({ reason }) => reason === 'handshake-failed');
+  const unreadable = strays.find(({ reason }) => reason === 'unreadable-request');
+  if (unreadable) return `The ${client} made no attempt, because ${unreadable.cause}.`;
+  if (handshake) {
+    return `The ${client} made no attempt, because ${handshake.cause}. check has set the usual variables for Node, Python, curl, Go and Java. If the client has roots of its own, add the file in NORYO_SIM_CA_FILE to them.`;
+  }
+  if (strays.length > 0 && !baseline) {
+    return `The ${client} made no attempt. ${strayNotes(strays).join(' ')} NORYO_BASE_URL is an origin: POST to ${CREATE_PATH} below it.`;
+  }
+  if (baseline) return `The ${client} made no attempt this time. ${KEEPS_STATE}`;
+  const remedy = 'read its base URL from NORYO_BASE_URL, or give --port if its URL is fixed.';
+  if (run.exitCode) {
+    const hint = run.isService
+      ? 'If the service was not listening yet, give --ready.'
+      : `If it called another address, have it ${remedy}`;
+    return `The command failed, with exit code ${run.exitCode}, and ${run.isService ? 'the service ' : ''}never called the simulator. Its output may say why. ${hint}`;
+  }
+  if (run.isService)
+    return `The service never called the simulator. If it is slow to find its work, raise --idle. Otherwise have it ${remedy}`;
+  return `The command ${run.exitCode === 0 ? 'exited 0' : 'reached the time limit'} and never called the simulator. Have it ${remedy}`;
+}
+
+function whyTimeRanOut(run: ClientRun): string {
+  const [client, limit] = [run.isService ? 'service' : 'command', formatDuration(run.durationMs)];
+  if (stuckAttempt(run)) {
+    return `The ${client} was still waiting for an answer after ${limit}. It has a longer timeout, or none. Shorten the timeout for this check, or give a --time-limit that it should beat.`;
+  }
+  return run.isService
+    ? `The service or its command was still at work after ${limit}. Raise --time-limit, or give it less to do.`
+    : `The command was still running after ${limit}. Raise --time-limit, or shorten the client's timeout and pauses for this check. If it never exits, run it with --service.`;
+}
+
+function describeRefusal(attempt: Attempt): string {
+  return `${describeClientSaw(attempt)}: ${printable(attempt.noryoDid?.detail ?? '')}`;
+}

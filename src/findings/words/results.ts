@@ -1,0 +1,97 @@
+import { quoted } from '../../input/printable.ts';
+import { groupBy } from '../../judge/operations.ts';
+import type { RowRecord } from '../../judge/rows/record.ts';
+import type { StoredRow } from '../../judge/rows/stored-row.ts';
+import { type Version, versionsOf } from '../../judge/rows/versions.ts';
+import { afterEmptyRefresh } from '../causes/lost-rows.ts';
+import { counted, someRows } from '../phrases.ts';
+import type { Wordings } from './wording.ts';
+
+const MIXED_UP =
+  'Keep each answer with the request that it answers. Concurrent answers arrive in any order, so never pair them with rows by position.';
+const NEVER_GIVEN =
+  'Store only a whole 200 that is JSON and has an id. After an error, leave the row empty and the job queued.';
+
+export const RESULTS: Wordings<'result-wrong' | 'result-stale' | 'result-duplicated' | 'results-incomplete'> = {
+  'result-wrong': {
+    summary: 'A stored row holds what Noryo never gave for it.',
+    rule: 'A20',
+    fix: `Store the id, the merchant and the revision as Noryo gave them. ${NEVER_GIVEN} If rows outlive a trial, clear them with --before.`,
+    tell({ attempts, rows, wrong: { entry, mistakenFor } }, { record, namesOf }) {
+      const own = versionsOf(attempts);
+      const right = own.findLast(({ isResult }) => isResult);
+      const { byId, byMerchant } = everyVersionIn(record);
+      const sources = [
+        byId.get(entry.id ?? ''),
+        entry.merchant === right?.merchant ? [] : byMerchant.get(entry.merchant ?? ''),
+      ];
+      const other = sources
+        .flatMap((versions) => versions?.[0] ?? [])
+        .find(({ id }) => !own.some((one) => one.id === id));
+      const whose = other
+        ? ` That is the result of ${quoted(other.attempt.transactionId ?? other.attempt.descriptor)}.`
+        : '';
+      const gave = right ? `Noryo gave ${describe(entry, right)}` : 'Noryo gave it no result';
+      const emptied = (mistakenFor || !entry.merchant) && afterEmptyRefresh(attempts);
+      return {
+        message: `The row for ${someRows(namesOf(rows))} holds ${describe(entry, entry)}, but ${gave}.${whose}`,
+        ...(emptied || (other ? { fix: MIXED_UP } : right ? {} : { fix: NEVER_GIVEN })),
+      };
+    },
+  },
+  'result-stale': {
+    summary: 'A stored row is older than what the client was given.',
+    rule: 'D5',
+    fix: 'Store each refresh, and write a result only if its revision is higher than the stored one. A create that is sent again under its key replays its first answer, however many refreshes came since.',
+    tell: ({ rows, stale: { held, given } }, { namesOf }) => ({
+      message: `The row for ${someRows(namesOf(rows))} holds revision ${held}, though the client was given revision ${given}.`,
+    }),
+  },
+  'result-duplicated': {
+    summary: 'A transaction is stored more often than when nothing fails.',
+    rule: 'A20',
+    fix: 'Store by the transaction id, with a unique index and an upsert, so that a job which runs twice leaves one row.',
+    tell: ({ rows, count, usualCount }, { namesOf }) => ({
+      message: `There are ${count} rows for ${someRows(namesOf(rows))}, against ${usualCount} when nothing fails.`,
+    }),
+  },
+  'results-incomplete': {
+    summary: '--results shows too little to judge what is stored.',
+    rule: 'A20',
+    fix: 'Have --results print a row for each transaction. If the client really stores nothing for these, allow this warning.',
+    tell({ rows = [] }, { namesOf }) {
+      if (rows.length > 0) {
+        return {
+          message: `--results shows nothing for ${counted(rows.length, 'billed transaction')}: ${someRows(namesOf(rows))}. No trial will miss what happy-path does not store.`,
+        };
+      }
+      return {
+        message:
+          "--results has no column for Noryo's id, the merchant or the revision, so it shows only which rows exist.",
+        fix: 'Name at least one column id, merchant or revision, as in: SELECT merchant_name AS merchant.',
+      };
+    },
+  },
+};
+
+type Versions = Map<string, Version[]>;
+const indexes = new WeakMap<RowRecord, { byId: Versions; byMerchant: Versions }>();
+
+/** Made once for a trial, however many of its rows are wrong. */
+function everyVersionIn(record: RowRecord): { byId: Versions; byMerchant: Versions } {
+  const known = indexes.get(record);
+  if (known) return known;
+  const all = versionsOf(record.history.attempts);
+  const index = { byId: groupBy(all, ({ id }) => id), byMerchant: groupBy(all, ({ merchant }) => merchant) };
+  indexes.set(record, index);
+  return index;
+}
+
+/** A result, by the columns that the entry has. */
+function describe(entry: StoredRow, { id, merchant, revision }: StoredRow | Version): string {
+  return [
+    ...(entry.merchant === undefined ? [] : [merchant ? quoted(merchant) : 'no merchant']),
+    ...(entry.revision ? [`revision ${quoted(Number(revision) || revision)}`] : []),
+    ...(entry.id ? [`id ${quoted(id)}`] : []),
+  ].join(', ');
+}

@@ -1,0 +1,29 @@
+import type { Break } from '../../judge/break.ts';
+import type { MistakeName } from '../../judge/mistakes.ts';
+import type { RowRecord } from '../../judge/rows/record.ts';
+import type { Row } from '../../judge/rows/row.ts';
+import type { RuleId } from '../contract-rules.ts';
+
+/** What there is to know when a break is put in words. */
+export interface Context {
+  record: RowRecord;
+  namesOf(rows?: readonly Row[]): string[];
+  /** Why rows were lost in this trial. One cause serves every mistake that tells of the loss. */
+  loss(): Advice;
+}
+
+/** Where it differs from a mistake's usual. */
+export interface Advice {
+  cause?: string;
+  fix?: string;
+  rule?: RuleId;
+}
+
+export interface Wording<Name extends MistakeName> {
+  summary: string;
+  rule: RuleId;
+  fix: string;
+  tell(found: Break<Name>, context: Context): Advice & { message: string };
+}
+
+export type Wordings<Names extends MistakeName> = { [Name in Names]: Wording<Name> };

@@ -1,0 +1,103 @@
+import type { RuleStatus } from '../faults/rule.ts';
+import type { Attempt, Stray } from '../journal/attempt.ts';
+import type { TimelineEvent } from '../journal/timeline.ts';
+import type { StoredResults } from './rows/stored-row.ts';
+
+/** Everything that the judge is told. A journal alone has no runs, no baseline and no results. */
+export interface History {
+  attempts: readonly Attempt[];
+  /** How many attempts the journal no longer holds. */
+  dropped: number;
+  strays: Stray[];
+  /** Those that are still armed, or were disarmed before they fired. */
+  rules: readonly RuleStatus[];
+  /** The ids of the rules that need not fire. */
+  optionalRules: readonly string[];
+  /** More attempts may come, so a retry that has not come is no break yet. */
+  isLive: boolean;
+  runs: ClientRun[];
+  /** What happened to the client's processes, in order. */
+  events: readonly TimelineEvent[];
+  /** The attempts of `happy-path`. Null in that trial itself. */
+  baseline: readonly Attempt[] | null;
+  /** Null without `--results`. */
+  results: StoredResults | null;
+  /** How things stood once a failure that never ends had been lifted, and the client had had another go. */
+  afterLifting: AfterLifting | null;
+  /** What the user expects `happy-path` to bill. */
+  expectedUnits: number | null;
+  /** The user chose the time limit, and so has said how long a wait is too long. */
+  hasOwnTimeLimit: boolean;
+  /** The user has said that the client leaves its retries to a queue or to cron. */
+  hasReruns: boolean;
+  /** Whether the process that makes the calls is among those that a kill reaches. Null if the system cannot tell. */
+  killsReachCaller: boolean | null;
+  /** The client could not connect for a while, so it may have made attempts that never arrived. */
+  wasUnreachable: boolean;
+  /** The client had no reason to trust the simulator's certificate, and should have sent nothing. */
+  isUntrusted: boolean;
+}
+
+/** One go at the client's work. It may take several processes, which are judged as one. */
+export interface ClientRun {
+  /** Those that arrived during it. */
+  attempts: Attempt[];
+  /** The command's last. Null if `check` stopped it, or there is no command. Death by a signal counts as a shell counts it. */
+  exitCode: number | null;
+  stoppedBy: 'time-limit' | 'max-attempts' | 'strays' | 'service-died' | null;
+  /** A service does the work, so the command's exit code says nothing of it. */
+  isService: boolean;
+  /** After a kill or a failure, whatever failed was started again until the time limit. */
+  isSupervised: boolean;
+  /** If a service never got ready, what `--ready` last printed. */
+  neverReady: string[] | null;
+  /** The hung or stalled attempts on which it was still waiting when it was stopped. */
+  hung: Attempt[];
+  /** The operation's attempts, if one went past the most allowed. */
+  runaway: Attempt[];
+  durationMs: number;
+}
+
+export interface AfterLifting extends Pick<History, 'attempts' | 'results'> {
+  exitCode: number | null;
+}
+
+export function historyOf(known: Partial<History> & Pick<History, 'attempts'>): History {
+  return {
+    dropped: 0,
+    strays: [],
+    rules: [],
+    optionalRules: [],
+    isLive: false,
+    runs: [],
+    events: [],
+    baseline: null,
+    results: null,
+    afterLifting: null,
+    expectedUnits: null,
+    hasOwnTimeLimit: false,
+    hasReruns: false,
+    killsReachCaller: null,
+    wasUnreachable: false,
+    isUntrusted: false,
+    ...known,
+  };
+}
+
+/** Exit 0 says that the work is done, unless the command only hands it to a service. */
+export function claimsSuccess(run: ClientRun | undefined): boolean {
+  return run?.exitCode === 0 && !run.isService;
+}
+
+/** The attempts on which the simulator itself failed. */
+export function crashedAttempts({ attempts }: History): Attempt[] {
+  return attempts.filter(
+    ({ noryoDid, clientSaw }) => noryoDid?.outcome === 'crashed' || clientSaw?.code === 'simulator_error',
+  );
+}
+
+/** Every attempt is in it, none is still held, and none met an error of ours. Only then can an outcome be judged. */
+export function isWhole(history: History): boolean {
+  const isHeld = history.runs.length > 0 && history.attempts.some(({ state }) => state === 'held');
+  return history.dropped === 0 && !history.isLive && !isHeld && crashedAttempts(history).length === 0;
+}

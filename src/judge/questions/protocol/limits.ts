@@ -1,0 +1,18 @@
+import type { Break } from '../../break.ts';
+import type { RowRecord } from '../../rows/record.ts';
+import { stuckAttempt } from '../../run-endings.ts';
+
+/** A client has a timeout, and gives up in the end. */
+export function limitBreaks({ history: { runs, hasOwnTimeLimit, isUntrusted }, rows }: RowRecord): Break[] {
+  const blocks = new Set(rows.map(({ block }) => block));
+  return runs.flatMap((run): Break[] => {
+    if (run.runaway.length > 0) return [{ mistake: 'unbounded-retries', attempts: run.runaway, run }];
+    const stuck = stuckAttempt(run);
+    // Our own limit says nothing of how long a timeout may be.
+    if (stuck && !hasOwnTimeLimit) return [];
+    if (stuck) return [{ mistake: 'no-timeout', attempts: [stuck], wasted: [stuck], run, isTimingSensitive: true }];
+    if (run.stoppedBy !== 'time-limit' || isUntrusted || !blocks.has('failing') || blocks.has('postponed')) return [];
+    const attempts = run.attempts.filter(({ effects }) => effects.length > 0);
+    return [{ mistake: 'still-retrying', attempts, run, isTimingSensitive: true }];
+  });
+}

@@ -1,0 +1,104 @@
+import type { Attempt } from '../../../journal/attempt.ts';
+import type { Break, Pair } from '../../break.ts';
+import { inARow, type Operation, pairsOf } from '../../operations.ts';
+import type { Callers } from '../../rows/callers.ts';
+import type { RowRecord } from '../../rows/record.ts';
+import { endedMs, gotResult, isSameDay, isUnconfirmed } from '../../what-client-knew.ts';
+
+/** How much too early a retry may come. */
+const GRACE_MS = 50;
+/** This many retries in a row, each this soon after its failure, are a storm. */
+export const STORM = { retries: 5, withinMs: 20 };
+/** Fewer retries than this may come together by chance. */
+export const MIN_CROWD = 8;
+/** Threads that sleep equally long wake within this of each other. */
+const TOGETHER_MS = 12;
+/** An event loop takes longer to send them all, but keeps their order. Jitter would shuffle it. */
+const IN_FILE_MS = 150;
+const IN_ORDER_SHARE = 0.9;
+const MAX_COMPARED = 200;
+
+/** A retry waits out `Retry-After`, follows a pause, and does not come in a crowd. */
+export function pauseBreaks(record: RowRecord): Break[] {
+  const repeated = record.operations.filter(({ length }) => length > 1);
+  const breaks = repeated.flatMap((one) => [...earlyReturn(one, record.callers), ...storm(one, record.callers)]);
+  return [...breaks, ...noJitter(crowdIn(record) ?? [])].map((found) => ({ ...found, isTimingSensitive: true }));
+}
+
+/** An attempt is early if every caller that may have sent it had been told to wait. */
+function earlyReturn(operation: Operation, callers: Callers): Break[] {
+  const count = operation.some(askedMs) ? callers.countOf(operation) : 1;
+  const toldToWait: Attempt[] = [];
+  for (const [index, attempt] of operation.entries()) {
+    const busy = toldToWait[toldToWait.length - count];
+    if (busy && attempt.arrivedMs < dueMs(busy) && callers.remembers(busy, attempt)) {
+      if (returnsOnTime(busy, operation.slice(index))) return [];
+      return [{ mistake: 'retry-after-ignored', attempts: operation, pair: [busy, attempt] }];
+    }
+    if (askedMs(attempt) > 0) toldToWait.push(attempt);
+  }
+  return [];
+}
+
+/**
+ * A twin that was already on its way looks like an early retry, until the caller that was told to wait comes back:
+ * on time, and when no failure since has called for another attempt so soon.
+ */
+function returnsOnTime(busy: Attempt, fromEarlyOne: Attempt[]): boolean {
+  return pairsOf(fromEarlyOne).some(
+    ([previous, attempt]) =>
+      attempt.arrivedMs >= dueMs(busy) &&
+      isSameDay(busy, attempt) &&
+      (gotResult(previous) || (askedMs(previous) > 0 && attempt.arrivedMs >= dueMs(previous))),
+  );
+}
+
+function askedMs({ clientSaw }: Attempt): number {
+  return clientSaw?.retryAfterMs ?? 0;
+}
+
+function dueMs(busy: Attempt): number {
+  return endedMs(busy) + askedMs(busy) - GRACE_MS;
+}
+
+function storm(operation: Operation, callers: Callers): Break[] {
+  // A timeout is a pause of its own, and other rows under one key are no retries.
+  const isInstant = (failed: Attempt, next: Attempt): boolean =>
+    !gotResult(failed) &&
+    failed.clientSaw?.outcome !== 'gave-up' &&
+    failed.inputHash === next.inputHash &&
+    next.arrivedMs - endedMs(failed) < STORM.withinMs &&
+    callers.remembers(failed, next);
+  const isStorm =
+    operation.length > STORM.retries && inARow(operation, STORM.retries * callers.countOf(operation), isInstant);
+  return isStorm ? [{ mistake: 'retry-storm', attempts: operation }] : [];
+}
+
+/** The attempts that were held and then failed at one instant, each with its retry. Null if none was. */
+export function crowdIn({ operations, history: { runs }, callers }: RowRecord): Pair[] | null {
+  const wasGathered = (attempt: Attempt): boolean =>
+    isUnconfirmed(attempt) && attempt.effects.some(({ effect, point }) => effect === 'held' && point === 'delivery');
+  const gathered = runs.length > 0 ? operations.filter(([first]) => wasGathered(first)) : [];
+  const pairs = gathered.flatMap(([failed, retry]): Pair[] =>
+    retry && failed.clientSaw?.outcome === 'answer' && callers.remembers(failed, retry) ? [[failed, retry]] : [],
+  );
+  return gathered.length > 0 ? pairs.slice(0, MAX_COMPARED) : null;
+}
+
+function noJitter(pairs: Pair[]): Break[] {
+  if (pairs.length < MIN_CROWD) return [];
+  const arrivals = pairs.map(([, retry]) => retry.arrivedMs).sort((one, other) => one - other);
+  const at = (share: number): number => arrivals[Math.round(share * (arrivals.length - 1))] as number;
+  const spreadMs = at(0.9) - at(0.1);
+  // A client that was slow to send them the first time is no quicker now.
+  const sendingMs = (pairs.at(-1) as Pair)[0].arrivedMs - (pairs[0] as Pair)[0].arrivedMs;
+  const isInFile =
+    spreadMs < IN_FILE_MS + 2 * sendingMs && shareInOrder(pairs.map(([, retry]) => retry.sequence)) >= IN_ORDER_SHARE;
+  return spreadMs < TOGETHER_MS || isInFile ? [{ mistake: 'no-jitter', attempts: pairs.flat(), pairs }] : [];
+}
+
+/** Of all pairs of these numbers, the share in which the earlier is the lower. */
+function shareInOrder(numbers: number[]): number {
+  const inOrder = numbers.flatMap((number, index) => numbers.slice(index + 1).map((later) => number < later));
+  return inOrder.filter(Boolean).length / inOrder.length;
+}

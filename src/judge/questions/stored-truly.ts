@@ -1,0 +1,47 @@
+import type { Break } from '../break.ts';
+import { claimsSuccess } from '../history.ts';
+import { type RowRecord, rowsLeft } from '../rows/record.ts';
+import type { Row } from '../rows/row.ts';
+import type { Stored } from '../rows/stored.ts';
+import { versionsOf } from '../rows/versions.ts';
+
+/** A row holds the newest result that Noryo gave for it. */
+export function storedTruly(record: RowRecord): Break[] {
+  const { attempts, runs } = record.history;
+  // With no attempt at all, what is stored is left from an earlier trial, and that has a doubt of its own.
+  if (attempts.length === 0) return [];
+  const isTimingSensitive = !claimsSuccess(runs.at(-1));
+  const staleRows = new Set(rowsLeft(record, 'isStale'));
+  const breaks = record.stored.flatMap(({ rows, attempts, wrong, stale }): Break[] => {
+    if (wrong) return [{ mistake: 'result-wrong', attempts, rows, wasted: attempts, wrong }];
+    if (!stale || !rows.some((row) => staleRows.has(row))) return [];
+    const wasted = versionsOf(attempts).flatMap(({ revision, attempt }) => (revision > stale.held ? attempt : []));
+    return [{ mistake: 'result-stale', attempts, rows, wasted, stale, isTimingSensitive }];
+  });
+  return [...breaks, ...incomplete(record)];
+}
+
+/** Whether `--results` has a column that can be held against what Noryo gave. */
+export function canCompare({ stored }: RowRecord): boolean {
+  const entries = stored.flatMap((one) => one.entries);
+  return entries.some(({ id, merchant, revision }) => [id, merchant, revision].some((cell) => cell !== undefined));
+}
+
+/** No trial can miss what `happy-path` does not show. */
+function incomplete(record: RowRecord): Break[] {
+  const { baseline, runs } = record.history;
+  const hasEnded = runs.every(({ stoppedBy, exitCode }) => stoppedBy === null && !exitCode);
+  if (baseline || !hasEnded || record.stored.every(({ entries }) => entries.length === 0)) return [];
+  const rows = record.stored.flatMap(unshownRows);
+  const attempts = rows.flatMap((row) => row.attempts);
+  const uncompared = record.stored.flatMap((one) => one.attempts).slice(0, 1);
+  return [
+    ...(rows.length > 0 ? [{ mistake: 'results-incomplete', attempts, rows } as const] : []),
+    ...(canCompare(record) ? [] : [{ mistake: 'results-incomplete', attempts: uncompared, rows: [] } as const]),
+  ];
+}
+
+/** A client need not store that Noryo found no merchant. */
+function unshownRows({ rows, entries }: Stored): Row[] {
+  return rows.filter(({ attempts }) => versionsOf(attempts).some(({ merchant }) => merchant)).slice(entries.length);
+}

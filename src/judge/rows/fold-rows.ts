@@ -1,0 +1,96 @@
+import type { Attempt } from '../../journal/attempt.ts';
+import type { History } from '../history.ts';
+import { groupBy, inOrder, lastOf, type Operation, scoped } from '../operations.ts';
+import { gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
+import { blocksIn } from './blocks.ts';
+import { exampleOf, type Row, type SameWork, type Work } from './row.ts';
+import { CREATE_LIKENESSES, refreshLikenesses, sameWork } from './same-work.ts';
+import { versionsOf } from './versions.ts';
+
+/** The baseline's rows, in its order, and then any that it lacks. */
+export function foldRows(history: History, sent: Operation[], usual: Operation[]): Row[] {
+  const on = (route: Attempt['route'], operations: Operation[]): Operation[] =>
+    operations.filter(([first]) => first.route === route);
+  const wasDelivered = deliveryTest(history);
+  const creates = sameWork(on('create', sent), on('create', usual), CREATE_LIKENESSES);
+  const [sentRows, usualRows] = [
+    rowsById(creates.map(({ operations }) => operations)),
+    rowsById(creates.map(({ usual }) => (usual ? [usual] : []))),
+  ];
+  const inBaseline = new Set(usual.map(([first]) => first));
+  const rowOf = (refresh: Attempt): number | undefined =>
+    (inBaseline.has(refresh) ? usualRows : sentRows).get(idOf(refresh) ?? '');
+  const refreshes = sameWork(on('refresh', sent), on('refresh', usual), refreshLikenesses(rowOf));
+  const refreshesOf = groupBy(refreshes, (work) => String(rowOf(exampleOf(work))));
+
+  const rows = creates.map((same, place): [Work, ...Work[]] => {
+    const create = workOf(same, wasDelivered);
+    const own = refreshesOf.get(String(place))?.map((refresh) => workOf(refresh, wasDelivered)) ?? [];
+    if (own.length > 0) settleRefreshes(own, create, create.attempts.filter(wasDelivered));
+    return [create, ...own];
+  });
+  // A report may be filtered to refreshes, and a refresh may name no transaction at all.
+  const orphans = refreshesOf.get('undefined')?.map((same): [Work] => [workOf(same, wasDelivered)]) ?? [];
+  const all = [...rows, ...orphans];
+  const blockOf = blocksIn(all.flat(), history);
+  return all.map((works) => ({
+    works,
+    attempts: inOrder(works.map(({ attempts }) => attempts)),
+    block: works.map(blockOf).find(Boolean) ?? null,
+  }));
+}
+
+/** A process that got SIGKILL before its answer was written never read it. Stored rows, if there are any, show that better. */
+function deliveryTest({ killsReachCaller, results }: History): (attempt: Attempt) => boolean {
+  if (!killsReachCaller || results) return gotResult;
+  return (attempt) => gotResult(attempt) && !attempt.effects.some(({ signal }) => signal === 'SIGKILL');
+}
+
+function workOf({ usual, operations }: SameWork, wasDelivered: (attempt: Attempt) => boolean): Work {
+  const attempts = inOrder(operations);
+  const state = (): Work['state'] => {
+    if (attempts.some(wasDelivered)) return 'delivered';
+    if (usual && wasRefused(lastOf(usual)) && !usual.some(gotResult)) return 'unneeded';
+    if (attempts.length === 0) return 'unsent';
+    return wasRefused(attempts.at(-1) as Attempt) ? 'refused' : 'unconfirmed';
+  };
+  return { usual, operations, attempts, dueUnits: usual ? unitsOf(usual) : 0, state: state() };
+}
+
+/** What the answers to a row's create mean for its refreshes. */
+function settleRefreshes(refreshes: Work[], create: Work, answers: Attempt[]): void {
+  // A client may refresh only what came back a certain way: fresh, say, or partial.
+  const usualKind = create.usual?.filter(gotResult).map(kindOf)[0];
+  const cameAsUsual = answers.some((answer) => kindOf(answer) === usualKind);
+  const extra = refreshes.find(({ usual }) => !usual);
+  if (extra && create.attempts.some(wasAltered)) extra.dueUnits = 1;
+  const unconfirmed = refreshes.filter(({ state }) => state === 'unconfirmed');
+  for (const refresh of refreshes) if (refresh.state === 'unsent' && !cameAsUsual) refresh.state = 'unneeded';
+
+  // A create is free, and shows what a refresh whose answer was lost has done.
+  const seen = versionsOf(unconfirmed.length > 0 ? answers : []);
+  const newest = seen.toSorted((one, other) => one.revision - other.revision).at(-1);
+  for (const refresh of unconfirmed) {
+    const [lost] = versionsOf(refresh.attempts);
+    const isSeen =
+      lost && newest && newest.attempt.sequence > lost.attempt.sequence && newest.revision >= lost.revision;
+    if (isSeen) refresh.state = 'delivered';
+  }
+}
+
+function kindOf(answer: Attempt): string | undefined {
+  return wasAltered(answer) ? 'altered' : answer.noryoDid?.outcome;
+}
+
+function wasAltered({ effects }: Attempt): boolean {
+  return effects.some(({ effect }) => effect === 'altered');
+}
+
+/** Each transaction id, with the place of the row that used it. */
+function rowsById(rows: Operation[][]): Map<string | null, number> {
+  return new Map(rows.flatMap((operations, place) => operations.map(([first]) => [idOf(first), place] as const)));
+}
+
+function idOf(attempt: Attempt): string | null {
+  return attempt.transactionId === null ? null : scoped(attempt, attempt.transactionId);
+}

@@ -1,0 +1,107 @@
+// What "the same work" means. Nothing else decides it.
+import { canonicalDescriptor } from '../../contract/canonical-form.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { endedUnconfirmed, groupBy, lastOf, type Operation, scoped } from '../operations.ts';
+import { endedMs, gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
+import type { SameWork } from './row.ts';
+
+/** Names an attempt's work, or is null if it cannot. Equal names in two trials stand for the same work. */
+export type Likeness = (attempt: Attempt) => string | null;
+
+/** Equal for attempts of one trial that ask for the same thing, whatever their identifiers. */
+export const inputOf: Likeness = (attempt) => {
+  const input = attempt.route === 'refresh' ? attempt.path : attempt.inputHash;
+  return input === null ? null : scoped(attempt, input);
+};
+
+export const descriptorOf: Likeness = (attempt) =>
+  attempt.descriptor === null ? null : scoped(attempt, `${attempt.route} ${canonicalDescriptor(attempt.descriptor)}`);
+
+/** The closest first. Identifiers may be made anew on each run, and an input may hold today's date. */
+export const CREATE_LIKENESSES: Likeness[] = [
+  (attempt) => JSON.stringify([attempt.transactionId ?? attempt.key, inputOf(attempt)]),
+  inputOf,
+  (attempt) => attempt.transactionId && scoped(attempt, attempt.transactionId),
+  descriptorOf,
+];
+
+/** @param rowOf Tells which row a refresh, of this trial or of the baseline, is for. */
+export function refreshLikenesses(rowOf: (refresh: Attempt) => number | undefined): Likeness[] {
+  const ofRow: Likeness = (attempt) => rowOf(attempt)?.toString() ?? null;
+  return [(attempt) => ofRow(attempt)?.concat(` ${attempt.key}`) ?? null, ofRow, descriptorOf];
+}
+
+/** A work for each operation of the baseline, with the operations that did it here, and then any other work. */
+export function sameWork(sent: Operation[], usual: Operation[], likenesses: Likeness[]): SameWork[] {
+  const works = usual.map((operation) => ({ usual: operation, operations: [] as Operation[] }));
+  let unknown = sent;
+  for (const likeness of works.length > 0 ? likenesses : []) {
+    const alike = groupBy(works, (work) => likeness(work.usual[0]));
+    const named = groupBy(unknown, ([first]) => likeness(first));
+    for (const [name, operations] of named) shareOut(operations, alike.get(name) ?? []);
+    unknown = unknown.filter(([first]) => !alike.has(likeness(first) ?? ''));
+  }
+  for (const { operations } of works) operations.sort(([one], [other]) => one.sequence - other.sequence);
+
+  // A client whose inputs differ from run to run is held only to their number.
+  const others = likelySameWork(unknown).reverse();
+  for (const work of works) if (work.operations.length === 0) work.operations = others.pop()?.operations ?? [];
+  return [...works, ...others.reverse()];
+}
+
+/** Shares operations out among works that look alike, so that as few as possible are paid twice. */
+function shareOut(operations: Operation[], works: SameWork[]): void {
+  if (works.length === 0) return;
+  const unpaid = works.filter((work) => !work.operations.some(isBilled));
+  const billed = operations.filter(isBilled);
+  const placed = new Map<Operation, SameWork>();
+  const lost: Operation[] = [];
+  let [paid, repeats, lostAgain] = [0, 0, 0];
+  for (const operation of billed) {
+    // If some must be repeats, the likeliest is one that follows a lost answer.
+    const earlier = lost[lostAgain];
+    const isRepeat = earlier && lostAgain < billed.length - unpaid.length && endedBefore(earlier, operation);
+    if (isRepeat) lostAgain += 1;
+    const work = isRepeat ? placed.get(earlier) : (unpaid[paid++] ?? works[repeats++ % works.length]);
+    placed.set(operation, work as SameWork);
+    if (!operation.some(gotResult)) lost.push(operation);
+  }
+
+  // What was not billed is a try at a work that is still unpaid or, with none left, at the next that was paid.
+  const left = unpaid.slice(paid);
+  let [tries, next] = [0, 0];
+  for (const operation of operations) {
+    if (operation === billed[next]) next += 1;
+    const nextPaid = placed.get(billed[Math.min(next, billed.length - 1)] as Operation);
+    const work = placed.get(operation) ?? left[tries++ % left.length] ?? nextPaid ?? works[0];
+    work?.operations.push(operation);
+  }
+}
+
+/** With no baseline to count the purchases, an input that returns after it was left with no result is taken for the same. */
+function likelySameWork(operations: Operation[]): SameWork[] {
+  const latest = new Map<string | null, SameWork>();
+  const works: SameWork[] = [];
+  for (const operation of operations) {
+    const input = inputOf(operation[0]);
+    const earlier = input === null ? undefined : latest.get(input);
+    if (earlier && mayBeSentAgain(earlier.operations.at(-1) as Operation)) earlier.operations.push(operation);
+    else latest.set(input, works[works.push({ usual: null, operations: [operation] }) - 1] as SameWork);
+  }
+  return works;
+}
+
+/** A create that follows a plain refusal may be a second, equal purchase. A refresh has no such double. */
+function mayBeSentAgain(operation: Operation): boolean {
+  if (endedUnconfirmed(operation)) return true;
+  const isRefused = wasRefused(lastOf(operation)) && !operation.some(gotResult);
+  return isRefused && (isBilled(operation) || operation[0].route === 'refresh');
+}
+
+function isBilled(operation: Operation): boolean {
+  return unitsOf(operation) > 0;
+}
+
+function endedBefore(earlier: Operation, [later]: Operation): boolean {
+  return endedMs(lastOf(earlier)) <= later.arrivedMs;
+}

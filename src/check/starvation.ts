@@ -35,6 +35,10 @@ export class StarvationWatch {
     this.#resetsMs.push(elapsedMs());
   }
 
+  noteStall(fromMs: number, toMs: number): void {
+    this.#stalls.push({ fromMs, toMs });
+  }
+
   stop(): void {
     this.#cancel();
   }
@@ -65,7 +69,7 @@ export class StarvationWatch {
   #tick(): void {
     const dueMs = elapsedMs() + TICK_MS;
     this.#cancel = after(TICK_MS, () => {
-      if (elapsedMs() - dueMs >= STALL_MS) this.#stalls.push({ fromMs: dueMs - TICK_MS, toMs: elapsedMs() });
+      if (elapsedMs() - dueMs >= STALL_MS) this.noteStall(dueMs - TICK_MS, elapsedMs());
       this.#tick();
     });
   }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseRule } from '../../src/faults/parse-rule.ts';
@@ -108,6 +109,16 @@ test('a closed port is kept from other simulators until its own is closed', asyn
   await expect(startSimulator({ port: portOf(sim) })).rejects.toThrow('closed it only for a while');
   await sim.close();
   expect((await simulator({ port: portOf(sim) })).url).toBe(sim.url);
+});
+
+test.runIf(process.platform === 'linux')('a closed port stays bound, so the system gives it to nobody', async () => {
+  const sim = await simulator({ faults: ['refuse-connections:for=1h'] });
+  const address = `0100007F:${portOf(sim).toString(16).toUpperCase().padStart(4, '0')}`;
+  const isHeld = () => readFileSync('/proc/net/tcp', 'utf8').includes(`${address} ${address} 01`);
+  await expect.poll(isHeld).toBe(true);
+  expect((await sim.create({ key: 'k' })).ending).toBe('dead-connection');
+  await sim.disarm();
+  expect([(await sim.create({ key: 'k' })).status, isHeld()]).toEqual([200, false]);
 });
 
 test('a port that was taken meanwhile is reported, and opened once it is free', async () => {

@@ -35,13 +35,14 @@ export function refreshLikenesses(rowOf: (refresh: Attempt) => number | undefine
 export function sameWork(sent: Operation[], usual: Operation[], likenesses: Likeness[]): SameWork[] {
   const works = usual.map((operation) => ({ usual: operation, operations: [] as Operation[] }));
   let unknown = sent;
-  for (const likeness of works.length > 0 ? likenesses : []) {
+  for (const likeness of likenesses) {
+    if (works.length === 0 || unknown.length === 0) break;
     const alike = groupBy(works, (work) => likeness(work.usual[0]));
     const named = groupBy(unknown, ([first]) => likeness(first));
-    for (const [name, operations] of named) shareOut(operations, alike.get(name) ?? []);
+    for (const [name, same] of alike) shareOut(named.get(name) ?? [], same);
     unknown = unknown.filter(([first]) => !alike.has(likeness(first) ?? ''));
   }
-  for (const { operations } of works) operations.sort(([one], [other]) => one.sequence - other.sequence);
+  for (const { operations } of works) operations.sort(byArrival);
 
   // A client whose inputs differ from run to run is held only to their number.
   const others = likelySameWork(unknown).reverse();
@@ -51,19 +52,21 @@ export function sameWork(sent: Operation[], usual: Operation[], likenesses: Like
 
 /** Shares operations out among works that look alike, so that as few as possible are paid twice. */
 function shareOut(operations: Operation[], works: SameWork[]): void {
-  if (works.length === 0) return;
+  const placed = new Map(works.flatMap((work) => work.operations.map((operation) => [operation, work] as const)));
+  const isWaiting = (work: SameWork): number => Number(work.operations.some(endedUnconfirmed));
   const unpaid = works.filter((work) => !work.operations.some(isBilled));
+  unpaid.sort((one, other) => isWaiting(other) - isWaiting(one));
   const billed = operations.filter(isBilled);
-  const placed = new Map<Operation, SameWork>();
   const lost: Operation[] = [];
-  let [paid, repeats, lostAgain] = [0, 0, 0];
-  for (const operation of billed) {
+  let [paid, repeats, spare] = [0, 0, billed.length - unpaid.length];
+  for (const operation of [...placed.keys(), ...billed].filter(isBilled).sort(byArrival)) {
     // If some must be repeats, the likeliest is one that follows a lost answer.
-    const earlier = lost[lostAgain];
-    const isRepeat = earlier && lostAgain < billed.length - unpaid.length && endedBefore(earlier, operation);
-    if (isRepeat) lostAgain += 1;
-    const work = isRepeat ? placed.get(earlier) : (unpaid[paid++] ?? works[repeats++ % works.length]);
-    placed.set(operation, work as SameWork);
+    const earlier = lost.at(-1);
+    if (!placed.has(operation) && earlier && spare > 0 && endedBefore(earlier, operation)) {
+      placed.set(operation, placed.get(lost.pop() as Operation) as SameWork);
+      spare -= 1;
+    }
+    if (!placed.has(operation)) placed.set(operation, unpaid[paid++] ?? (works[repeats++ % works.length] as SameWork));
     if (!operation.some(gotResult)) lost.push(operation);
   }
 
@@ -72,9 +75,9 @@ function shareOut(operations: Operation[], works: SameWork[]): void {
   let [tries, next] = [0, 0];
   for (const operation of operations) {
     if (operation === billed[next]) next += 1;
-    const nextPaid = placed.get(billed[Math.min(next, billed.length - 1)] as Operation);
-    const work = placed.get(operation) ?? left[tries++ % left.length] ?? nextPaid ?? works[0];
-    work?.operations.push(operation);
+    const nextPaid = placed.get(billed[next] ?? (billed.at(-1) as Operation));
+    const work = placed.get(operation) ?? left[tries++ % left.length] ?? nextPaid ?? (works[0] as SameWork);
+    work.operations.push(operation);
   }
 }
 
@@ -96,6 +99,10 @@ function mayBeSentAgain(operation: Operation): boolean {
   if (endedUnconfirmed(operation)) return true;
   const isRefused = wasRefused(lastOf(operation)) && !operation.some(gotResult);
   return isRefused && (isBilled(operation) || operation[0].route === 'refresh');
+}
+
+function byArrival([one]: Operation, [other]: Operation): number {
+  return one.sequence - other.sequence;
 }
 
 function isBilled(operation: Operation): boolean {

@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { StarvationWatch } from '../../src/check/starvation.ts';
+import { judged } from '../judge/histories.ts';
+import { checked, client, inProcess, worker } from './in-process.ts';
+
+/** The same program, but a signal takes `ms` to end it. */
+const slowToDie = (program, ms) => ({
+  start(launch) {
+    const { exited, kill } = program.start(launch);
+    return { exited, kill: (signal) => setTimeout(kill, ms, signal) };
+  },
+});
+/** The same program, as the system shows one whose calls are made by a process that it did not start. */
+const owning = (program, owns) => ({ start: (launch) => ({ ...program.start(launch), owns: () => owns }) });
+
+test.concurrent('an answer is kept back until the killed process has gone, however long it takes to die', async () => {
+  const { command } = client('timeout=20000');
+  expect((await checked('killed-after-billing', { command: slowToDie(command, 1500) })).notPassed).toEqual({});
+});
+
+test.concurrent.each(['killed-in-backoff', 'killed-after-answer'])(
+  '%s is inconclusive if its kill missed',
+  async (trial) => {
+    const { command } = client('pause=300');
+    const [missed, reached] = await Promise.all(
+      [false, true].map((owns) => checked(trial, { command: owning(command, owns) })),
+    );
+    expect(missed.last).toMatchObject({ verdict: 'inconclusive', doubts: [expect.stringContaining('did not reach')] });
+    expect(reached.last).toMatchObject({ verdict: 'pass', unjudged: [] });
+  },
+);
+
+test.concurrent('a client that has exited by itself is not said to have been killed', async () => {
+  const { command } = worker('once rows=1 key=memory key-only');
+  const deaf = { start: (launch) => ({ exited: command.start(launch).exited, kill() {} }) };
+  const { last } = await checked('killed-in-backoff', { command: deaf, allow: ['billed-twice'] });
+  expect(last).toMatchObject({ verdict: 'pass', unjudged: [expect.stringContaining('exited by itself')] });
+  const { finding } = await checked('killed-in-backoff', { command: deaf });
+  expect(finding('billed-twice').events.map(({ text }) => text)).toEqual([
+    'the command exited 1',
+    'the command started again',
+  ]);
+});
+
+test.concurrent('without --results, a job that is marked done before its answer is read is still missed', async () => {
+  const verdictOn = async (traits) =>
+    (await checked('killed-after-answer', { command: owning(worker(traits).command, true) })).found;
+  expect(await verdictOn('acks-first')).toEqual({ 'killed-after-answer': ['false-success'] });
+  expect(await verdictOn('')).toEqual({});
+});
+
+test.concurrent('a service is stopped after its results are read, and nothing of it is left', async () => {
+  const order = [];
+  const { service } = worker('polls rows=1');
+  const results = inProcess(
+    (io) => order.push('read') && (io.log('[{"transactionId":"tx-0","revision":1}]', 'stdout') ?? 0),
+  );
+  const watched = {
+    start(launch) {
+      const running = service.start(launch);
+      void running.exited.then(() => order.push('gone'));
+      return running;
+    },
+  };
+  await checked('happy-path', { service: watched, results });
+  expect(order).toEqual(['read', 'gone']);
+});
+
+test.each([
+  ['a baseline that Noryo refused', [null, 'A 400', { exit: 1 }], false],
+  ['a baseline that retried its refusal', [null, 'A 400, A 400', { exit: 1 }], false],
+  ['a baseline that failed with no refusal', [null, 'A hang, A hang', { exit: 1 }], true],
+  ['a client that timed out and gave up, with --results', ['A, B', 'A hang, A hang', { exit: 1, stores: '' }], true],
+  ['the same, if it exits 0', ['A, B', 'A hang, A hang', { stores: '' }], false],
+  ['a row that is missing after exit 0', ['A', 'A', { stores: '' }], false],
+  ['a row that is stale after exit 0', ['A, ^A', 'A, ^A', { stores: 'A@1' }], false],
+  ['a row that is stale after exit 1', ['A, ^A', 'A, ^A', { stores: 'A@1', exit: 1 }], true],
+  [
+    'a service that ran late',
+    ['A', 'A killed, kill', { stores: '', run: { isService: true, stoppedBy: 'time-limit' } }],
+    true,
+  ],
+  ['a refusal that was sent again', ['A', 'A 409, A 409', { exit: 1 }], true],
+  ['an early retry', ['A', 'A date, A', {}], true],
+  ['a double bill', ['A', 'A hang, A hang, A key=x id=x', {}], false],
+])('a stall of ours may explain %s: %s', (_title, history, isExplained) => {
+  const watch = new StarvationWatch();
+  watch.stop();
+  const { judgement, verdict } = judged(...history);
+  expect([verdict, watch.explains(judgement, {}, 100)]).toEqual(['fail', false]);
+  watch.noteStall(0, 10 ** 9);
+  expect(watch.explains(judgement, {}, 100)).toBe(isExplained);
+});

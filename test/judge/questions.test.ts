@@ -1,0 +1,349 @@
+// Each row is a baseline, a trial, how it ended, and what is found: `!` marks a warning, `?` a doubt and `~` a gap.
+// Each flawed history stands beside a sound one that is as like it as can be. histories.ts has the notation.
+import { describe, expect, test } from 'vitest';
+import { judged } from './histories.ts';
+
+const SERVICE = { run: { isService: true } };
+const LATE = { exit: null, run: { stoppedBy: 'time-limit' } };
+const LATE_SERVICE = { run: { isService: true, stoppedBy: 'time-limit' } };
+const stuck = (more) => (attempts) => ({ stoppedBy: 'time-limit', hung: attempts.slice(-1), ...more });
+const BY_DESCRIPTOR = 'descriptor merchant revision';
+
+const table = (rows) =>
+  test.each(rows)('%s | %s | %j | %s', (usual, steps, options, summary) => {
+    expect(judged(usual, steps, options).summary).toBe(summary);
+  });
+
+describe('paid once', () => {
+  table([
+    ['A, B', 'A, B killed, kill, start, B', {}, ''],
+    ['A, B', 'A, B killed, kill, start, B key=x', {}, ''],
+    ['A, B', 'A, B killed, kill, start, B key=x id=x', {}, 'billed-twice(B)'],
+    ['A, B', 'A, A key=x id=x', { exit: 1 }, 'billed-twice(A) result-lost(A)'],
+    ['A, A2', 'A key=x id=x, A key=y id=y', {}, ''],
+    ['A, A2', 'A, A key=y id=y', {}, ''],
+    ['A, A2', 'A, A2, A key=y id=y', {}, 'billed-twice(A)'],
+    ['A, A2', 'A key=x id=x, A key=y id=y, A key=z id=z', {}, 'billed-twice(A #1)'],
+    ['A key=a id=-, A2 key=b id=-', 'A key=b id=- 409, A key=a id=-', {}, ''],
+    ['A input=mon, B input=mon', 'A id=x input=tue, B id=y input=tue', {}, ''],
+    ['A input=1, A2 input=2', 'A id=x input=1, A key=y id=y input=1', {}, 'billed-twice(A #1) work-skipped(A #2)'],
+    ['A input=1, A2 input=2', 'A2 input=4', {}, 'work-skipped(A)'],
+    ['A, B', 'X, Y', {}, ''],
+    ['A, B', 'X, Y, Z', {}, 'billed-twice(Z)'],
+    ['A, B', 'X', {}, 'work-skipped(B)'],
+    ['A, ^A', 'A, ^A killed, kill, start, A, ^A', {}, ''],
+    ['A, ^A', 'A, ^A killed, kill, start, A, ^A key=x', {}, 'billed-twice(A)'],
+    ['A, ^A, ^A key=2', 'A, ^A key=x, ^A key=y', {}, ''],
+    ['A, ^A, ^A key=2', 'A, ^A key=2 409, ^A', {}, ''],
+    ['A, A2, ^A', 'A, A2, ^A2', {}, ''],
+    ['A, A2, ^A, ^A2', 'A, A2, ^A key=x, ^A key=y', {}, 'billed-twice(A) work-skipped(A2)'],
+    ['A', 'A, ^A', {}, 'billed-twice(A)'],
+    ['A', 'A empty, ^A', {}, ''],
+    ['A', 'A empty, ^A, ^A key=x', {}, 'billed-twice(A)'],
+    ['A, ^A', 'A empty, ^A, ^A key=x', {}, 'billed-twice(A)'],
+    // After the keys have expired.
+    ['A', 'A killed, kill, day, start, A', {}, ''],
+    ['A id=-', 'A id=- killed, kill, day, start, A id=-', {}, 'billed-twice(A)'],
+    ['A id=-', 'A id=-, day, run, A id=-', {}, '!billed-twice(A)'],
+    ['A id=-', 'A id=-, A id=- key=x, day, run, A id=-', {}, 'billed-twice(A) !billed-twice(A)'],
+    ['A id=-', 'A id=-, day, run, A id=-, A id=- key=x', {}, 'billed-twice(A) !billed-twice(A)'],
+    ['A, ^A', 'A, ^A, day, run, A, ^A', {}, ''],
+    ['A, ^A', 'A, ^A, day, run, A, ^A, ^A key=x', {}, 'billed-twice(A)'],
+    ['A', 'A, day, run, A, ^A', {}, ''],
+    // A service that had not got so far when happy-path ended.
+    ['A', 'A, B', SERVICE, '?late-work'],
+    ['A', 'A, B 503, B', SERVICE, '?late-work'],
+    ['A', 'A, B', {}, 'billed-twice(B)'],
+    ['A', 'A, A2', SERVICE, 'billed-twice(A)'],
+    ['A', 'X, Y', SERVICE, 'billed-twice(Y)'],
+    ['A, B', 'A, X', SERVICE, ''],
+    ['A', 'A empty, ^A', SERVICE, ''],
+    [null, 'A, A2', { expectedUnits: 2 }, ''],
+    [null, 'A, B, A2', { expectedUnits: 2 }, 'billed-twice(A,A2)'],
+    [null, 'A, B, C', { expectedUnits: 2 }, 'billed-twice(A,B,C)'],
+    [null, 'A, A2 id=A', { expectedUnits: 2 }, 'work-skipped(A)'],
+    [null, 'A', { expectedUnits: 2 }, 'work-skipped'],
+    [null, 'A', { expectedUnits: 2, ...LATE }, '?out-of-time'],
+    [null, 'A', { expectedUnits: 2, exit: 1 }, 'result-lost(A)'],
+    [null, '', { expectedUnits: 2 }, '?no-attempt'],
+    ['A', 'A', { expectedUnits: 2 }, ''],
+  ]);
+
+  test.each([
+    ['A key=1 id=1, A key=2 id=2 killed, kill, start, A key=3 id=3, A key=4 id=4', ['1>4', '2>3']],
+    ['A key=1 id=1 killed, kill, start, A key=2 id=2, A key=3 id=3', ['1>2']],
+    ['A key=1 id=1, A key=2 id=2 killed, kill, start, A key=3 id=3', ['2>3']],
+    ['A key=1 id=1 hang, +10, A key=2 id=2, A key=3 id=3', ['1>3']],
+    ['A key=1 id=1, A key=2 id=2, start, A key=3 id=3, A key=4 id=4', ['1>3', '2>4']],
+  ])('of two equal purchases, %s blames only the repeats', (steps, pairs) => {
+    const found = judged('A, A2', steps).findings.find(({ mistake }) => mistake === 'billed-twice');
+    expect(found.paidTwice.map(({ first, again }) => `${first}>${again}`.replaceAll('req_', ''))).toEqual(pairs);
+    expect(found.wastedRequestIds).toEqual(found.paidTwice.map(({ again }) => again));
+  });
+});
+
+describe('finished', () => {
+  table([
+    ['A, B', 'A 500, A, B', {}, ''],
+    ['A, B', 'A 500, B', { exit: 1 }, 'never-retried(A)'],
+    ['A, B', 'A 500, A 503, B', { exit: 1 }, 'abandoned(A)'],
+    ['A, B', 'A 500, B', {}, 'never-retried(A) false-success(A)'],
+    ['A, B', 'A 500, A', {}, 'work-skipped(B)'],
+    ['A, B', 'A 500, A', { exit: 1 }, 'result-lost(A)'],
+    ['A', 'A 503, A 503, A key=x id=x', {}, ''],
+    ['A', 'A 503, start, A key=x id=x 503', { exit: 1, hasReruns: true }, 'abandoned(A)'],
+    ['A, B', 'A 503?, A 503?', { exit: 1, stores: '' }, '!abandoned(A) !result-missing(A) !result-missing(B)'],
+    ['A, B', 'A 503?, A, B', { exit: 1, stores: 'A' }, 'result-lost(A) result-missing(B)'],
+    ['A', 'A 503?, A 503?', { stores: '' }, 'false-success(A) result-missing(A) !abandoned(A)'],
+    ['A, B 400', 'A', {}, ''],
+    ['A, B 400, B key=x input=2', 'A', {}, 'work-skipped(B)'],
+    // By whatever route.
+    ['A, ^A', 'A, ^A killed, kill, start, A key=x', { stores: 'A' }, ''],
+    ['A, ^A', 'A, ^A killed, kill, start, A', {}, 'false-success(A)'],
+    ['A, ^A', 'A, ^A killed, kill, start, A, A key=x, A', {}, ''],
+    ['A, ^A', 'A, ^A 503, A key=x', {}, 'never-retried(A) false-success(A)'],
+    ['A, ^A', 'A, ^A 503, A key=x, ^A key=y', {}, ''],
+    ['A, ^A', 'A, ^A 503, ^A key=y', {}, 'key-changed(A)'],
+    ['A, ^A', 'A, ^A 500, A key=x, ^A key=y', {}, 'key-changed(A) billed-twice(A)'],
+    // A refresh is due only if its create came as usual.
+    ['A, ^A', 'A', {}, 'work-skipped(A)'],
+    ['A, ^A', 'A 500, A', {}, ''],
+    ['A, ^A', 'A empty', {}, ''],
+    ['A, ^A', 'A, kill, start, A', {}, 'work-skipped(A)'],
+    ['A, ^A', 'A 409', {}, ''],
+    // After a kill or a failure.
+    ['A, B', 'A killed, kill, start, A, B', { stores: 'A B' }, ''],
+    ['A, B', 'A killed, kill, start, B', { stores: 'B' }, 'false-success(A) result-missing(A)'],
+    ['A, B', 'A killed, kill, start', {}, 'false-success(A) work-skipped(B) not-recovered(A,B)'],
+    ['A, B', 'A killed, kill, start, B', LATE, 'not-recovered(A)'],
+    ['A, B', 'A 503, healed, B', { ...LATE_SERVICE, stores: 'B' }, 'not-recovered(A) result-missing(A)'],
+    ['A, B', 'A 503, B', LATE_SERVICE, 'never-retried(A) not-recovered(A)'],
+    ['A, B', 'A 503, B', LATE, '?out-of-time'],
+    ['A', 'A, kill, start, exit=1, exit=1', LATE, 'not-recovered'],
+    ['A', 'exit=1, exit=1, A, kill, start, exit=1, exit=0', LATE, '?out-of-time'],
+    ['A', 'A, kill, start, exit=1, exit=1, exit=0', {}, ''],
+    ['A', 'A killed, kill, start, A hang', { exit: null, run: stuck() }, '?out-of-time'],
+    ['A', 'A killed, kill, start', { exit: null, run: { stoppedBy: 'max-attempts' } }, '~rows-waiting'],
+    ['A', '', { run: { isService: true, stoppedBy: 'time-limit', neverReady: [] } }, '?never-ready'],
+    ['A', 'A 503', { run: { isService: true, stoppedBy: 'time-limit', neverReady: [] } }, '?never-ready'],
+    ['A', 'healed', { stores: '' }, '?no-attempt'],
+    ['A', 'healed', { wasUnreachable: true }, 'work-skipped(A)'],
+    ['A', 'healed', { wasUnreachable: true, ...LATE }, 'not-recovered(A)'],
+    // An answer that was written after SIGKILL.
+    ['A', 'A unread, kill, start, A', { killsReachCaller: true }, ''],
+    ['A', 'A unread, kill, start', { killsReachCaller: true }, 'false-success(A) not-recovered(A)'],
+    ['A', 'A unread, kill, start', { killsReachCaller: true, stores: '' }, 'result-missing(A)'],
+    ['A', 'A unread, kill, start', {}, ''],
+    ['A', 'A termed, term, start', { killsReachCaller: true }, ''],
+  ]);
+});
+
+describe('a blocked row excuses itself, and no other', () => {
+  table([
+    ['A, B, C', 'A, B 503!!, B 503!!', { exit: 1, stores: 'A' }, ''],
+    ['A, B, C', 'A, B 503!!, B 503!!', {}, '!false-success(B) !work-skipped(C)'],
+    ['A, B, C', 'A, B 503!, B 503!', {}, 'work-skipped(C) !false-success(B)'],
+    ['A, B, C', 'A, B 409!!', {}, '!work-skipped(C)'],
+    ['A, B, C', 'A, B 409, C', { stores: 'A C' }, ''],
+    ['A, B, C', 'A, B 409, C', { stores: 'C' }, 'result-missing(A)'],
+    ['A, B, C', 'A, B 409', {}, 'work-skipped(C)'],
+    ['A, B', 'A 500, B 503!', {}, 'never-retried(A) false-success(A)'],
+    ['A, B', 'A 500, B 503!, B 503!, lift, A, B', { exit: 1 }, 'never-retried(A)'],
+    ['A, B', 'A 500, B 503!!, lift, A, B', { exit: 1 }, 'never-retried(A)'],
+    ['A, B', 'A 500, B hour, lift, A, B', { exit: 1 }, 'never-retried(A)'],
+    ['A, B', 'B 503!, A 500, B 503!, lift, A, B', { exit: 1 }, '~retry-cut-short'],
+    ['A, B', 'A 500, B 409, lift, A, B', { exit: 1 }, '~retry-cut-short'],
+    ['A, B', 'A 500, B 409, lift, B', { exit: 1 }, 'never-retried(A) not-recovered(A)'],
+    ['A, B', 'A 500, B 503!, lift, A, B', { exit: 1, hasReruns: true }, '~retry-cut-short'],
+    ['A, B', 'A 500, B 503!, lift, A, B', SERVICE, '~retry-cut-short'],
+    ['A, B', 'B 503!!, A 500', { exit: 1 }, ''],
+    ['A, B', 'A 503!!, A, B 500', { exit: 1 }, 'never-retried(B)'],
+    ['A, B', 'A hang, +10, B hour', { exit: 1 }, ''],
+    ['A, B', 'A hour, B 500', { exit: 1 }, '~rows-waiting'],
+    ['A, B', 'A hour, B hour', { exit: 1 }, ''],
+    ['A, B', 'A hour', LATE, ''],
+    // What a retry would not meet is no block.
+    ['A', 'A 500!!', { exit: 1 }, 'never-retried(A)'],
+    ['A', 'A hang!!', { exit: 1 }, ''],
+    ['A', 'A slow!!', { exit: 1 }, ''],
+    ['A, B', 'A lag!!, B 500', { exit: 1 }, 'never-retried(B)'],
+    ['A', 'A 503?', { exit: 1 }, 'never-retried(A)'],
+    ['A', '', { exit: 1, isUntrusted: true, strays: [{}] }, ''],
+    // Whether the others were lost or only waiting.
+    ['A, B, C', 'A, B 503!, lift, A, B, C', { exit: 1, stores: '', later: 'A B C' }, ''],
+    ['A, B, C', 'A, B 503!, lift, B, C', { exit: 1, stores: '', later: 'B C' }, 'result-missing(A)'],
+    ['A, B, C', 'A, B 503!, lift, B, C', { exit: 1, stores: '', later: 'B C', laterExit: 1 }, 'result-missing(A)'],
+    ['A, B, C', 'A, B 409, lift', { exit: 1, stores: 'A', later: 'A' }, 'not-recovered(C) result-missing(C)'],
+    ['A, B, C', 'A, B 503!, lift, C', { exit: 1, stores: 'A', later: 'A C' }, ''],
+    ['A, B, C', 'A, B 503!, lift, B, B key=x id=x, C', { exit: 1, stores: 'A', later: 'C' }, ''],
+    ['A, B', 'A, B 503!, lift, A, B', { exit: 1, stores: null, later: 'A B' }, ''],
+    ['A, B', 'A, B 503!, lift, A, B', { exit: 1, stores: null, later: null }, '?results-unread'],
+    ['A, B', 'A 503!!', { exit: 1, stores: null }, ''],
+    ['A, B', 'A, B hour, lift', { exit: 1, stores: '', later: '', laterExit: null }, '~rows-waiting'],
+    ['A, B', 'A, B hour, lift, B', { exit: 1, stores: '', later: 'B' }, 'result-missing(A)'],
+    ['A, ^A, B', 'A, ^A, B 503!, lift, B', { exit: 1, stores: 'A@1', later: 'A B' }, ''],
+    ['A, ^A, B', 'A, ^A, B 503!, lift, B', { exit: 1, stores: 'A@1', later: 'A@1 B' }, 'result-stale(A)'],
+    ['A, A2', 'A key=x id=x 409, A key=y id=y', { stores: 'A', columns: BY_DESCRIPTOR }, ''],
+    ['A, A2', 'A key=x id=x 409, A key=y id=y', { stores: '', columns: BY_DESCRIPTOR }, 'result-missing(A #1)'],
+    ['A, A2, ^A2', 'A, A2, ^A2 409', { stores: 'A', columns: BY_DESCRIPTOR }, ''],
+    ['A, A2, ^A2', 'A, A2, ^A2 409', { stores: 'A2', columns: 'descriptor id' }, 'result-missing(A)'],
+  ]);
+});
+
+describe('stored truly, and once', () => {
+  table([
+    ['A, B', 'A, B', { stores: 'B A' }, ''],
+    ['A, B', 'A, B', { stores: 'A B X' }, ''],
+    ['A, B', 'A, B', { stores: 'A B=' }, 'result-missing(B)'],
+    ['A, B', 'A, B', { stores: 'A B=@1' }, 'result-missing(B)'],
+    ['A, B', 'A, B', { stores: 'A', usually: 'A B=' }, ''],
+    ['A, B', 'A, B', { stores: 'A B=@0', columns: 'transactionId revision' }, 'result-missing(B)'],
+    ['A, B', 'A, B', { stores: 'A', columns: 'transactionId' }, 'result-missing(B)'],
+    ['A, B', 'A, B', { stores: null }, '?results-unread'],
+    ['A, B', 'A, B', { stores: 'A=B B' }, 'result-wrong(A)'],
+    ['A, B', 'A, B', { stores: 'A=B B', columns: 'transactionId merchant' }, 'result-wrong(A)'],
+    ['A, A2', 'A, A2', { stores: 'A=A2 A2' }, 'result-wrong(A)'],
+    ['A', 'A', { stores: 'A@2' }, 'result-wrong(A)'],
+    ['A, B', 'A 503!!', { exit: 1, stores: 'B=@1', columns: 'transactionId revision' }, 'result-wrong(B)'],
+    ['A', '', { stores: 'A=@1', columns: 'transactionId revision' }, '?no-attempt'],
+    ['A, ^A', 'A, ^A empty', { stores: 'A' }, ''],
+    ['A, ^A', 'A, ^A empty', { stores: 'A=@1' }, 'result-wrong(A)'],
+    ['A, ^A', 'A, ^A', { stores: 'A@1' }, 'result-stale(A)'],
+    ['A, ^A', 'A, ^A, A', { stores: 'A@1', columns: 'transactionId revision' }, 'result-stale(A)'],
+    ['A, ^A', 'A, ^A', { stores: 'A', columns: 'transactionId merchant' }, ''],
+    ['A, ^A', 'A, ^A', { stores: 'A@1', ...LATE }, '?out-of-time'],
+    ['A, ^A', 'A, ^A hang!!', { exit: 1, stores: 'A@1' }, ''],
+    ['A, ^A', 'A, ^A', { stores: 'A@1 A', usually: 'A@1 A' }, ''],
+    ['A, ^A', 'A, ^A', { stores: 'A', usually: 'A@1 A' }, ''],
+    ['A, A2, ^A2', 'A, A2, ^A2', { stores: 'A', usually: 'A2', columns: BY_DESCRIPTOR }, ''],
+    ['A, A2, ^A2', 'A, A2, ^A2', { stores: 'A A2@1', columns: 'descriptor id revision' }, 'result-stale(A,A2)'],
+    [
+      'A, A2, ^A2',
+      'A, A2, ^A2',
+      { stores: 'A2@1 A2', usually: 'A A2@1 A2', columns: 'descriptor id revision' },
+      'result-missing(A)',
+    ],
+    ['A, A2', 'A, A2', { stores: 'A A2', columns: BY_DESCRIPTOR }, ''],
+    ['A, A2', 'A, A2', { stores: 'A2', columns: 'descriptor id' }, 'result-missing(A)'],
+    ['A, A2', 'A, A2', { stores: 'A', columns: 'descriptor id' }, 'result-missing(A2)'],
+    ['A, B', 'A id=x, B id=y', { stores: 'A B' }, ''],
+    ['A, B', 'A id=x, B id=y', { stores: 'B' }, 'result-missing(A)'],
+    ['A id=-', 'A id=-', { stores: '', columns: 'transactionId descriptor merchant' }, 'result-missing(A)'],
+    ['A, B', 'X, Y', { stores: 'X Y', columns: BY_DESCRIPTOR }, ''],
+    ['A, B', 'A, B', { stores: 'A A B' }, 'result-duplicated(A)'],
+    ['A, B, ^B', 'A, B, ^B', { stores: 'A A B@1 B', usually: 'A B@1 B' }, '!result-duplicated(A)'],
+    ['A, B', 'A, B', { stores: 'A B', usually: 'A' }, ''],
+    [null, 'A, B, C', { stores: 'A B C' }, ''],
+    [null, 'A, B, C', { stores: 'B' }, '!results-incomplete(A,C)'],
+    [null, 'A, B empty', { stores: 'A' }, ''],
+    [null, 'A, B', { stores: 'A B', columns: 'transactionId' }, '!results-incomplete'],
+    [null, 'A, B', { stores: 'A', ...LATE }, '?out-of-time'],
+    [null, 'A, B', { stores: 'A', exit: 1 }, 'result-lost(A,B)'],
+    [null, 'A, B', { stores: '' }, ''],
+    [null, 'A, ^A', { stores: 'A@1' }, 'result-stale(A)'],
+  ]);
+});
+
+describe('exited honestly, and retried properly', () => {
+  table([
+    ['A', 'A 500, A', { exit: 3 }, 'result-lost(A)'],
+    ['A', 'A 500, A', { exit: 3, ...SERVICE }, ''],
+    ['A', 'A', { exit: 3, isLive: true }, ''],
+    ['A', '', { exit: 3 }, '?no-attempt'],
+    ['A', 'A, run, A key=x', { exit: 3 }, 'result-lost(A)'],
+    ['A, B', 'A, B 409', { exit: 1 }, ''],
+    ['A, B', 'A, B 400', { exit: 1 }, '?new-refusal'],
+    ['A, B', 'A, B 400', SERVICE, '?new-refusal'],
+    ['A, B', 'A, B 400', {}, ''],
+    ['A, B 400', 'A 409, B 400', { exit: 1 }, ''],
+    ['A', 'A 409, A key=x id=x 409', { exit: 1 }, 'retried-refusal(A)'],
+    ['A id=-', 'A id=- 400, A id=- key=x 400', {}, 'retried-refusal(A)'],
+    ['A', 'A 400, A key=x id=x 400', {}, 'retried-refusal(A)'],
+    ['A', 'A 400, A key=x input=2', {}, ''],
+    ['A, A2', 'A key=x id=x 409, A key=y id=y 409', { exit: 1 }, ''],
+    ['A', 'A 409, start, A 409', { exit: 1 }, ''],
+    ['A', 'replica, A 409, A 409', {}, ''],
+    ['A, ^A', 'A, ^A 409, ^A key=x 409', { exit: 1 }, 'retried-refusal(A)'],
+    [null, 'A, ^A 409, ^A key=x', {}, 'retried-refusal(A)'],
+    [null, 'A 409, A2', {}, ''],
+    ['A', 'A 503, A key=x', {}, 'key-changed(A)'],
+    ['A', 'A 503, A key=x', SERVICE, '!key-changed(A)'],
+    ['A', 'A 503, A 503, A key=x', SERVICE, ''],
+    ['A', 'A 503, A 503, A key=x', {}, 'key-changed(A)'],
+    ['A', 'A 503, A key=x', { hasReruns: true }, ''],
+    ['A', 'A 503, start, A key=x', {}, ''],
+    ['A', 'A 503, A key=x, start', {}, 'key-changed(A)'],
+    ['A', 'A key=- 503, A', {}, ''],
+    ['A', 'A, A 503, A key=x', {}, ''],
+    ['A, A key=x', 'A 503, A key=x', {}, ''],
+    ['A', 'A 503, A key=x id=x', {}, 'key-changed(A)'],
+    ['A', 'A 503, start, A key=x id=x', {}, ''],
+    ['A', 'A 503, healed, A key=x id=x', {}, ''],
+    ['A', 'A 503!!, A key=x id=x 503!!', { exit: 1 }, ''],
+    ['A, A2', 'A key=x id=x 503, A key=y id=y, A key=z id=z', {}, 'key-changed(A #1)'],
+    ['A', 'A hang', { exit: null, run: stuck(), hasOwnTimeLimit: true }, 'no-timeout(A)'],
+    ['A', 'A hang', { exit: null, run: stuck() }, '?out-of-time'],
+    ['A', 'A hang!!', { exit: null, run: stuck() }, '?out-of-time'],
+    ['A', 'A hang', { exit: 1, run: stuck({ stoppedBy: null }), hasOwnTimeLimit: true }, 'never-retried(A)'],
+    ['A', 'A hang!!, A hang!!', { exit: null, run: stuck(), hasOwnTimeLimit: true }, '!still-retrying(A)'],
+    ['A', 'A 503, A hang', { exit: null, run: stuck(), hasOwnTimeLimit: true }, 'no-timeout(A)'],
+    ['A, B', 'A, B 503!!', LATE, '!still-retrying(B)'],
+    ['A, B', 'A 503!, B hour', LATE, ''],
+    ['A', '', { isUntrusted: true, strays: [{}], ...LATE }, ''],
+    ['A', '', { isUntrusted: true }, '?no-attempt'],
+    ['A', 'A', { isUntrusted: true }, 'certificate-unchecked(A)'],
+    [
+      'A',
+      'A 503!!',
+      { exit: null, run: (runaway) => ({ stoppedBy: 'max-attempts', runaway }) },
+      'unbounded-retries(A)',
+    ],
+  ]);
+});
+
+describe('what proves nothing', () => {
+  table([
+    ['A', 'A killed, kill, start, A', { killsReachCaller: false }, ''],
+    ['A', 'A survived, kill, start, A', {}, '?kill-missed'],
+    ['A', 'A 500, kill, start, A', { killsReachCaller: true }, ''],
+    ['A', 'A 500, kill, start, A', { killsReachCaller: false }, '?kill-missed'],
+    ['A', 'A termed, term, start', { killsReachCaller: false }, '?kill-missed'],
+    ['A', 'A 500, A', { killsReachCaller: false }, ''],
+    ['A', 'A', { run: { isService: true, stoppedBy: 'service-died' } }, '?service-died'],
+    [null, 'A 503', { exit: null, run: { stoppedBy: 'max-attempts' } }, '?too-many-attempts'],
+    ['A, B', 'A 500', { dropped: 1 }, '?dropped'],
+  ]);
+
+  test.each([
+    ['A 400', {}, 'no attempt got a 200'],
+    ['A, B 400', { exit: 2 }, 'the command exited 2'],
+  ])('a baseline of %s fails', (steps, options, doubt) => {
+    expect(judged(null, steps, options)).toMatchObject({ verdict: 'fail', doubts: [expect.stringContaining(doubt)] });
+  });
+});
+
+test.each([
+  ['A', 'A', { stores: 'A' }, 'holds holds holds holds holds'],
+  ['A', 'A', {}, 'holds holds unknown holds holds'],
+  ['A', 'A', { stores: 'A', columns: 'transactionId' }, 'holds holds unknown holds holds'],
+  ['A', 'A', { stores: 'A', ...SERVICE }, 'holds holds holds unknown holds'],
+  ['A, B', 'A hour', LATE, 'holds holds unknown unknown holds'],
+  ['A', 'A', { stores: 'A', ...LATE }, 'unknown unknown unknown unknown unknown'],
+  ['A, B', 'A hour, B 500', { exit: 1 }, 'holds unknown unknown holds holds'],
+  [null, 'A, B', { stores: 'A' }, 'holds holds unknown holds holds'],
+  ['A', 'A, A2', { stores: 'A@2', exit: 1, allow: ['billed-twice'] }, 'broken holds broken broken holds'],
+  ['A, B', 'A 503, A key=x', {}, 'holds broken unknown holds broken'],
+])('%s | %s | %j is answered: %s', (usual, steps, options, answers) => {
+  expect(Object.values(judged(usual, steps, options).answers).join(' ')).toBe(answers);
+});
+
+test.each([
+  [{}, 'fail'],
+  [{ allow: ['billed-twice'] }, 'pass'],
+  [{ allow: ['key-changed'] }, 'fail'],
+])('one double bill has one name, and %j leaves it a %s', (options, verdict) => {
+  const report = judged('A', 'A 500, A key=x id=x', options);
+  expect(report.verdict).toBe(verdict);
+  expect(report.findings.filter(({ harm }) => harm !== 'billed-twice')).toEqual([]);
+  expect(judged('A', 'A 503, A key=x id=x', { allow: ['billed-twice'] }).summary).toBe('key-changed(A)');
+});

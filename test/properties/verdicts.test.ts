@@ -1,0 +1,102 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { judged } from '../judge/histories.ts';
+
+/** What may become of a row: its steps, and its stored entries. */
+const SOUND = [
+  (row) => [row, row],
+  (row) => [`${row} 500, ${row}`, row],
+  (row) => [`${row} 503, ${row} hang, ${row}`, row],
+];
+const FLAWED = [
+  (row) => [`${row} 500`, ''],
+  (row) => [`${row} 503, ${row} 503`, ''],
+  (row) => [`${row} 500, ${row}`, ''],
+  (row) => [row, `${row} ${row}`],
+  (row) => [row, `${row}@2`],
+  (row) => [`${row} 503, ${row} key=${row}x`, row],
+  (row) => [`${row} 500, ${row} 503, ${row} key=${row}x id=${row}x`, row],
+  (row) => [`${row} 409, ${row} 409`, ''],
+  () => ['', ''],
+];
+const FAULTS = ['Z 500, Z', 'Z 409', 'Z 409!', 'Z 503!, Z 503!', 'Z hang!, Z hang!'];
+
+const fate = fc.oneof(fc.constantFrom(...SOUND), fc.constantFrom(...FLAWED));
+/** Rows with one letter are equal purchases. */
+const batch = fc.array(fc.record({ letter: fc.constantFrom(...'ABC'), fate }), { minLength: 1, maxLength: 5 });
+const named = (rows, letterOf = (letter) => letter, first = 1) =>
+  rows.map(({ letter, fate }, place) => ({ name: `${letterOf(letter)}${first + place}`, fate }));
+
+/** The last row is sound, so that there is always an attempt. A client that stops stores nothing more when run again. */
+function verdictOn(rows, { exit, usual = rows, fault = 'Z', place = rows.length }) {
+  const played = rows.map(({ name, fate }) => fate(name));
+  const steps = played.map(([own]) => own).toSpliced(place, 0, fault);
+  const isBlocked = !['Z', 'Z 500, Z'].includes(fault);
+  const stores = [...played.map(([, entries]) => entries), isBlocked ? '' : 'Z'].join(' ');
+  const lift = isBlocked && exit !== 0 ? ['lift', 'Z'] : [];
+  const baseline = [...usual.map(({ name }) => name), 'Z'].join(', ');
+  return judged(baseline, [...steps, ...lift].filter(Boolean).join(', '), { exit, stores, later: `${stores} Z` });
+}
+const errorsOf = ({ findings }) =>
+  findings.filter(({ severity, mistake }) => severity === 'error' && mistake !== 'result-lost');
+const harmedIn = (report) =>
+  new Set(errorsOf(report).flatMap(({ question, rows }) => rows.map((row) => `${question} ${row[0]}`)));
+const outline = (report) => [report.verdict, report.answers, errorsOf(report).map(({ mistake }) => mistake)];
+
+test('a fault on another row never clears a break', () => {
+  const property = fc.property(
+    batch,
+    fc.constantFrom(0, 1),
+    fc.constantFrom(...FAULTS),
+    fc.nat(5),
+    (rows, exit, fault, place) => {
+      const before = harmedIn(verdictOn(named(rows), { exit }));
+      const after = harmedIn(verdictOn(named(rows), { exit, fault, place }));
+      expect([...before].filter((harm) => !after.has(harm))).toEqual([]);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+test('sound rows pass beside any fault, and one flawed row fails', () => {
+  const sound = fc.array(fc.record({ letter: fc.constantFrom(...'AB'), fate: fc.constantFrom(...SOUND) }), {
+    maxLength: 4,
+  });
+  const property = fc.property(
+    sound,
+    fc.constantFrom(...FLAWED),
+    fc.constantFrom(...FAULTS),
+    fc.nat(5),
+    (rows, flaw, fault, place) => {
+      const options = { exit: fault.includes('!') ? 1 : 0, fault, place };
+      expect(verdictOn(named(rows), options).verdict).toBe('pass');
+      expect(verdictOn(named([...rows, { letter: 'A', fate: flaw }]), options).verdict).toBe('fail');
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('renaming rows changes no verdict', () => {
+  const property = fc.property(
+    batch,
+    fc.constantFrom(0, 1),
+    fc.shuffledSubarray([...'KLMN'], { minLength: 3 }),
+    (rows, exit, letters) => {
+      const renamed = named(rows, (letter) => letters['ABC'.indexOf(letter)], 70);
+      expect(outline(verdictOn(renamed, { exit }))).toEqual(outline(verdictOn(named(rows), { exit })));
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('reordering rows, in the trial or in its baseline, changes no verdict', () => {
+  const shuffled = (rows) => fc.shuffledSubarray(rows, { minLength: rows.length });
+  const orders = batch
+    .map((rows) => named(rows))
+    .chain((rows) => fc.tuple(fc.constant(rows), shuffled(rows), shuffled(rows)));
+  const property = fc.property(orders, fc.constantFrom(0, 1), ([rows, other, usual], exit) => {
+    const [one, reordered] = [verdictOn(rows, { exit }), verdictOn(other, { exit, usual })];
+    expect([reordered.verdict, reordered.answers]).toEqual([one.verdict, one.answers]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});

@@ -27,6 +27,14 @@ test.concurrent.each([
   expect(report.notPassed).toEqual({});
 });
 
+test.concurrent.each([
+  ['chunked', 'refusal outage blackout'],
+  ['refresh key=memory reconciles', 'killed-after-billing killed-mid-call'],
+])('a worker with %s passes %s', async (traits, trials) => {
+  const report = await checked(trials, { ...worker(traits), strict: true });
+  expect([report.notPassed, report.trials.flatMap(({ unjudged }) => unjudged)]).toEqual([{}, []]);
+});
+
 test.concurrent('a worker that leaves a job for its next run may exit 0 during an outage', async () => {
   expect((await checked('outage-then-rerun', { ...worker('exit-0'), strict: true })).notPassed).toEqual({});
 });

@@ -68,7 +68,8 @@ export async function main(is, io) {
         `${env.NORYO_BASE_URL}/merchant/v1/enrichments${route}`,
         request,
       ).catch(() => ({}));
-      if (status === 200 && text.startsWith('{')) return JSON.parse(text);
+      const isReplay = headers && 'noryo-idempotency-replayed' in headers;
+      if (status === 200 && text.startsWith('{')) return { ...JSON.parse(text), isReplay, attempt };
       if (status >= 400 && status < 500 && status !== 429) return false;
       const askedMs = headers?.['retry-after'] * 1000 || Date.parse(headers?.['retry-after']) - Date.now() || 0;
       if (attempt >= (is.once ? 1 : 3)) {
@@ -95,7 +96,10 @@ export async function main(is, io) {
     const result = await create(job);
     if (result === null && is.placeholder) store(job, { merchant: { name: 'Unknown' }, revision: 1 });
     if (!result) return result === false || Boolean(is['drops-job']);
-    if (!(is['skips-deduplicated'] && result.deduplicated)) store(job, result);
+    if (!(is['skips-deduplicated'] && result.deduplicated) && !(is['skips-replays'] && result.isReplay))
+      store(job, result);
+    if (is.requeues && result.attempt > 1) void sleep(600).then(() => create({ ...job, id: randomUUID() }));
+    if (is.reconciles && result.revision > 1) return true;
     if (!is.refresh || read(`refreshed-${job.id}`)) return true;
     const fresh = await call(`/${result.id}/refresh`, keyFor(`refresh-${job.id}`, is['refresh-key']), {});
     if (fresh && (fresh.status === 'refresh_recalculated' || is['stores-empty']) && !is['ignores-refresh'])
@@ -129,6 +133,15 @@ export async function main(is, io) {
       );
       for (const [index, answer] of answers.entries()) if (answer) store(due[index], answer);
       return answers.every(Boolean);
+    }
+    if (is.chunked) {
+      const [due, answers] = [queued(), []];
+      for (const job of due) answers.push(await create(job));
+      const isWhole = answers.every(Boolean);
+      if (isWhole) for (const [index, answer] of answers.entries()) store(due[index], answer);
+      if (isWhole || (is['drops-chunk'] && !answers.includes(null)))
+        for (const { id } of due) write(`done-${id}`, true);
+      return isWhole || (queued().length === 0 && Boolean(is['exit-0']));
     }
     for (const job of queued()) {
       const release = is.lease ? claim(`lease-${job.id}`) : () => {};

@@ -4,13 +4,14 @@ import { cli, ROOT } from '../../support/cli.ts';
 
 export const MODEL = [process.execPath, join(ROOT, 'examples/clients/fetch.mjs')];
 
-/** The command of a client with these traits and flaws. See test/check/programs/client.mjs. */
-export const clientWith = (traits) => [
+const programWith = (name) => (traits) => [
   process.execPath,
   join(ROOT, 'test/check/programs/main.mjs'),
-  'client',
+  name,
   ...traits.split(' ').filter(Boolean),
 ];
+/** The command of a client or a worker with these traits and flaws. See test/check/programs/. */
+export const [clientWith, workerWith] = ['client', 'worker'].map(programWith);
 export const script = (source) => [process.execPath, '-e', source];
 export const only = (...trials) => trials.flatMap((trial) => ['--scenario', trial]);
 

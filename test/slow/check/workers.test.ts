@@ -1,22 +1,15 @@
 // The workers of the quick suite, as real processes. WORKER_ROUNDS repeats them, to see that no verdict is luck.
-import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { shellLine } from '../../../src/input/shell-line.ts';
 import { worker } from '../../check/in-process.ts';
 import { FLAWED, FORMS, rerunsFor, SOUND } from '../../check/workers.ts';
-import { ROOT } from '../../support/cli.ts';
-import { judged, only } from './support.ts';
+import { judged, only, workerWith } from './support.ts';
 
 vi.setConfig({ maxConcurrency: 2, testTimeout: 300_000 });
 const repeats = Number(process.env.WORKER_ROUNDS ?? 1) - 1;
 
 function run(traits, flags) {
-  const { command = [], ...lines } = worker(traits, (words) => [
-    process.execPath,
-    join(ROOT, 'test/check/programs/main.mjs'),
-    'worker',
-    ...words.split(' '),
-  ]);
+  const { command = [], ...lines } = worker(traits, workerWith);
   const lineFlags = Object.entries(lines).flatMap(([name, words]) => [`--${name}`, shellLine(words)]);
   return judged('check', ['--jobs', '4', ...lineFlags, ...flags], command);
 }

@@ -13,7 +13,7 @@ import { Sandbox } from './sandbox.ts';
 import { Stage, type StageOptions } from './stage.ts';
 import { LONG_STALL_MS, STALL_MS, StarvationWatch } from './starvation.ts';
 import { Teardown } from './teardown.ts';
-import type { Trial } from './trials/trial.ts';
+import type { ListedTrial, Trial } from './trials/trial.ts';
 
 /** A long batch must not be cut short by the default. The journal's bound in bytes still holds. */
 const JOURNAL_LIMIT = 1_000_000;
@@ -29,7 +29,7 @@ export interface TrialOptions extends StageOptions, Leniency, Pick<SimulationOpt
 }
 
 export interface TrialResult extends TrialReport, Baseline {
-  trial: Trial;
+  trial: ListedTrial;
   seed: number;
   /** What a reader should know of the trial, whatever its verdict. They include what is `unjudged`. */
   notes: string[];
@@ -40,6 +40,8 @@ export interface TrialResult extends TrialReport, Baseline {
   exitCode: number | null;
   /** The last lines that the client printed. */
   output: string[];
+  /** For a sweep: each kind of the client's own writes, how many it made, and at how many a kill was aimed and landed. */
+  writes?: { name: string; steps: number; tried: number; reached: number }[];
 }
 
 export interface TrialContext {
@@ -83,9 +85,10 @@ function playOnce(
           seed,
           settings,
           merchants,
+          nameSuffix: trial.nameSuffix,
           // `true` makes an authority that nobody has been told of.
           https: trial.isUntrusted || options.https,
-          killClient: (signal, during) => stage?.kill(signal, during) ?? null,
+          killClient: (signal, during, isAlone) => stage?.kill(signal, during, isAlone) ?? null,
           onClientReset: () => watch.noteReset(),
         },
       ),
@@ -101,7 +104,7 @@ function playOnce(
 }
 
 function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<TrialResult, 'trial' | 'seed'> {
-  const { attempts, events, runs, results, baseline, killsReachCaller } = judgement.record.history;
+  const { attempts, events, runs, results, baseline } = judgement.record.history;
   const report = trialReport(judgement, leniency, stage.unjudged);
   return {
     ...report,
@@ -109,7 +112,7 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     attempts: [...attempts],
     events,
     rows: baseline === null ? (results?.rows ?? null) : null,
-    killsReachCaller,
+    callerPlace: stage.callerPlace,
     units: unitsOf(attempts),
     exitCode: runs.at(-1)?.exitCode ?? null,
     durationMs: runs.reduce((sum, { durationMs }) => sum + durationMs, 0),

@@ -15,7 +15,7 @@ export class Sandbox {
   /** Ours, for files that are not the client's state. */
   readonly folder: string;
   readonly close: () => void;
-  readonly #stateDir: string;
+  readonly stateDir: string;
   readonly #ports = new Map<number, Awaited<ReturnType<typeof reservePort>>>();
 
   /** `userEnv` is from `--env`, with its placeholders. */
@@ -28,28 +28,30 @@ export class Sandbox {
     } catch (error) {
       throw new InputError(`cannot make a state folder (${printable(messageOf(error))}). Set TMPDIR to a folder.`);
     }
-    this.#stateDir = join(this.folder, 'state');
-    mkdirSync(this.#stateDir);
+    this.stateDir = join(this.folder, 'state');
+    mkdirSync(this.stateDir);
     this.close = atExit(() => this.#clear());
   }
 
-  async env(replica: number): Promise<Record<string, string>> {
+  async env(replica: number, run = 1): Promise<Record<string, string>> {
     const reservation = this.#ports.get(replica) ?? (await reservePort());
     this.#ports.set(replica, reservation);
     const values: Record<string, string> = {
       url: this.url,
       key: credentialFor(DEFAULT_SCOPE),
-      dir: this.#stateDir,
+      dir: this.stateDir,
       port: String(reservation.port),
       replica: String(replica),
+      run: String(run),
     };
     const filled = (text: string): string =>
-      text.replace(/\{(url|key|dir|port|replica)\}/gi, (_, name: string) => values[name.toLowerCase()] as string);
+      text.replace(/\{(url|key|dir|port|replica|run)\}/gi, (_, name: string) => values[name.toLowerCase()] as string);
     const templates = {
       NORYO_BASE_URL: '{url}',
       NORYO_API_KEY: '{key}',
       NORYO_SIM_STATE_DIR: '{dir}',
       NORYO_SIM_REPLICA: '{replica}',
+      NORYO_SIM_RUN: '{run}',
       NORYO_SIM_SERVICE_PORT: '{port}',
       ...this.userEnv,
     };
@@ -58,8 +60,8 @@ export class Sandbox {
   }
 
   /** The same, with a mark by which the client's stragglers are found. A server that `--before` starts is left alone. */
-  async clientEnv(replica: number): Promise<Record<string, string>> {
-    return { ...(await this.env(replica)), [MARK]: this.folder };
+  async clientEnv(replica: number, run: number): Promise<Record<string, string>> {
+    return { ...(await this.env(replica, run)), [MARK]: this.folder };
   }
 
   #clear(): void {

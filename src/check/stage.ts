@@ -39,6 +39,8 @@ export class Stage {
   readonly notes: string[] = [];
   /** What the trial could not stage, and the question that it leaves open. */
   readonly unjudged: { question: Question; sentence: string }[] = [];
+  /** In `happy-path`, which process made the first call. */
+  callerPlace: Baseline['callerPlace'] = null;
   /** The run that is going on. */
   current: Run | null = null;
   readonly #known: Omit<History, 'attempts'> & { events: TimelineEvent[]; optionalRules: string[] };
@@ -51,7 +53,7 @@ export class Stage {
 
   constructor(
     readonly server: RunningServer,
-    private readonly sandbox: Sandbox,
+    readonly sandbox: Sandbox,
     /** Null in `happy-path` itself. */
     readonly baseline: Baseline | null,
     private readonly options: StageOptions & { isUntrusted?: boolean },
@@ -64,11 +66,14 @@ export class Stage {
       expectedUnits: options.expectedUnits ?? null,
       hasOwnTimeLimit: options.timeLimitMs !== undefined,
       hasReruns: options.reruns > 0,
-      killsReachCaller: baseline?.killsReachCaller ?? null,
+      killsReachCaller: baseline?.callerPlace ? baseline.callerPlace !== 'outside' : null,
       isUntrusted: options.isUntrusted ?? false,
     });
     this.#known = { ...given, events: [], optionalRules: [] };
-    if (!baseline) this.events.once('arrived', (attempt) => this.#findCaller(attempt));
+    if (baseline) return;
+    this.events.once('arrived', (attempt) => {
+      this.callerPlace = this.current?.senderOf(attempt)?.caller.place ?? null;
+    });
   }
 
   /** A rule that does not fire makes the trial inconclusive, unless it `mayStayUnfired`. */
@@ -93,9 +98,16 @@ export class Stage {
   }
 
   /** Kills the process that calls Noryo, which is then started again. See `Run.signal` for what it returns. */
-  kill(signal: Signal, during: Attempt): Promise<boolean> | null {
-    if (this.#plan.mayKill?.(during) === false) return null;
-    return this.current?.signal(this.current.callerIn(1), signal, during) ?? null;
+  kill(signal: Signal, during?: Attempt, isAlone = false): Promise<boolean> | null {
+    if (!this.current || (during && this.#plan.mayKill?.(during) === false)) return null;
+    const name = nameOf(this.options.service ? 'service' : 'command', 1);
+    return during && isAlone ? this.current.killSender(during) : this.current.signal(name, signal, during);
+  }
+
+  /** Says between which of the client's own writes the last kill came. */
+  placeKill(between: NonNullable<TimelineEvent['between']>): void {
+    const kill = this.#known.events.findLast(({ kind }) => kind === 'kill');
+    if (kill) Object.assign(kill, { between, text: `${kill.text} after ${between.after}` });
   }
 
   /** Runs `--before`, once for the trial. `run` does so if the trial has not. */
@@ -109,9 +121,10 @@ export class Stage {
   async run(plan: RunPlan = {}): Promise<ClientRun> {
     const { options, baseline, controls } = this;
     const replicas = Array.from({ length: plan.replicas ?? 1 }, (_, place) => place + 1);
-    const members = (await Promise.all(replicas.map((replica) => this.#membersOf(replica)))).flat();
+    const members = (await Promise.all(replicas.map((replica) => this.#membersOf(replica, plan)))).flat();
     await this.prepare();
     this.#plan = plan;
+    if (this.#known.runs.length > 0) this.#known.firstImportEnd = controls.journal().attempts.at(-1)?.sequence ?? 0;
     this.#known.wasUnreachable ||= plan.failure?.isUnseen ?? false;
     this.current = new Run({
       script: this.#scriptFor(plan, members),
@@ -153,20 +166,20 @@ export class Stage {
     return { ...history, events: history.events.map(told).sort((one, other) => one.atMs - other.atMs) };
   }
 
-  #findCaller(attempt: Attempt): void {
-    this.#known.killsReachCaller = this.current?.madeBy(this.current.callerIn(1), attempt) ?? null;
-  }
-
   #log(event: TimelineEvent): void {
     const isOneOfMany = (this.#plan.replicas ?? 1) > 1 && event.replica !== undefined;
     this.#known.events.push(isOneOfMany ? { ...event, text: `replica ${event.replica}: ${event.text}` } : event);
   }
 
-  async #membersOf(replica: number): Promise<Member[]> {
+  async #membersOf(replica: number, { wrapCaller = (program) => program }: RunPlan): Promise<Member[]> {
     const { service, ready, command } = this.options;
-    const launch = { env: await this.sandbox.clientEnv(replica), onOutput: (chunk: Buffer) => this.output.add(chunk) };
-    const member = (role: Member['role'], program?: Program): Member[] =>
-      program ? [{ name: `${role} ${replica}`, role, replica, program, ready, launch }] : [];
+    const env = await this.sandbox.clientEnv(replica, this.#known.runs.length + 1);
+    const launch = { env, onOutput: (chunk: Buffer) => this.output.add(chunk) };
+    const member = (role: Member['role'], own?: Program): Member[] => {
+      const makesCalls = role === 'service' || !service;
+      const program = own && makesCalls ? wrapCaller(own) : own;
+      return program ? [{ name: nameOf(role, replica), role, replica, program, ready, launch, makesCalls }] : [];
+    };
     return [...member('service', service), ...member('command', command)];
   }
 
@@ -186,6 +199,10 @@ export class Stage {
       watchMs,
     };
   }
+}
+
+function nameOf(role: Member['role'], replica: number): string {
+  return `${role} ${replica}`;
 }
 
 async function runBefore(before: Program, env: Record<string, string>, signal: AbortSignal): Promise<void> {

@@ -24,8 +24,8 @@ async function checkClient(cli: Command): Promise<void> {
   const { readInvocation } = await import('./trial-options.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<CheckFlags>(cli);
-  const { scenario = [], skip } = invocation.flags;
-  const selection = selectTrials(invocation.suites, scenario, commaSeparated(skip));
+  const { suite, scenario = [], skip } = invocation.flags;
+  const selection = selectTrials(commaSeparated(suite), scenario, commaSeparated(skip));
   await trialSession(invocation, {
     trialNames: selection.trials.map(({ name }) => name),
     run: (options, progress) => check(selection, options, progress),

@@ -57,7 +57,7 @@ export function withTrialFlags(command: Command): Command {
     for (const option of options) command.addOption(option.helpGroup(heading));
   };
   command
-    .addOption(flag('--suite <name>', 'basic (default), recovery, network or all (repeatable)', repeatable))
+    .addOption(flag('--suite <name>', 'basic (default), recovery, network, crash or all (repeatable)', repeatable))
     .addOption(flag('--config <file>', 'any of these options, and "command", in YAML or JSON', notEmpty))
     .addOption(flag('--jobs <number>', 'how many trials to run at once', wholeNumber(1, MAX_JOBS)).default(1));
   group(CLIENT_GROUP, [
@@ -76,7 +76,7 @@ export function withTrialFlags(command: Command): Command {
     ),
     flag(
       '--env <NAME=VALUE>',
-      'a variable, in which {url}, {key}, {dir}, {port} and {replica} are filled in (repeatable)',
+      'a variable, in which {url}, {key}, {dir}, {port}, {replica} and {run} are filled in (repeatable)',
       variable,
     ),
     flag('--cwd <folder>', 'where the command and the lines run', notEmpty),

@@ -27,8 +27,12 @@ function startProcess(
   file: string,
   args: string[],
   { shell, cwd }: { shell: boolean; cwd?: string },
-  { env, onOutput }: Launch,
+  { env, onOutput, wrapper: [outer, ...words] = [] }: Launch,
 ): RunningProgram {
+  if (outer !== undefined) {
+    const inner = shell ? ['/bin/sh', '-c', file] : [file, ...args];
+    return startProcess(outer, [...words, ...inner], { shell: false, cwd }, { env, onOutput });
+  }
   const path = cwd && file.includes('/') ? resolve(cwd, file) : file;
   const failure = shell ? null : crlfFailure(path);
   if (failure) return { exited: Promise.reject(failure), kill() {} };
@@ -72,6 +76,6 @@ function startProcess(
       if (signal === 'SIGKILL' || signal === 'SIGTERM') signalled = signal;
       if (!isOver) tree.signal(signal);
     },
-    owns: (connection) => (tree instanceof ProcessTree ? tree.owns(connection) : null),
+    callerOn: (connection) => (tree instanceof ProcessTree ? tree.callerOn(connection) : null),
   };
 }

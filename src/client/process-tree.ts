@@ -1,8 +1,8 @@
 import type { Ports } from '../simulator/wire.ts';
 import { elapsedMs, sleep } from '../time/real-time.ts';
 import { livingProcesses, signalProcess } from './process-table.ts';
-import type { Signal } from './program.ts';
-import { holdsConnection } from './socket-owner.ts';
+import type { Caller, Signal } from './program.ts';
+import { holderOf } from './socket-owner.ts';
 
 const POLL_MS = 10;
 /** What has outlasted SIGKILL for this long is another user's, or stuck in the kernel. */
@@ -19,6 +19,8 @@ export class ProcessTree {
 
   signal(signal: Signal): void {
     if (signal === 'SIGKILL') this.#killedAtMs = Math.min(this.#killedAtMs, elapsedMs());
+    // Finding the members takes a few milliseconds, in which the group must not get any further.
+    if (signal === 'SIGKILL' || signal === 'SIGSTOP') signalProcess(-this.leader, 'SIGSTOP');
     const outsiders = this.#members().filter(({ group }) => group !== this.leader);
     for (const pid of [-this.leader, ...outsiders.map(({ pid }) => pid)]) signalProcess(pid, signal);
     // A process that is paused would not act on it.
@@ -27,15 +29,29 @@ export class ProcessTree {
   }
 
   /** Resolves once every member has ended. */
-  async ended(): Promise<void> {
-    while (this.#members().length > 0 && elapsedMs() < this.#killedAtMs + UNKILLABLE_MS) await sleep(POLL_MS);
+  ended(): Promise<void> {
+    return whileAlive(
+      () => this.#members().length > 0,
+      () => this.#killedAtMs,
+    );
   }
 
-  owns(connection: Ports): boolean | null {
-    return holdsConnection(
-      this.#members().map(({ pid }) => pid),
+  callerOn(connection: Ports): Caller | null {
+    const pid = holderOf(
       connection,
+      this.#members().map((member) => member.pid),
     );
+    if (pid === null) return null;
+    if (pid === 'none' || pid === this.leader) return { place: pid === 'none' ? 'outside' : 'leader' };
+    const kill = (): Promise<void> => {
+      signalProcess(pid, 'SIGKILL');
+      const sentMs = elapsedMs();
+      return whileAlive(
+        () => livingProcesses().some((one) => one.pid === pid),
+        () => sentMs,
+      );
+    };
+    return { place: 'descendant', kill };
   }
 
   #members(): { pid: number; group: number }[] {
@@ -45,4 +61,8 @@ export class ProcessTree {
     this.#known = new Set([...members].map(({ pid }) => pid));
     return [...members];
   }
+}
+
+async function whileAlive(isAlive: () => boolean, killedAtMs: () => number): Promise<void> {
+  while (isAlive() && elapsedMs() < killedAtMs() + UNKILLABLE_MS) await sleep(POLL_MS);
 }

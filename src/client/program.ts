@@ -14,6 +14,8 @@ export interface Program {
 export interface Launch {
   /** Added to our own environment. */
   env: Record<string, string>;
+  /** Words to put before the command, such as a tracer's. */
+  wrapper?: string[];
   onOutput(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
 }
 
@@ -22,9 +24,12 @@ export interface RunningProgram {
   exited: Promise<number>;
   /** Signals it and all that it has started, before returning. */
   kill(signal: Signal): void;
-  /** Whether it, or something that it has started, holds the client's end. Null if the system cannot tell. */
-  owns?(connection: Ports): boolean | null;
+  /** Who holds the client's end of a connection. Null if the system cannot tell. */
+  callerOn?(connection: Ports): Caller | null;
 }
+
+/** The process that made a call: the one that we started, one that it started, or neither. */
+export type Caller = { place: 'leader' | 'outside' } | { place: 'descendant'; kill(): Promise<void> };
 
 /** SIGTERM now, and SIGKILL if it has not ended within `graceMs`. */
 export function terminate(running: RunningProgram, graceMs = GRACE_MS): void {

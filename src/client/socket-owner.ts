@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import type { Ports } from '../simulator/wire.ts';
 
-/** Whether one of these processes holds the client's end of a connection. Null if the system cannot tell: only Linux does. */
-export function holdsConnection(pids: number[], { clientPort, serverPort }: Ports): boolean | null {
+/** The last of these processes that holds the client's end of a connection, if any does. Null if the system cannot tell: only Linux does. */
+export function holderOf({ clientPort, serverPort }: Ports, pids: number[]): number | 'none' | null {
   const sockets = ['tcp', 'tcp6'].flatMap(socketsIn);
   const between = (local: number, remote: number): Socket | undefined =>
     sockets.find(({ localPort, remotePort }) => localPort === local && remotePort === remote);
@@ -11,8 +11,9 @@ export function holdsConnection(pids: number[], { clientPort, serverPort }: Port
   // Its owner has closed it already.
   if (inode === '0') return null;
   const held = pids.map(descriptorsOf);
-  if (held.some((links) => links?.includes(`socket:[${inode}]`))) return true;
-  return held.includes(null) ? null : false;
+  return (
+    pids[held.findLastIndex((links) => links?.includes(`socket:[${inode}]`))] ?? (held.includes(null) ? null : 'none')
+  );
 }
 
 interface Socket {

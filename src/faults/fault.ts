@@ -32,6 +32,8 @@ export interface FaultOptions {
   at?: 'engine' | 'settlement' | 'delivery' | 'billed' | 'answered';
   /** SIGKILL, or SIGTERM as in a deploy. */
   signal?: 'kill' | 'term';
+  /** Kills only the process that made the call, as when one child of a pool runs out of memory. */
+  alone?: boolean;
 }
 
 export interface Fault<Name extends string = string, Options extends FaultOptions = FaultOptions> {
@@ -66,6 +68,8 @@ export interface FaultContext {
 export interface Effect {
   /** Sent to the client. */
   signal?: 'SIGKILL' | 'SIGTERM';
+  /** The signal goes only to the process that made the call. */
+  isAlone?: boolean;
   hold?: true;
   delayMs?: number;
   /** The bound that the delay counts against, and what happens when it is passed. */

@@ -31,6 +31,7 @@ const optionFields = {
   settled: trueOrFalse().optional().describe('Whether an attempt past the bound is settled all the same.'),
   at: oneOf('point', OPTION_CHOICES.at).optional().describe('Where a hold or a kill strikes.'),
   signal: oneOf('signal', OPTION_CHOICES.signal).optional().describe('SIGKILL, or SIGTERM as in a deploy.'),
+  alone: trueOrFalse().optional().describe('Whether a kill strikes only the process that made the call.'),
   limit: parsable(parseLimit, 'a limit such as 5/s')
     .optional()
     .describe('A quota, such as 5/s. Only the excess is hit.'),
@@ -107,6 +108,8 @@ function misfitIn(rule: Rule): [field: string, message: string] | undefined {
   const { fault, times, skip, probability, per, match } = rule;
   const { port, places } = faultNamed(fault);
   if (places && rule.at && !places[rule.at]) return ['at', `${fault} takes one of: ${Object.keys(places).join(', ')}.`];
+  if (rule.alone && rule.signal === 'term')
+    return ['alone', 'a deploy signals every process. Leave this out, or use signal=kill.'];
   if (port && (match || per === 'operation')) {
     return [match ? 'match' : 'per', `${fault} strikes before there is a request to tell apart. Leave this out.`];
   }

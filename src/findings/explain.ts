@@ -5,6 +5,7 @@ import type { Judgement } from '../judge/judge.ts';
 import { MISTAKES, type MistakeName } from '../judge/mistakes.ts';
 import type { RowRecord } from '../judge/rows/record.ts';
 import type { Row } from '../judge/rows/row.ts';
+import { whereKilled } from './causes/crash.ts';
 import { lossCause } from './causes/lost-rows.ts';
 import { contractRule } from './contract-rules.ts';
 import type { Finding } from './finding.ts';
@@ -43,7 +44,7 @@ export function findingsOf(breaks: Judgement['breaks'], context: Context): Findi
       severity,
       question: MISTAKES[mistake].question,
       harm: harmOf(found),
-      message,
+      message: MISTAKES[mistake].question === 'retriedProperly' ? message : whereKilled(history.events) + message,
       cause,
       rows: context.namesOf(found.rows ?? [...new Set(attempts.map(({ sequence }) => rowOf().get(sequence) as Row))]),
       requestIds: attempts.map(idOf),

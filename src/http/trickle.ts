@@ -4,8 +4,10 @@ import { after, elapsedMs } from '../time/real-time.ts';
 const PIECE_BYTES = 4;
 /** A short delay gets fewer and larger pieces. */
 const MIN_GAP_MS = 10;
+/** In UTF-8, a byte from here up begins a character of several. */
+const FIRST_LEAD_BYTE = 0xc0;
 
-/** Writes a body a few bytes at a time, evenly over `overMs`. */
+/** Writes a body a few bytes at a time, evenly over `overMs`. A piece ends inside every multi-byte character. */
 export class Trickle {
   #written = 0;
   #cancelTimer: () => void;
@@ -33,9 +35,12 @@ export class Trickle {
   #writeWhatIsDue(): void {
     const spentMs = elapsedMs() - this.#startMs;
     if (!this.response.socket?.writable) return;
-    if (spentMs >= this.overMs) return void this.#writeUpTo(this.body.length);
-    this.#writeUpTo(Math.floor((this.body.length * spentMs) / this.overMs));
-    this.#cancelTimer = after(Math.min(this.#gapMs, this.overMs - spentMs), () => this.#writeWhatIsDue());
+    const due = spentMs >= this.overMs ? this.body.length : Math.floor((this.body.length * spentMs) / this.overMs);
+    const lead = this.body.subarray(this.#written, due).findIndex((byte) => byte >= FIRST_LEAD_BYTE);
+    this.#writeUpTo(lead < 0 ? due : this.#written + lead + 1);
+    if (this.#written === this.body.length) return;
+    const gapMs = lead < 0 ? Math.min(this.#gapMs, this.overMs - spentMs) : MIN_GAP_MS;
+    this.#cancelTimer = after(gapMs, () => this.#writeWhatIsDue());
   }
 
   #writeUpTo(length: number): void {

@@ -51,6 +51,8 @@ export interface Attempt {
   clientSaw: ClientSaw | null;
   /** Null until it has been processed. */
   noryoDid: NoryoDid | null;
+  /** Which copy of the client sent it, where `check` runs several and the system tells. */
+  replica?: number;
   /** What it added to the bill. */
   units: number;
 }

@@ -11,7 +11,7 @@ const GAP = '  ';
 
 /** An attempt in brief. */
 export interface AttemptSummary
-  extends Pick<Attempt, 'requestId' | 'route' | 'key' | 'transactionId' | 'units' | 'faults'> {
+  extends Pick<Attempt, 'requestId' | 'route' | 'key' | 'transactionId' | 'units' | 'faults' | 'replica'> {
   /** Its first 100 characters. */
   descriptor: string | null;
   /** When it arrived, in milliseconds after the first attempt of its list. */
@@ -37,12 +37,17 @@ export interface TimelineEvent {
   /** For a kill: the signal, and the attempt during which it was sent, if any. */
   signal?: 'SIGKILL' | 'SIGTERM';
   requestId?: string;
+  /** The kill struck only the child that made the call. */
+  isAlone?: boolean;
+  /** The client's own writes on either side of the kill. The second, if there is one, was never made. */
+  between?: { after: string; before: string | null; isTruncation: boolean };
   /** Such as `the command got SIGKILL`. */
   text: string;
 }
 
 const COLUMNS: Record<string, (attempt: AttemptSummary) => string> = {
   at: timeOf,
+  replica: ({ replica }) => String(replica ?? '?'),
   call: ({ route }) => route,
   key: ({ key }) => shortIdentifier(key),
   transaction: ({ transactionId }) => shortIdentifier(transactionId),
@@ -73,7 +78,7 @@ export function eventsAround(attempts: readonly Attempt[], events: readonly Time
   const startMs = attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
   const later = events.filter(({ atMs }) => atMs >= startMs);
   const among = later.filter(({ atMs }) => atMs < (attempts.at(-1)?.arrivedMs ?? 0));
-  // Which of two replicas sent an attempt is not known, so their starts are what shows that there were two.
+  // Not every system tells which replica sent an attempt, so their starts are what shows that there were two.
   const replicas = events.some(({ replica }) => replica === 2) ? events.filter(({ atMs }) => atMs < startMs) : [];
   return timedFrom(startMs, [...replicas, ...(among.some(({ kind }) => kind !== 'exit') ? among : later)]);
 }
@@ -102,6 +107,7 @@ export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
     noryoDid: describeNoryoDid(attempt),
     units: attempt.units,
     faults: attempt.faults,
+    ...(attempt.replica && { replica: attempt.replica }),
   }));
 }
 
@@ -121,6 +127,7 @@ export function summaryTable(
     Object.entries(COLUMNS).map(([heading, cell]) => [heading, padded([heading, ...cellsOf(heading, cell)])]),
   );
   if (shown.every((row) => 'text' in row || row.route === 'create')) columns.delete('call');
+  if (shown.every((row) => 'text' in row || !row.replica)) columns.delete('replica');
   const lineAt = (row: number): string => [...columns.values()].map((cells) => cells[row]).join(GAP);
   for (const spare of SPARE_COLUMNS) if (lineAt(0).length > maxWidth) columns.delete(spare);
   const lines = [null, ...shown].map((row, index) =>

@@ -16,6 +16,8 @@ export interface History {
   /** More attempts may come, so a retry that has not come is no break yet. */
   isLive: boolean;
   runs: ClientRun[];
+  /** The attempts with a later `sequence` belong to a second import, which may bring new rows. */
+  firstImportEnd: number;
   /** What happened to the client's processes, in order. */
   events: readonly TimelineEvent[];
   /** The attempts of `happy-path`. Null in that trial itself. */
@@ -70,6 +72,7 @@ export function historyOf(known: Partial<History> & Pick<History, 'attempts'>): 
     optionalRules: [],
     isLive: false,
     runs: [],
+    firstImportEnd: Number.POSITIVE_INFINITY,
     events: [],
     baseline: null,
     results: null,
@@ -87,6 +90,11 @@ export function historyOf(known: Partial<History> & Pick<History, 'attempts'>): 
 /** Exit 0 says that the work is done, unless the command only hands it to a service. */
 export function claimsSuccess(run: ClientRun | undefined): boolean {
   return run?.exitCode === 0 && !run.isService;
+}
+
+/** The client has been put to the test, even if no attempt shows it. */
+export function hasRun({ attempts, wasUnreachable, events }: History): boolean {
+  return attempts.length > 0 || wasUnreachable || events.some(({ kind }) => kind === 'kill');
 }
 
 /** The attempts on which the simulator itself failed. */

@@ -16,6 +16,7 @@ export function checkJson({ verdict, isComplete, results, skipped, untried }: Ch
       doubts: result.doubts,
       unjudged: result.unjudged,
       notes: result.notes,
+      ...(result.writes && { writes: result.writes }),
       attemptCount: result.attempts.length,
       units: result.units,
       wastedUnits: wastedUnitsOf(result.findings),

@@ -1,6 +1,8 @@
+import chalk from 'chalk';
 import type { TrialResult } from '../check/run-trial.ts';
 import type { FuzzReporter } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
+import { counted } from '../findings/phrases.ts';
 import { formatDuration, SECOND_MS } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
 import { wrapped } from './finding-text.ts';
@@ -19,6 +21,7 @@ const nothing = (): void => {};
 export const SILENCE: Progress = {
   started: () => nothing,
   judged: nothing,
+  sweeping: nothing,
   searching: nothing,
   searched: nothing,
   shrinking: nothing,
@@ -37,7 +40,15 @@ export function checkProgress(title: string, trialNames: string[], verbose = fal
       // Not before, so that a command which cannot start leaves only its error.
       if (!baseline) status.print([...wrapped(title), '', trialHeadings(nameWidth)]);
       baseline ??= result;
+      status.prefix = '';
       status.print([...trialRow(result, baseline, nameWidth), ...(verbose ? trialDetails(result) : [])]);
+    },
+    sweeping({ steps, count, estimateMs }) {
+      search = { count, sinceMs: elapsedMs(), saidMs: elapsedMs() };
+      const time = formatDuration(Math.ceil(estimateMs / SECOND_MS) * SECOND_MS);
+      status.print([
+        chalk.dim(`    Killing the client after ${count} of its ${counted(steps, 'write')}, in about ${time}.`),
+      ]);
     },
     searching(plan) {
       search = { count: plan.count, sinceMs: elapsedMs(), saidMs: elapsedMs() };

@@ -10,7 +10,7 @@ import { PAINT, pageWidth } from './finding-text.ts';
 import { outcomeOf } from './run-record.ts';
 
 const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', warning: '!', unjudged: '–' };
-const NAME_WIDTHS = { least: 16, most: 21 };
+const NAME_WIDTHS = { least: 16, most: 27 };
 const MIN_FINDINGS_WIDTH = 20;
 
 /** The room for these trials' names. The findings get the rest. */

@@ -6,7 +6,11 @@ import { parseDuration } from '../time/duration.ts';
 import type { LiveAttempt } from './live-attempt.ts';
 
 /** Signals the client's process before it returns, and resolves once that has gone. Null if there is none to signal. */
-export type KillClient = (signal: NonNullable<Effect['signal']>, during: Attempt) => Promise<unknown> | null;
+export type KillClient = (
+  signal: NonNullable<Effect['signal']>,
+  during: Attempt,
+  isAlone?: boolean,
+) => Promise<unknown> | null;
 
 /** What the faults at one point did to an attempt, besides keeping it waiting. */
 export interface FaultOutcome {
@@ -29,7 +33,8 @@ export async function meetFaults(
     const { id, rule, point } = armed.entry;
     const effect = faultNamed(rule.fault).effect(rule, { ...context, draw, quotaWaitMs });
     // A client that is gone or dying already is not killed again.
-    const gone = effect?.signal && attempt.isClientWaiting && killClient?.(effect.signal, attempt.entry);
+    const gone =
+      effect?.signal && attempt.isClientWaiting && killClient?.(effect.signal, attempt.entry, effect.isAlone);
     if (!effect || (effect.signal && !gone)) {
       giveBack();
       continue;

@@ -22,6 +22,7 @@ export interface SharedServices {
   store: SqliteStore;
   clocks: Clocks;
   merchants: Merchants | undefined;
+  nameSuffix?: string;
   killClient?: KillClient;
   onCrash(error: unknown): void;
 }
@@ -91,7 +92,11 @@ export class Passage implements Backend {
     const { failure, result } = await this.#meet('engine');
     if (failure?.problem) return failure.problem;
     if (result === 'not_found') return NOT_FOUND;
-    const resolution = this.#lookUp(descriptor);
+    const found = this.#lookUp(descriptor);
+    const { nameSuffix } = this.services;
+    const { merchant } = found;
+    const resolution =
+      nameSuffix && merchant ? { ...found, merchant: { ...merchant, name: merchant.name + nameSuffix } } : found;
     return result === 'partial' ? partialOf(resolution) : resolution;
   }
 

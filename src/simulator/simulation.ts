@@ -25,6 +25,8 @@ export interface SimulationOptions {
   faults?: readonly Rule[];
   /** Asked before the built-in catalogue. */
   merchants?: Merchants;
+  /** Added to the name of every merchant. */
+  nameSuffix?: string;
   db?: string;
   /** Given by whoever runs the client. Without it, a `kill` cannot be armed. */
   killClient?: KillClient;
@@ -54,18 +56,28 @@ export class Simulation implements SharedServices {
   readonly clocks: Clocks;
   readonly merchants: Merchants | undefined;
   readonly killClient: KillClient | undefined;
+  readonly nameSuffix: string | undefined;
   isClosed = false;
   /** Resolves once the port is closed or open, as the rules want it. Whoever owns the port sets this. */
   portSettled = async (): Promise<void> => {};
   #sequence = 0;
 
-  constructor({ seed = randomSeed(), settings, faults = [], merchants, db, killClient }: SimulationOptions = {}) {
+  constructor({
+    seed = randomSeed(),
+    settings,
+    faults = [],
+    merchants,
+    db,
+    killClient,
+    nameSuffix,
+  }: SimulationOptions = {}) {
     this.workspaces = new Workspaces(
       { seed, settings: { ...DEFAULT_SETTINGS, ...settings } },
       killClient !== undefined,
     );
     this.killClient = killClient;
     this.merchants = merchants;
+    this.nameSuffix = nameSuffix;
     try {
       this.workspaces.arm(ALL, faults);
       this.store = new SqliteStore(db, (message) => this.events.emit('fileLost', message));

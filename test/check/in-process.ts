@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { check } from '../../src/check/check.ts';
 import { fuzz } from '../../src/check/search/fuzz.ts';
 import { scenarioTrial } from '../../src/check/trials/scenario.ts';
-import { selectTrials, suitesNamed } from '../../src/check/trials/select.ts';
+import { selectTrials } from '../../src/check/trials/select.ts';
 import { parseRule } from '../../src/faults/parse-rule.ts';
 import { checkJson } from '../../src/report/check-json.ts';
 import { SILENCE } from '../../src/report/check-progress.ts';
@@ -59,7 +59,7 @@ export async function checked(trials, options) {
   const selection = Array.isArray(trials)
     ? { trials: [scenarioTrial({ name: 'own', faults: trials.map(parseRule) }, 'own.yaml')], leftOut: new Set() }
     : selectTrials(
-        suitesNamed(suites),
+        suites,
         names.filter((name) => !suites.includes(name)),
         options.skip ?? [],
       );

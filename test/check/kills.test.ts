@@ -11,7 +11,9 @@ const slowToDie = (program, ms) => ({
   },
 });
 /** The same program, as the system shows one whose calls are made by a process that it did not start. */
-const owning = (program, owns) => ({ start: (launch) => ({ ...program.start(launch), owns: () => owns }) });
+const owning = (program, owns) => ({
+  start: (launch) => ({ ...program.start(launch), callerOn: () => ({ place: owns ? 'leader' : 'outside' }) }),
+});
 
 test.concurrent('an answer is kept back until the killed process has gone, however long it takes to die', async () => {
   const { command } = client('timeout=20000');

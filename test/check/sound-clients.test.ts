@@ -48,9 +48,14 @@ test.concurrent('a client that bad luck outlasts is warned, not failed', async (
 test.concurrent('a check says what it left out, and what it did not try', async () => {
   const report = await checked('recovery', { ...client(), skip: ['Two_Replicas', 'hang'] });
   expect(report.skipReasons).toEqual({
+    'killed-alone': expect.stringContaining('does not tell which process'),
     'two-replicas': 'left out by --skip',
+    'paused-replica': expect.stringContaining('does not tell which process'),
+    'refresh-blackout-then-rerun': 'the client never refreshes',
     'empty-refresh': 'the client never refreshes',
+    'one-refused': 'the client sends only one row',
   });
-  expect(report.skipped).toEqual(['two-replicas', 'empty-refresh']);
-  expect(report.untried.map(({ how }) => how)).toEqual(['--suite basic', '--suite network', '--results LINE']);
+  expect(report.skipped).toEqual(Object.keys(report.skipReasons));
+  const untried = ['--suite basic', '--suite network', '--suite crash', '--results LINE'];
+  expect(report.untried.map(({ how }) => how)).toEqual(untried);
 });

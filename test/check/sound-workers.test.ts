@@ -13,7 +13,7 @@ test.concurrent.each(SOUND.flatMap((traits) => FORMS.map((form) => [traits, form
       strict: true,
     });
     expect(report.notPassed).toEqual({});
-    expect(report.trials).toHaveLength(traits.includes('refresh') ? 11 : 10);
+    expect(report.trials).toHaveLength(traits.includes('refresh') ? 15 : 13);
   },
 );
 
@@ -28,7 +28,10 @@ test.concurrent.each([
 });
 
 test.concurrent.each([
-  ['chunked', 'refusal outage blackout'],
+  ['chunked', 'refusal outage blackout one-refused'],
+  ['counts-crashes=9', 'killed-twice'],
+  ['refreshes-partial', 'partial-result'],
+  ['next-day', 'reimport'],
   ['refresh key=memory reconciles', 'killed-after-billing killed-mid-call'],
 ])('a worker with %s passes %s', async (traits, trials) => {
   const report = await checked(trials, { ...worker(traits), strict: true });

@@ -2,7 +2,7 @@
 //
 // Steps are separated by commas. `A` creates a row whose descriptor, key and id are all A, and `A2` is an equal
 // purchase. `^A` refreshes it. After the name come `key=`, `id=` (`-` for none), `input=` and a fault of FAULTS.
-// Other steps are `kill`, `term`, `start`, `healed`, `replica`, `exit=N`, `+500` for milliseconds, `day`, `run` for
+// Other steps are `kill`, `term`, `alone`, `start`, `healed`, `replica`, `exit=N`, `+500` for milliseconds, `day`, `run` for
 // a second run, and `lift`, after which the client has its other go.
 import { trialReport } from '../../src/findings/trial-report.ts';
 import { historyOf } from '../../src/judge/history.ts';
@@ -105,6 +105,7 @@ export function play(text) {
   const others = {
     kill: () => kill('SIGKILL'),
     term: () => kill('SIGTERM'),
+    alone: () => Object.assign(events[kill('SIGKILL') - 1], { isAlone: true }),
     start: () => log('start'),
     replica: () => log('start', { replica: 2 }),
     healed: () => log('failure-ended'),
@@ -124,16 +125,16 @@ export function play(text) {
     else others[token]?.();
   }
 
-  /** Entries are separated by spaces: `A` holds its newest result, `A@1` revision 1, `A=B` that of B, and `A=` nothing. */
+  /** Entries are separated by spaces: `A` holds its newest result, `A@1` revision 1, `A=B` that of B, `A=?` a word of the client's own, and `A=` nothing. */
   const stored = (entries, columns = 'transactionId id merchant revision') =>
     (entries.match(/\S+/g) ?? []).map((entry) => {
-      const [, name, source = name, revision] = /^(\w+)(?:=(\w*))?(?:@(\d))?$/.exec(entry);
+      const [, name, source = name, revision] = /^(\w+)(?:=([\w?]*))?(?:@(\d))?$/.exec(entry);
       const result = latest.get(source);
       const row = {
         transactionId: latest.get(name)?.transactionId ?? name,
         descriptor: name[0],
         id: result?.id ?? null,
-        merchant: result?.merchant.name ?? null,
+        merchant: source === '?' ? 'Unknown' : (result?.merchant.name ?? null),
         revision: revision ?? result?.revision.toString() ?? null,
       };
       return Object.fromEntries(columns.split(' ').map((column) => [column, row[column]]));
@@ -158,7 +159,7 @@ export function judged(usual, steps, options = {}) {
           failure: entries === null ? 'no such table' : null,
           usualRows: baseline?.stored(usually ?? usualNames, columns) ?? null,
         };
-  const isSupervised = /kill|term|healed|replica/.test(steps);
+  const isSupervised = /kill|term|alone|healed|replica/.test(steps);
   const ending = {
     stoppedBy: null,
     isService: false,
@@ -182,6 +183,7 @@ export function judged(usual, steps, options = {}) {
     historyOf({
       attempts,
       runs,
+      firstImportEnd: trial.runStarts[1] ?? Number.POSITIVE_INFINITY,
       baseline: baseline?.attempts ?? null,
       events: trial.lifted?.events ?? trial.events,
       rules: trial.rules,

@@ -1,5 +1,5 @@
 import { OutputTail } from '../../client/output-tail.ts';
-import { type Launch, type Program, runToEnd, type Signal, terminate } from '../../client/program.ts';
+import { type Caller, type Launch, type Program, runToEnd, type Signal, terminate } from '../../client/program.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
 import type { Ports } from '../../simulator/wire.ts';
 import { elapsedMs, sleep } from '../../time/real-time.ts';
@@ -14,6 +14,8 @@ export interface Member extends ProcessSpec {
   /** Exits 0 once a service can be given work. */
   ready?: Program;
   launch: Launch;
+  /** It calls Noryo, as a command that only feeds a service does not. */
+  makesCalls: boolean;
 }
 
 /** One life of a member. It logs what has happened to it, once that is a fact. */
@@ -51,8 +53,15 @@ export class ClientProcess {
   }
 
   /** Null if the system cannot tell. */
-  owns(connection: Ports): boolean | null {
-    return this.#running.owns?.(connection) ?? null;
+  callerOn(connection: Ports): Caller | null {
+    return this.#gone.signal.aborted ? null : (this.#running.callerOn?.(connection) ?? null);
+  }
+
+  /** Kills one of its children, and nothing else. Resolves once that has gone. */
+  async killChild(kill: () => Promise<void>, requestId: string): Promise<void> {
+    const atMs = elapsedMs();
+    await kill();
+    this.#log('kill', "'s child that made the call got SIGKILL", { atMs, signal: 'SIGKILL', requestId, isAlone: true });
   }
 
   /** @param requestId That of the attempt during which it is sent, if any. */
@@ -82,6 +91,13 @@ export class ClientProcess {
 
   #log(kind: TimelineEvent['kind'], what: string, details: Partial<TimelineEvent> = {}): void {
     const { role, replica } = this.member;
-    this.log({ atMs: elapsedMs(), kind, process: role, replica, text: `the ${role} ${what}`, ...details });
+    this.log({
+      atMs: elapsedMs(),
+      kind,
+      process: role,
+      replica,
+      text: `the ${role}${what.startsWith("'") ? '' : ' '}${what}`,
+      ...details,
+    });
   }
 }

@@ -18,6 +18,8 @@ export const READY_POLL_MS = 50;
 export const FIRST_ATTEMPT_MS = 10 * SECOND_MS;
 /** How long a service is watched under a failure that never ends: enough for a loop with no pause to show. */
 export const WATCH_MS = 6 * SECOND_MS;
+/** How long the other copies may make no attempt before a paused one is resumed: enough for a short lease to run out. */
+export const STANDSTILL_MS = 5 * SECOND_MS;
 /** A service that never pauses this long between attempts does not back off. */
 export const BACKOFF_MS = 100;
 /** How many times as long as the last a client's next pause may be: doubled, and with jitter. */

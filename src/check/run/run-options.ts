@@ -1,4 +1,4 @@
-import type { Program } from '../../client/program.ts';
+import type { Caller, Program } from '../../client/program.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
 import type { FailureTimes, Script } from './state.ts';
@@ -27,6 +27,8 @@ export interface RunPlan extends Partial<Pick<Script, 'isSupervised' | 'watchMs'
   failure?: FailureTimes & { end(): void | Promise<void> };
   /** Which attempts a `kill` rule may strike. Default: any. */
   mayKill?(attempt: Attempt): boolean;
+  /** Stands in for the program that calls Noryo. */
+  wrapCaller?(program: Program): Program;
   /** Called once a killed process has gone, before the next is started. */
   beforeRestart?(): void;
 }
@@ -39,6 +41,6 @@ export interface Baseline {
   startUpMs: number;
   /** What `--results` printed. */
   rows: StoredRow[] | null;
-  /** Whether its calls came from a process that a kill reaches. Null if the system cannot tell. */
-  killsReachCaller: boolean | null;
+  /** Which process made its first call. Null if the system cannot tell. */
+  callerPlace: Caller['place'] | null;
 }

@@ -8,12 +8,22 @@ import type { RowRecord } from '../../judge/rows/record.ts';
 import type { Simulation } from '../../simulator/simulation.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
 import { Teardown } from '../teardown.ts';
-import { ClientProcess, type Member } from './client-process.ts';
+import type { Member } from './client-process.ts';
+import { Crew, type Sender } from './crew.ts';
 import { LONGEST_TICK_MS, PARKED_WAIT_MS, RUNNING_WAIT_MS, TICK_MS } from './durations.ts';
 import { progressOf } from './progress.ts';
 import type { RunPlan } from './run-options.ts';
 import { backsOff, type RunawayWatch } from './runaway-watch.ts';
-import { firstState, hasService, type Input, type Order, type Progress, type RunState, type Script } from './state.ts';
+import {
+  firstState,
+  hasService,
+  type Input,
+  isUnready,
+  type Order,
+  type Progress,
+  type RunState,
+  type Script,
+} from './state.ts';
 import { isLive, step } from './step.ts';
 
 /** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
@@ -44,9 +54,7 @@ export class Run {
   #state: RunState;
   readonly #progress: Progress;
   readonly #orders: Order[] = [];
-  /** The latest life of each member. */
-  readonly #processes = new Map<string, ClientProcess>();
-  readonly #helpers = new Set<Promise<unknown>>();
+  readonly #crew: Crew;
   readonly #attempts: Attempt[] = [];
   /** The attempts during which a kill was sent, each with whether the client has started again since. */
   readonly #struck = new Map<Attempt, boolean>();
@@ -56,11 +64,14 @@ export class Run {
   /** How things stood when the results were last read. */
   #lastRead: ClientRun | undefined;
   #strayCount = 0;
-  #failure: { error: unknown } | undefined;
   #wake = (): void => {};
 
   constructor(private readonly parts: RunParts) {
     this.#state = firstState(parts.script);
+    this.#crew = new Crew(parts.members, parts.log, (input) => {
+      if (input.type === 'exited' && input.wasKilled) parts.plan.beforeRestart?.();
+      this.#tell(input);
+    });
     const record = (): RowRecord => {
       this.#record ??= parts.record();
       return this.#record.later ?? this.#record;
@@ -70,11 +81,10 @@ export class Run {
 
   /** Starts the client's processes, waits for the end, and leaves none of them running. */
   async play(): Promise<ClientRun> {
-    const { simulation, members, script, signal } = this.parts;
+    const { simulation, script, signal } = this.parts;
     const teardown = new Teardown();
     teardown.add(() => this.#settle());
-    teardown.add(() => Promise.allSettled(this.#helpers));
-    for (const { name } of members) teardown.add(() => this.#processes.get(name)?.stop());
+    this.#crew.stopWith(teardown);
     teardown.listen(simulation.events, 'arrived', (attempt: Attempt) => this.#onArrived(attempt));
     teardown.listen(simulation.events, 'finished', ({ units }: Attempt) =>
       this.#tell({ type: 'finished', wasBilled: units > 0 }),
@@ -86,7 +96,7 @@ export class Run {
       this.#tell({ type: 'tick' });
       while (this.#state.phase !== 'over') {
         signal.throwIfAborted();
-        if (this.#failure) throw this.#failure.error;
+        if (this.#crew.failure) throw this.#crew.failure.error;
         const order = this.#orders.shift();
         await (order ? this.#obey(order) : this.#tick());
       }
@@ -100,15 +110,14 @@ export class Run {
     this.#tell({ type: 'trouble' });
   }
 
-  /** The process that makes the calls in a replica. */
-  callerIn(replica: number): string {
-    return (this.parts.members.find((member) => member.replica === replica) as Member).name;
+  get isStoppingServices(): boolean {
+    return this.#state.phase === 'over' && hasService(this.#state);
   }
 
-  /** Whether this attempt, which is in flight, comes from a process that a kill would reach. Null if the system cannot tell. */
-  madeBy(name: string, attempt: Attempt): boolean | null {
+  /** Who made an attempt that is still in flight. Null if the system cannot tell. */
+  senderOf(attempt: Attempt): Sender | null {
     const connection = this.parts.simulation.connectionOf(attempt);
-    return connection && (this.#processes.get(name)?.owns(connection) ?? null);
+    return connection && this.#crew.senderOn(connection);
   }
 
   /**
@@ -116,12 +125,8 @@ export class Run {
    * resolves once the process has gone, with whether a kill was what ended it.
    */
   signal(name: string, signal: Signal, during?: Attempt): Promise<boolean> | null {
-    const state = this.#state;
-    const process = this.#processes.get(name);
-    const status = state.processes.find((one) => one.name === name)?.status;
-    if (!process || !isLive(state) || (status !== 'up' && status !== 'starting') || state.kills >= MAX_KILLS)
-      return null;
-    if (this.#orders.some((order) => order.type === 'start' && order.name === name)) return null;
+    const process = this.#crew.get(name);
+    if (!process || !this.#mayStrike(name)) return null;
     process.signal(signal, during?.requestId);
     if (during) this.#struck.set(during, false);
     this.#tell({ type: 'signalled', name, signal });
@@ -129,6 +134,25 @@ export class Run {
       ({ wasKilled }) => wasKilled,
       () => false,
     );
+  }
+
+  /** The same for SIGKILL, to nothing but the process that made this attempt. */
+  killSender(during: Attempt): Promise<boolean> | null {
+    const { member, caller } = this.senderOf(during) ?? {};
+    if (member && caller?.place === 'leader') return this.signal(member.name, 'SIGKILL', during);
+    const process = member && this.#mayStrike(member.name) && this.#crew.get(member.name);
+    if (!process || caller?.place !== 'descendant') return null;
+    this.#struck.set(during, true);
+    const gone = process.killChild(caller.kill, during.requestId);
+    this.#tell({ type: 'child-killed' });
+    return gone.then(() => true);
+  }
+
+  #mayStrike(name: string): boolean {
+    const { status } = this.#state.processes.find((one) => one.name === name) ?? {};
+    const isAboutToStart = this.#orders.some((order) => order.type === 'start' && order.name === name);
+    const isRunning = (status === 'up' || status === 'starting') && !isAboutToStart;
+    return isRunning && isLive(this.#state) && this.#state.kills < MAX_KILLS;
   }
 
   #tell(input: Input): void {
@@ -153,10 +177,13 @@ export class Run {
   }
 
   async #obey(order: Order): Promise<void> {
-    const { plan, members, runaways, log, lift } = this.parts;
+    const { plan, runaways, log, lift } = this.parts;
     switch (order.type) {
       case 'start':
-        return this.#start(members.find(({ name }) => name === order.name) as Member);
+        for (const attempt of this.#struck.keys()) this.#struck.set(attempt, true);
+        return this.#crew.start(order.name);
+      case 'resume':
+        return this.#crew.get(order.name)?.signal('SIGCONT');
       case 'forget-attempts':
         return runaways.forget();
       case 'heal':
@@ -171,29 +198,12 @@ export class Run {
     }
   }
 
-  #start(member: Member): void {
-    const { name, role } = member;
-    const process = new ClientProcess(member, this.#processes.has(name), this.parts.log);
-    this.#processes.set(name, process);
-    for (const attempt of this.#struck.keys()) this.#struck.set(attempt, true);
-    const exited = process.exited.then((exit) => {
-      if (exit.wasKilled) this.parts.plan.beforeRestart?.();
-      this.#tell({ type: 'exited', name, ...exit });
-    });
-    const ready = role === 'service' && process.becomesReady().then((is) => is && this.#tell({ type: 'ready', name }));
-    this.#helpers.add(
-      Promise.all([exited, ready]).catch((error) => {
-        this.#failure ??= { error };
-      }),
-    );
-  }
-
   /** A service is still running, since the results may have to be asked of it. */
   async #read(): Promise<void> {
     const { members, readResults } = this.parts;
     const { processes } = this.#state;
     this.#lastRead = this.#summary();
-    await Promise.all(members.map(({ name, role }) => role === 'command' && this.#processes.get(name)?.stop()));
+    await this.#crew.stopCommands();
     if (!hasService(this.#state)) await this.#settle();
     const working = processes.findIndex(({ status }) => status === 'up');
     await readResults((members[Math.max(0, working)] as Member).launch.env);
@@ -203,6 +213,8 @@ export class Run {
 
   #onArrived(attempt: Attempt): void {
     this.#attempts.push(attempt);
+    const sender = this.parts.members.some(({ replica }) => replica > 1) ? this.senderOf(attempt) : null;
+    if (sender && sender.caller.place !== 'outside') attempt.replica = sender.member.replica;
     this.#tell({ type: 'arrived' });
     // What comes before the restart is an equal row that was already on its way.
     this.#release(
@@ -241,16 +253,15 @@ export class Run {
   }
 
   #summary(): ClientRun {
-    const { exitCode, stoppedBy, isSupervised, readySinceMs } = this.#state;
+    const { exitCode, stoppedBy, isSupervised } = this.#state;
     const isService = hasService(this.#state);
-    const readyOutput = [...this.#processes.values()].find((process) => process.readyOutput)?.readyOutput ?? [];
     return {
       attempts: [...this.#attempts],
       exitCode,
       stoppedBy,
       isService,
       isSupervised,
-      neverReady: isService && readySinceMs === null ? readyOutput : null,
+      neverReady: isUnready(this.#state) ? this.#crew.readyOutput() : null,
       // Copies, since the journal will say that the client gave up, when it was we who stopped it.
       hung: this.#attempts.flatMap((attempt) => (attempt.state === 'hung' ? { ...attempt } : [])),
       runaway: stoppedBy === 'max-attempts' ? this.parts.runaways.latest : [],

@@ -47,7 +47,8 @@ export interface FailureTimes {
 export interface ProcessState extends ProcessSpec {
   /** Only a service is `starting`, until it is ready. One that is `dying` has been signalled, and has not gone yet. */
   status: 'due' | 'starting' | 'up' | 'dying' | 'ended';
-  isPaused: boolean;
+  /** When it got SIGSTOP, until it is resumed. */
+  pausedSinceMs: number | null;
   /** If it is due, the earliest time for its start. */
   dueMs: number;
   /** How many of its last starts in a row have failed. */
@@ -103,7 +104,7 @@ export type Input =
   | { type: 'finished'; wasBilled: boolean }
   /** An operation has gone past the most attempts allowed. */
   | { type: 'runaway'; backsOff: boolean }
-  | { type: 'too-many-strays' }
+  | { type: 'too-many-strays' | 'child-killed' }
   | { type: 'ready'; name: string }
   | { type: 'signalled'; name: string; signal: Signal }
   | { type: 'exited'; name: string; exitCode: number; wasKilled: boolean }
@@ -112,7 +113,7 @@ export type Input =
 
 /** Something for the driver to do. */
 export type Order =
-  | { type: 'start'; name: string }
+  | { type: 'start' | 'resume'; name: string }
   /** `heal` ends the trial's failure, and `lift` every other. `read` stops the commands first. */
   | { type: 'heal' | 'lift' | 'read' | 'forget-attempts' };
 
@@ -131,7 +132,7 @@ export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Scr
     processes: processes.map((spec) => ({
       ...spec,
       status: 'due',
-      isPaused: false,
+      pausedSinceMs: null,
       dueMs: 0,
       failures: 0,
       exit: null,
@@ -152,4 +153,9 @@ export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Scr
 
 export function hasService({ processes }: RunState): boolean {
   return processes.some(({ role }) => role === 'service');
+}
+
+/** No service has ever been ready, and no kill is to blame. */
+export function isUnready(state: RunState): boolean {
+  return hasService(state) && state.readySinceMs === null && state.kills === 0;
 }

@@ -1,7 +1,15 @@
-import { BACKOFF_GROWTH, DEPLOY_GRACE_MS, FIRST_ATTEMPT_MS, growingPauseMs, WATCH_MS } from './durations.ts';
+import {
+  BACKOFF_GROWTH,
+  DEPLOY_GRACE_MS,
+  FIRST_ATTEMPT_MS,
+  growingPauseMs,
+  STANDSTILL_MS,
+  WATCH_MS,
+} from './durations.ts';
 import {
   hasService,
   type Input,
+  isUnready,
   type Order,
   type ProcessState,
   type Progress,
@@ -15,10 +23,21 @@ import {
   isCommandBusy,
   isUp,
   runCommandAgain,
+  scheduleAgain,
   someReplica,
   startWhatIsDue,
 } from './supervise.ts';
-import { becomeReady, beginTrouble, drain, finish, heal, lift, read, recoverFromKill } from './transitions.ts';
+import {
+  becomeReady,
+  beginTrouble,
+  drain,
+  finish,
+  grantTime,
+  heal,
+  lift,
+  read,
+  recoverFromKill,
+} from './transitions.ts';
 
 /** What a run does next. It is pure: the time, and how far the work has got, are given to it. */
 export function step(
@@ -30,7 +49,8 @@ export function step(
   if (before.phase !== 'over') note(turn, input);
   // An attempt only moves the clocks on, so a long batch is not folded for each of its calls.
   if (!['arrived', 'finished', 'trouble'].includes(input.type)) {
-    for (const part of [afterCommands, endFailureIfDue, readIfDone, startWhatIsDue]) if (isLive(turn.state)) part(turn);
+    for (const part of [resumeIfDue, afterCommands, endFailureIfDue, readIfDone, startWhatIsDue])
+      if (isLive(turn.state)) part(turn);
   }
   return { state: turn.state, orders: turn.orders };
 }
@@ -75,21 +95,46 @@ function note(turn: Turn, input: Input): void {
       return;
     case 'signalled':
       state.last.activityMs = nowMs;
-      process.isPaused = input.signal === 'SIGSTOP';
+      process.pausedSinceMs = input.signal === 'SIGSTOP' ? nowMs : null;
       if (input.signal === 'SIGSTOP' || input.signal === 'SIGCONT') return;
       process.status = 'dying';
       recoverFromKill(turn, input.signal === 'SIGTERM' ? DEPLOY_GRACE_MS : 0);
       return;
+    case 'child-killed':
+      recoverFromKill(turn, 0);
+      return;
     case 'exited':
       // A command that we stopped has no exit of its own.
       if (process.status === 'ended') return;
-      Object.assign(process, { status: 'ended', isPaused: false });
+      Object.assign(process, { status: 'ended', pausedSinceMs: null });
       if (process.role === 'service') afterServiceExit(turn, process, input.wasKilled);
       else process.exit = { exitCode: input.exitCode, wasKilled: input.wasKilled };
       return;
     case 'read':
       afterReading(turn, input.isLacking);
   }
+}
+
+/** A paused copy sleeps until the others have finished, or have stood still. Meanwhile one that fails is run again. */
+function resumeIfDue(turn: Turn): void {
+  const { state, script, progress, nowMs, orders } = turn;
+  const paused = state.processes.find(isPaused);
+  if (!paused) return;
+  const others = state.processes.filter(({ role, replica }) => role === 'command' && replica !== paused.replica);
+  for (const command of others) if (command.exit?.exitCode) scheduleAgain(turn, command, { isItsFault: true });
+  const haveFinished = hasService(state)
+    ? !progress.isUndone && isIdle(turn)
+    : others.every(({ status }) => status === 'ended');
+  const stillMs = nowMs - Math.max(paused.pausedSinceMs as number, state.last.arrivalMs ?? 0);
+  if (!haveFinished && stillMs < STANDSTILL_MS + script.startUpMs) return;
+  paused.pausedSinceMs = null;
+  state.last.activityMs = nowMs;
+  orders.push({ type: 'resume', name: paused.name });
+  grantTime(turn);
+}
+
+function isPaused({ pausedSinceMs }: ProcessState): boolean {
+  return pausedSinceMs !== null;
 }
 
 function endFailureIfDue(turn: Turn): void {
@@ -108,9 +153,8 @@ function endFailureIfDue(turn: Turn): void {
 
 function readIfDone(turn: Turn): void {
   const { state, script, nowMs } = turn;
-  const isUnready = hasService(state) && state.readySinceMs === null && nowMs >= script.readyLimitMs;
   if (hasService(state) ? isServiceDone(turn) : !isCommandBusy(state)) read(turn);
-  else if (nowMs >= state.deadlineMs || isUnready) read(turn, 'time-limit');
+  else if (nowMs >= state.deadlineMs || (isUnready(state) && nowMs >= script.readyLimitMs)) read(turn, 'time-limit');
 }
 
 /** A service has no exit code to say so. It is done once it has nothing left to do, and has stayed idle. */
@@ -118,14 +162,17 @@ function isServiceDone(turn: Turn): boolean {
   const { state, script, progress, nowMs } = turn;
   // With nothing failing and no work given, there is nothing to wait for.
   if (!script.hasBaseline && state.exitCode) return true;
-  if (state.phase === 'faulted' || state.processes.some(({ isPaused }) => isPaused)) return false;
+  if (state.phase === 'faulted' || state.processes.some(isPaused)) return false;
   const stuckMs = nowMs - Math.max(state.troubleSinceMs ?? nowMs, state.last.chargeMs);
   const mayStop = (): boolean => state.phase !== 'draining' && script.watchMs === undefined && progress.isBlocked;
   if (stuckMs > WATCH_MS && mayStop()) return true;
   if (!isIdle(turn) || isCommandBusy(state) || !someReplica(state, isUp)) return false;
   if (state.phase === 'draining') return nowMs >= state.last.readMs + growingPauseMs(state.reads);
   const neverCalled =
-    state.last.arrivalMs === null && !script.failure?.isUnseen && isIdle(turn, FIRST_ATTEMPT_MS - script.startUpMs);
+    state.last.arrivalMs === null &&
+    state.kills === 0 &&
+    !script.failure?.isUnseen &&
+    isIdle(turn, FIRST_ATTEMPT_MS - script.startUpMs);
   return !script.hasBaseline || !progress.isUndone || mayStop() || neverCalled;
 }
 

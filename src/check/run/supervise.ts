@@ -59,13 +59,21 @@ export function afterCommands(turn: Turn): void {
 }
 
 /** In a replica that is ready, if there is one. Returns the pause before it. */
-export function runCommandAgain({ state, progress, nowMs }: Turn, { isItsFault }: { isItsFault: boolean }): number {
-  const commands = state.processes.filter(({ role }) => role === 'command');
-  const command = commands.find((one) => servicesBefore(one, state).every(isUp)) ?? commands[0];
-  if (!command) return 0;
+export function runCommandAgain(turn: Turn, blame: Blame): number {
+  const commands = turn.state.processes.filter(({ role }) => role === 'command');
+  const command = commands.find((one) => servicesBefore(one, turn.state).every(isUp)) ?? commands[0];
+  return command ? scheduleAgain(turn, command, blame) : 0;
+}
+
+/** A command that failed by itself waits longer each time. */
+interface Blame {
+  isItsFault: boolean;
+}
+
+export function scheduleAgain({ state, progress, nowMs }: Turn, command: ProcessState, { isItsFault }: Blame): number {
   command.failures = isItsFault ? command.failures + 1 : 0;
   const pauseMs = Math.max(growingPauseMs(command.failures), state.isLifted ? 0 : progress.retryAfterLeftMs);
-  Object.assign(command, { status: 'due', dueMs: nowMs + pauseMs });
+  Object.assign(command, { status: 'due', dueMs: nowMs + pauseMs, exit: null });
   state.exitCode = null;
   return pauseMs;
 }

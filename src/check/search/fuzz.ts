@@ -59,8 +59,6 @@ export interface SearchPlan {
 
 export interface FuzzReporter extends Reporter {
   searching(plan: SearchPlan): void;
-  /** After each script. */
-  searched(done: number): void;
   shrinking(failure: TrialResult): void;
 }
 
@@ -79,7 +77,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     // Run only to count attempts. A mistake in it must not stop the search, which would find a shorter way to show it.
     const inBlackout = await watchTrial(blackout, { seed, baseline }, options, reporter);
     const profile = profileOf(baseline.attempts, inOutage.attempts, inBlackout.attempts, options.reruns);
-    const moves = movesOf(options.suites);
+    const moves = movesOf(options.suites, baseline.callerPlace === 'descendant');
     const search = depth === undefined ? null : exhaustiveSearch(moves, profile, depth);
     const estimateMs = search && checkedEstimateMs(search, baseline, options);
     const count = search?.space.sequences ?? options.runs ?? DEFAULT_RUNS;

@@ -44,11 +44,16 @@ const MOVES: Record<SuiteName, Move[]> = {
     move('gateway-error:processed=false'),
     move('trickle-body', { bills: true, breaks: true, waitS: 3 }),
   ],
+  crash: [],
 };
 
+/** For a client whose calls come from a child process. In any other, it is the same as a kill of all. */
+const KILL_ALONE = move('kill:alone=true', { bills: true, kills: true });
+
 /** The basic suite's, and those of the others that are named. */
-export function movesOf(suites: readonly SuiteName[]): Move[] {
-  return [...new Set(['basic' as const, ...suites])].flatMap((suite) => MOVES[suite]);
+export function movesOf(suites: readonly SuiteName[], hasPool = false): Move[] {
+  const moves = [...new Set(['basic' as const, ...suites])].flatMap((suite) => MOVES[suite]);
+  return hasPool && suites.includes('recovery') ? [...moves, KILL_ALONE] : moves;
 }
 
 /** The client's most attempts at one operation: in all, and when its connections break. */

@@ -1,13 +1,10 @@
 import { parseRule } from '../../faults/parse-rule.ts';
-import type { Trial } from './trial.ts';
+import { type Trial, whyNoRefresh } from './trial.ts';
 
 /** Every refresh comes back `not_found`, which must not replace the stored result. */
 export const emptyRefresh: Trial = {
   name: 'empty-refresh',
-  skipReason({ baseline, hasResults }) {
-    if (baseline.every(({ route }) => route === 'create')) return 'the client never refreshes';
-    return hasResults ? null : 'it needs --results';
-  },
+  skipReason: (setUp) => whyNoRefresh(setUp) ?? (setUp.hasResults ? null : 'it needs --results'),
   play(stage) {
     stage.arm([parseRule('engine-not-found:times=always,match.route=refresh')]);
     return stage.run();

@@ -1,6 +1,6 @@
 import { parseRule } from '../../faults/parse-rule.ts';
 import { armMidRun } from './mid-run.ts';
-import type { Trial } from './trial.ts';
+import { type Trial, whyCallerIsUnknown } from './trial.ts';
 
 /** A kill with these options, once among the creates and once among the refreshes. */
 export function killed(name: string, options: string): Trial {
@@ -13,3 +13,10 @@ export function killed(name: string, options: string): Trial {
     },
   };
 }
+
+/** Only the process that made the call is killed, as when one child of a pool runs out of memory. */
+export const killedAlone: Trial = {
+  ...killed('killed-alone', 'alone=true'),
+  skipReason: (setUp) =>
+    whyCallerIsUnknown(setUp) ?? (setUp.callerPlace === 'leader' ? 'the client calls from its main process' : null),
+};

@@ -1,15 +1,20 @@
 import { connectionRefused } from './connection-refused.ts';
 import { emptyRefresh } from './empty-refresh.ts';
 import { flaky } from './flaky.ts';
-import { killed } from './killed.ts';
+import { killed, killedAlone } from './killed.ts';
+import { killedAtEveryWrite } from './killed-at-every-write.ts';
 import { killedInBackoff } from './killed-in-backoff.ts';
+import { killedTwice } from './killed-twice.ts';
 import { lateRestart } from './late-restart.ts';
 import { longWait } from './long-wait.ts';
 import { midRunTrial } from './mid-run.ts';
+import { oneRefused, partialResult } from './odd-rows.ts';
+import { pausedReplica } from './paused-replica.ts';
 import { reimport } from './reimport.ts';
 import { stampede } from './stampede.ts';
 import { thenRerun } from './then-rerun.ts';
-import type { Trial } from './trial.ts';
+import type { Sweep, Trial } from './trial.ts';
+import { trickleBody } from './trickle-body.ts';
 import { twoReplicas } from './two-replicas.ts';
 import { untrustedCertificate } from './untrusted-certificate.ts';
 
@@ -45,12 +50,18 @@ export const SUITES = {
       killed('killed-after-billing', 'at=billed'),
       killed('killed-after-answer', 'at=answered'),
       killedInBackoff,
+      killedTwice,
+      killedAlone,
       killed('terminated', 'at=billed,signal=term'),
       lateRestart,
       twoReplicas,
+      pausedReplica,
       thenRerun('outage-then-rerun', 'engine-error'),
       thenRerun('blackout-then-rerun', 'drop-response'),
+      thenRerun('refresh-blackout-then-rerun', 'drop-response', 'refresh'),
       emptyRefresh,
+      oneRefused,
+      partialResult,
     ],
   },
   network: {
@@ -62,13 +73,14 @@ export const SUITES = {
       longWait,
       midRunTrial('gateway-timeout', 'gateway-error:status=504'),
       midRunTrial('html-200', 'gateway-error:status=200'),
-      midRunTrial('trickle-body', 'trickle-body'),
+      trickleBody,
       connectionRefused,
       stampede,
       untrustedCertificate,
     ],
   },
-} satisfies Record<string, { about: string; trials: Trial[] }>;
+  crash: { about: "a crash at each of the client's own writes", trials: [killedAtEveryWrite] },
+} satisfies Record<string, { about: string; trials: (Trial | Sweep)[] }>;
 
 export type SuiteName = keyof typeof SUITES;
 export const SUITE_NAMES = Object.keys(SUITES) as SuiteName[];

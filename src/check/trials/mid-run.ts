@@ -2,6 +2,7 @@ import { parseRule } from '../../faults/parse-rule.ts';
 import type { Rule } from '../../faults/rule.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { groupBy } from '../../judge/operations.ts';
+import { descriptorOf } from '../../judge/rows/same-work.ts';
 import { unitsOf } from '../../judge/what-client-knew.ts';
 import { loadBundledScenario } from '../../scenario/load-scenario.ts';
 import type { Stage } from '../stage.ts';
@@ -28,11 +29,23 @@ export function armMidRun(stage: Stage, rules: Rule[], only?: Attempt['route']):
   const routes = [...groupBy(baseline, ({ route }) => route).values()];
   const struck = routes.filter(([{ route }]) => route === (only ?? route));
   const aimed = rules.flatMap((rule): Rule | Rule[] =>
-    rule.times === 'always' || routes.length < 2
+    (rule.times === 'always' && !only) || routes.length < 2
       ? { ...rule, skip: halfway(baseline) }
       : struck.map((attempts) => ({ ...rule, skip: halfway(attempts), match: { route: attempts[0].route } })),
   );
   // A client may refresh only what came back a certain way, and so not in every trial.
   stage.arm(aimed, { mayStayUnfired: ({ match }) => match?.route === 'refresh' });
   stage.allowTimeFor(aimed.length);
+}
+
+/** One for each of the baseline's rows. */
+export function billedCreates(baseline: readonly Attempt[]): Attempt[] {
+  return baseline.filter(({ route, units }) => route === 'create' && units > 0);
+}
+
+/** Whether an attempt is for the same row as another: by its id if the client's ids last, and else by its descriptor. */
+export function isRowOf(row: Attempt, attempt: Attempt, baseline: readonly Attempt[]): boolean {
+  const hasLastingId =
+    attempt.transactionId !== null && baseline.some((usual) => usual.transactionId === attempt.transactionId);
+  return hasLastingId ? attempt.transactionId === row.transactionId : descriptorOf(attempt) === descriptorOf(row);
 }

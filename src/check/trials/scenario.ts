@@ -1,7 +1,7 @@
 import { faultNamed } from '../../faults/list.ts';
 import type { Rule } from '../../faults/rule.ts';
 import type { LoadedScenario } from '../../scenario/load-scenario.ts';
-import type { Trial } from './trial.ts';
+import type { ListedTrial, Trial } from './trial.ts';
 
 /** A scenario's faults, fired as they are written. Its steps are not played. */
 export function scenarioTrial(
@@ -10,7 +10,8 @@ export function scenarioTrial(
 ): Trial {
   return {
     name,
-    scenario: { source: isBundled ? name : file, faults, seed },
+    source: isBundled ? name : file,
+    scenario: { faults, seed },
     settings,
     merchants,
     async play(stage) {
@@ -28,7 +29,8 @@ export function scenarioTrial(
 export function scriptTrial(name: string, faults: Rule[], file: string): Trial {
   return {
     name,
-    scenario: { source: file, faults },
+    source: file,
+    scenario: { faults },
     play(stage) {
       stage.arm(faults, { mayStayUnfired: () => true });
       stage.allowTimeFor(faults.length);
@@ -37,6 +39,6 @@ export function scriptTrial(name: string, faults: Rule[], file: string): Trial {
   };
 }
 
-export function scriptOf({ scenario }: Trial): Rule[] {
+export function scriptOf({ scenario }: ListedTrial): Rule[] {
   return scenario?.faults ?? [];
 }

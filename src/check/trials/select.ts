@@ -2,25 +2,29 @@ import { InputError } from '../../input/input-error.ts';
 import { findName, requireName, unknownName } from '../../input/names.ts';
 import { bundledScenarioNames, isUsersOwn, loadScenario } from '../../scenario/load-scenario.ts';
 import { happyPath } from './happy-path.ts';
+import { sweepOfStep } from './killed-at-every-write.ts';
 import { SUITE_NAMES, SUITES, type SuiteName } from './list.ts';
 import { scenarioTrial } from './scenario.ts';
-import type { Trial } from './trial.ts';
+import type { ListedTrial, Sweep, Trial } from './trial.ts';
 
-const NAMED = [happyPath, ...Object.values(SUITES).flatMap(({ trials }) => trials)];
+const NAMED = [happyPath, ...SUITE_NAMES.flatMap(trialsOf)];
 
 /** The trials to run after `happy-path`. */
 export interface Selection {
-  trials: Trial[];
+  trials: (Trial | Sweep)[];
   /** Those among them that the user asked to leave out. */
-  leftOut: Set<Trial>;
+  leftOut: Set<ListedTrial>;
+  /** Those among them that only `--suite all` brought in. */
+  implied?: Set<ListedTrial>;
 }
 
 /** The suites and scenarios that are named or, with none named, the basic suite. */
-export function selectTrials(suites: SuiteName[], scenarios: string[], skips: string[]): Selection {
-  const inSuites = (suites.length + scenarios.length > 0 ? suites : ['basic' as const]).flatMap(
-    (one) => SUITES[one].trials,
-  );
-  const distinct = new Map([...inSuites, ...scenarios.map(trialFor)].map((trial) => [sourceOf(trial), trial]));
+export function selectTrials(typedSuites: string[], scenarios: string[], skips: string[]): Selection {
+  const suites = suitesNamed(typedSuites);
+  const inSuites = (suites.length + scenarios.length > 0 ? suites : ['basic' as const]).flatMap(trialsOf);
+  const own = scenarios.map(trialFor);
+  const asked = [...suitesNamed(typedSuites.filter((typed) => !findName(typed, ['all']))).flatMap(trialsOf), ...own];
+  const distinct = new Map([...inSuites, ...own].map((trial) => [sourceOf(trial), trial]));
   const trials = [...distinct.values()].filter((trial) => trial !== happyPath);
   const known = [...new Set([...NAMED, ...trials].map(({ name }) => name))];
   const skipped = skips.map((typed) => {
@@ -29,7 +33,12 @@ export function selectTrials(suites: SuiteName[], scenarios: string[], skips: st
     if (name === happyPath.name) throw new InputError('--skip: happy-path is the baseline for every other trial.');
     return name;
   });
-  return { trials, leftOut: new Set(trials.filter(({ name }) => skipped.includes(name))) };
+  const leftOut = new Set(trials.filter(({ name }) => skipped.includes(name)));
+  return { trials, leftOut, implied: new Set(trials.filter((trial) => !asked.includes(trial))) };
+}
+
+export function trialsOf(suite: SuiteName): (Trial | Sweep)[] {
+  return SUITES[suite].trials;
 }
 
 /** In their usual order. */
@@ -39,11 +48,13 @@ export function suitesNamed(typed: string[]): SuiteName[] {
 }
 
 /** What `--scenario` takes to run a trial again. */
-export function sourceOf({ name, scenario }: Trial): string {
-  return scenario?.source ?? name;
+export function sourceOf({ name, source }: ListedTrial): string {
+  return source ?? name;
 }
 
-function trialFor(nameOrFile: string): Trial {
+function trialFor(nameOrFile: string): Trial | Sweep {
+  const step = sweepOfStep(nameOrFile);
+  if (step) return step;
   if (!isUsersOwn(nameOrFile)) {
     const names = [...new Set([...NAMED.map(({ name }) => name), ...bundledScenarioNames()])];
     const name = requireName('scenario', nameOrFile, names);

@@ -5,16 +5,16 @@ export const kill = defineFault({
   name: 'kill',
   point: 'delivery',
   summary: 'Kills the client. Only check and fuzz can.',
-  options: takes({ at: 'billed', signal: 'kill' }),
+  options: takes({ at: 'billed', signal: 'kill', alone: undefined }),
   places: { engine: 'engine', billed: 'delivery', answered: 'delivery' },
   needsClient: true,
-  effect({ at, signal }, { hasResult }) {
+  effect({ at, signal, alone }, { hasResult }) {
     if (at !== 'engine' && !hasResult) return null;
-    const sent = signal === 'term' ? 'SIGTERM' : 'SIGKILL';
-    if (at === 'answered') return { signal: sent };
+    const sent = { signal: signal === 'term' ? 'SIGTERM' : 'SIGKILL', isAlone: alone } as const;
+    if (at === 'answered') return sent;
     // Whoever kills the client releases the attempt once the client is back.
-    if (at === 'engine' && signal === 'kill') return { signal: sent, hold: true };
+    if (at === 'engine' && signal === 'kill') return { ...sent, hold: true };
     // A caller that is still there a second after SIGTERM, or after SIGKILL has ended its victim, gets its answer.
-    return { signal: sent, delayMs: SECOND_MS };
+    return { ...sent, delayMs: SECOND_MS };
   },
 });

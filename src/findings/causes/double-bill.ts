@@ -15,6 +15,12 @@ export function doubleBillCause(paidTwice: Pair[], history: History): Advice {
       fix: 'See that a failure makes it send nothing new: no second transaction, and no extra refresh.',
     };
   }
+  if (pair[0].route === 'create' && pair[0].effects.some(({ effect }) => effect === 'altered')) {
+    return {
+      cause: 'The result was partial or not_found, and the row was sent again under new identifiers.',
+      fix: 'Take such a result as final, or refresh it. A second create is billed as a second transaction.',
+    };
+  }
   const { cause, fix } = whatCameBetween(pair, history);
   if (paidTwice.some(([paid]) => paid.route === 'create')) {
     return { cause, fix: fix ? `${fix} ${SEND_THE_ID} too.` : `${SEND_THE_ID}. That never expires.` };

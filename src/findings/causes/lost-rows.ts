@@ -2,10 +2,11 @@ import type { Attempt } from '../../journal/attempt.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
 import { aftermathOf } from '../../judge/questions/finished.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
-import { isUndone, type Row } from '../../judge/rows/row.ts';
+import { isUndone, type Row, type Work } from '../../judge/rows/row.ts';
 import { versionsOf } from '../../judge/rows/versions.ts';
 import { endedMs, gotResult } from '../../judge/what-client-knew.ts';
 import type { Advice } from '../words/wording.ts';
+import { afterTruncation, betweenWrites } from './crash.ts';
 
 const WITH_ITS_RESULT = 'mark a job done only together with its result';
 const NO_LASTING_LOCK =
@@ -16,7 +17,15 @@ const WAIT_FOR_LEASES = 'Wait for a lease that is still running, or exit with an
 /** Which rows were lost, and after what, says why. The first cause that fits is given. */
 export function lossCause(record: RowRecord): Advice {
   const lost = [...record.lacks].flatMap(([row, { isUndone, isMissing }]) => (isUndone || isMissing ? row : []));
-  const causes = [afterEmptyRefreshOf, skipsRepeats, besideABlock, afterAKill, afterAFailure];
+  const causes = [
+    afterEmptyRefreshOf,
+    afterTruncation,
+    skipsRepeats,
+    betweenWrites,
+    besideABlock,
+    afterAKill,
+    afterAFailure,
+  ];
   const advice = causes.reduce<Advice | null>((found, cause) => found ?? cause(lost, record), null) ?? {};
   const isOutOfTime = record.history.runs.some(({ stoppedBy }) => stoppedBy === 'time-limit');
   return isOutOfTime ? { ...advice, fix: `${advice.fix ?? `Always ${WITH_ITS_RESULT}.`} ${IF_ONLY_SLOW}` } : advice;
@@ -62,6 +71,21 @@ function afterAKill(lost: Row[], record: RowRecord): Advice | null {
   if (failedStarts > 1) {
     const cause = 'After the kill it kept exiting with an error: what the dead process left behind is in its way.';
     return { cause, fix: `${NO_LASTING_LOCK} Replace a state file by renaming a new one over it.` };
+  }
+  if (kills.some(({ isAlone }) => isAlone)) {
+    return {
+      cause: 'A child died, and its job was acknowledged or forgotten by the process that lived on.',
+      fix: 'When a child dies, give its job out again. Acknowledge a job only once its result is stored.',
+    };
+  }
+  const timesStruck = ({ attempts }: Work): number =>
+    kills.filter((kill) => attempts.some((one) => one.requestId === kill.requestId)).length;
+  if (lost.length > 0 && lost.every((row) => row.works.some((work) => timesStruck(work) > 1))) {
+    return {
+      cause:
+        'The row came back after one kill, but not after two: crashes are counted against a job, which is then dropped.',
+      fix: 'Do not count a crash as a failure of the job, or allow many more. When a job is given up, say so: exit with another code than 0, or raise an alarm.',
+    };
   }
   if (kills.every(({ signal }) => signal === 'SIGTERM')) {
     return {

@@ -3,12 +3,17 @@ import { groupBy } from '../../judge/operations.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
 import { type Version, versionsOf } from '../../judge/rows/versions.ts';
+import { storedTwice } from '../causes/crash.ts';
 import { afterEmptyRefresh } from '../causes/lost-rows.ts';
 import { counted, someRows } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 const MIXED_UP =
   'Keep each answer with the request that it answers. Concurrent answers arrive in any order, so never pair them with rows by position.';
+const SPLIT = {
+  cause: 'A character was cut between two chunks of the answer, and each half was decoded by itself.',
+  fix: 'Decode the whole body at once, or with a decoder that keeps its state between chunks.',
+};
 const NEVER_GIVEN =
   'Store only a whole 200 that is JSON and has an id. After an error, leave the row empty and the job queued.';
 
@@ -35,7 +40,9 @@ export const RESULTS: Wordings<'result-wrong' | 'result-stale' | 'result-duplica
       const emptied = (mistakenFor || !entry.merchant) && afterEmptyRefresh(attempts);
       return {
         message: `The row for ${someRows(namesOf(rows))} holds ${describe(entry, entry)}, but ${gave}.${whose}`,
-        ...(emptied || (other ? { fix: MIXED_UP } : right ? {} : { fix: NEVER_GIVEN })),
+        ...(emptied ||
+          (entry.merchant?.includes('\ufffd') && SPLIT) ||
+          (other ? { fix: MIXED_UP } : right ? {} : { fix: NEVER_GIVEN })),
       };
     },
   },
@@ -43,7 +50,11 @@ export const RESULTS: Wordings<'result-wrong' | 'result-stale' | 'result-duplica
     summary: 'A stored row is older than what the client was given.',
     rule: 'D5',
     fix: 'Store each refresh, and write a result only if its revision is higher than the stored one. A create that is sent again under its key replays its first answer, however many refreshes came since.',
-    tell: ({ rows, stale: { held, given } }, { namesOf }) => ({
+    tell: ({ rows, stale: { held, given } }, { namesOf, record }) => ({
+      ...(record.history.events.some(({ kind }) => kind === 'pause') && {
+        cause: 'A copy woke after its job had been taken over, and wrote its older result over the newer one.',
+        fix: 'Fence the write: store a result only if its revision is higher than the stored one, or only while the lease is still your own.',
+      }),
       message: `The row for ${someRows(namesOf(rows))} holds revision ${held}, though the client was given revision ${given}.`,
     }),
   },
@@ -51,7 +62,8 @@ export const RESULTS: Wordings<'result-wrong' | 'result-stale' | 'result-duplica
     summary: 'A transaction is stored more often than when nothing fails.',
     rule: 'A20',
     fix: 'Store by the transaction id, with a unique index and an upsert, so that a job which runs twice leaves one row.',
-    tell: ({ rows, count, usualCount }, { namesOf }) => ({
+    tell: ({ rows, count, usualCount }, { namesOf, record }) => ({
+      ...storedTwice(record),
       message: `There are ${count} rows for ${someRows(namesOf(rows))}, against ${usualCount} when nothing fails.`,
     }),
   },

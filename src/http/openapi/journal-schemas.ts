@@ -71,6 +71,7 @@ export const attempt = shapeOf<Attempt>()({
   effects: z.array(faultEffect),
   clientSaw: clientSaw.nullable().describe('Null until it has been answered or its connection has closed.'),
   noryoDid: noryoDid.nullable().describe('Null until it has been processed.'),
+  replica: z.int().optional().describe('Only check sets it.'),
   units: z.int().describe('What it added to the bill.'),
 });
 

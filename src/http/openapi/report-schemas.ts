@@ -31,6 +31,7 @@ export const ruleStatus = shapeOf<RuleStatus>()({
   settled: z.boolean().optional(),
   at: z.enum(OPTION_CHOICES.at).optional(),
   signal: z.enum(OPTION_CHOICES.signal).optional(),
+  alone: z.boolean().optional(),
   limit: optionalText,
   status: z.literal(GATEWAY_STATUSES).optional(),
   processed: z.boolean().optional(),
@@ -53,6 +54,7 @@ const attemptSummary = shapeOf<AttemptSummary>()({
   descriptor: textOrNull.describe('Its first 100 characters.'),
   units: z.int(),
   faults: z.array(faultName),
+  replica: z.int().optional(),
   atMs: z.number(),
   clientSaw: z.string(),
   noryoDid: z.string(),
@@ -66,6 +68,8 @@ const timelineEvent = shapeOf<TimelineEvent>()({
   exitCode: z.int().optional(),
   signal: z.enum(['SIGKILL', 'SIGTERM']).optional(),
   requestId: optionalText,
+  isAlone: z.boolean().optional(),
+  between: z.object({ after: z.string(), before: textOrNull, isTruncation: z.boolean() }).optional(),
   text: z.string(),
 });
 

@@ -1,6 +1,6 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import type { Break } from '../break.ts';
-import { claimsSuccess } from '../history.ts';
+import { claimsSuccess, hasRun } from '../history.ts';
 import { endedUnconfirmed, type Operation } from '../operations.ts';
 import { type RowRecord, rowsLeft, troubledAttempts, wasDropped } from '../rows/record.ts';
 import { isUndone, type Row, type Work } from '../rows/row.ts';
@@ -72,8 +72,7 @@ function isLeftToChance({ history: { rules } }: RowRecord): boolean {
 
 /** Leaving a blocked row is right, and only the exit code is wrong. */
 function skipped(record: RowRecord): Break[] {
-  const { attempts, runs, wasUnreachable } = record.history;
-  if (!claimsSuccess(runs.at(-1)) || (attempts.length === 0 && !wasUnreachable)) return [];
+  if (!claimsSuccess(record.history.runs.at(-1)) || !hasRun(record.history)) return [];
   const unsent = record.rows.filter(({ works, block }) =>
     works.some(({ state }) => state === 'unsent' && (block !== 'refused' || works[0].state !== 'refused')),
   );

@@ -15,12 +15,12 @@ export function paidOnce(record: RowRecord): Break[] {
 }
 
 function overBaseline(record: RowRecord): Break[] {
-  const { attempts, runs } = record.history;
+  const { attempts, firstImportEnd } = record.history;
   const late = new Set(lateWork(record));
   const overpaid = record.works.flatMap((work) => (late.has(work) ? [] : excessOf(work, attempts[0]?.clockMs ?? 0)));
-  // A second run is a second import, which the client may not know that it has made before.
-  const imported = new Set(runs.slice(1).flatMap((run) => run.attempts));
-  const isReimported = ({ paid, again }: Excess): boolean => imported.has(again) && !imported.has(paid ?? again);
+  // The client may not know that it has made this import before.
+  const isReimported = ({ paid, again }: Excess): boolean =>
+    (paid ?? again).sequence <= firstImportEnd && again.sequence > firstImportEnd;
   return [...groupBy(overpaid, (excess) => (isReimported(excess) ? 'warning' : 'error'))].map(([severity, alike]) => ({
     mistake: 'billed-twice',
     severity: severity === 'warning' ? severity : 'error',

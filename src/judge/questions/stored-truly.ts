@@ -2,7 +2,7 @@ import type { Break } from '../break.ts';
 import { claimsSuccess } from '../history.ts';
 import { type RowRecord, rowsLeft } from '../rows/record.ts';
 import type { Row } from '../rows/row.ts';
-import type { Stored } from '../rows/stored.ts';
+import { foundNothing, type Stored } from '../rows/stored.ts';
 import { versionsOf } from '../rows/versions.ts';
 
 /** A row holds the newest result that Noryo gave for it. */
@@ -41,7 +41,6 @@ function incomplete(record: RowRecord): Break[] {
   ];
 }
 
-/** A client need not store that Noryo found no merchant. */
 function unshownRows({ rows, entries }: Stored): Row[] {
-  return rows.filter(({ attempts }) => versionsOf(attempts).some(({ merchant }) => merchant)).slice(entries.length);
+  return rows.filter((row) => row.works[0].state === 'delivered' && !foundNothing(row)).slice(entries.length);
 }

@@ -42,7 +42,7 @@ function recurringFailures({ effects, noryoDid, clientSaw }: Attempt, lasting: S
   // The retry of a settled attempt is replayed, and so passes neither the engine nor settlement.
   const isOnTheWay = ({ point }: FaultEffect): boolean =>
     noryoDid?.outcome !== 'settled' || point === 'arrival' || point === 'delivery';
-  const recurring = effects.filter((effect) => lasting.has(effect.ruleId) && isOnTheWay(effect));
+  const recurring = effects.filter((hit) => lasting.has(hit.ruleId) && isOnTheWay(hit) && hit.effect !== 'killed');
   // A delay is a failure only for a client that will not wait so long.
   const delayMs = recurring.reduce((sum, effect) => sum + effect.delayMs, 0);
   const isTooSlow = clientSaw?.outcome === 'gave-up' && delayMs >= clientSaw.afterMs;

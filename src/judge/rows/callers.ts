@@ -18,7 +18,7 @@ export interface Callers {
 }
 
 export function callersIn({ events, baseline }: History): Callers {
-  const startsMs = events.flatMap(({ kind, atMs }) => (kind === 'start' ? atMs : []));
+  const startsMs = events.flatMap(({ kind, atMs, isAlone }) => (kind === 'start' || isAlone ? atMs : []));
   const hasReplicas = events.some(({ replica = 1 }) => replica > 1);
   const twinsOf = twinsIn(baseline ?? []);
   return {

@@ -4,7 +4,7 @@ import { groupBy, inOrder, lastOf, type Operation, scoped } from '../operations.
 import { gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
 import { blocksIn } from './blocks.ts';
 import { exampleOf, type Row, type SameWork, type Work } from './row.ts';
-import { CREATE_LIKENESSES, refreshLikenesses, sameWork } from './same-work.ts';
+import { CREATE_LIKENESSES, inputOf, refreshLikenesses, sameWork } from './same-work.ts';
 import { versionsOf } from './versions.ts';
 
 /** The baseline's rows, in its order, and then any that it lacks. */
@@ -12,7 +12,13 @@ export function foldRows(history: History, sent: Operation[], usual: Operation[]
   const on = (route: Attempt['route'], operations: Operation[]): Operation[] =>
     operations.filter(([first]) => first.route === route);
   const wasDelivered = deliveryTest(history);
-  const creates = sameWork(on('create', sent), on('create', usual), CREATE_LIKENESSES);
+  const isNew = noveltyTest(history);
+  const known = sameWork(
+    on('create', sent).filter((operation) => !isNew(operation)),
+    on('create', usual),
+    CREATE_LIKENESSES,
+  );
+  const creates = [...known, ...sameWork(on('create', sent).filter(isNew), [], [])];
   const [sentRows, usualRows] = [
     rowsById(creates.map(({ operations }) => operations)),
     rowsById(creates.map(({ usual }) => (usual ? [usual] : []))),
@@ -25,6 +31,7 @@ export function foldRows(history: History, sent: Operation[], usual: Operation[]
 
   const rows = creates.map((same, place): [Work, ...Work[]] => {
     const create = workOf(same, wasDelivered);
+    if (place >= known.length) create.dueUnits = 1;
     const own = refreshesOf.get(String(place))?.map((refresh) => workOf(refresh, wasDelivered)) ?? [];
     if (own.length > 0) settleRefreshes(own, create, create.attempts.filter(wasDelivered));
     return [create, ...own];
@@ -33,11 +40,19 @@ export function foldRows(history: History, sent: Operation[], usual: Operation[]
   const orphans = refreshesOf.get('undefined')?.map((same): [Work] => [workOf(same, wasDelivered)]) ?? [];
   const all = [...rows, ...orphans];
   const blockOf = blocksIn(all.flat(), history);
-  return all.map((works) => ({
+  return all.map((works, place) => ({
     works,
+    isNew: place >= known.length && place < creates.length,
     attempts: inOrder(works.map(({ attempts }) => attempts)),
     block: works.map(blockOf).find(Boolean) ?? null,
   }));
+}
+
+/** In a second import, an input that the first did not have is new work. */
+function noveltyTest({ attempts, firstImportEnd }: History): (operation: Operation) => boolean {
+  const isSecond = (attempts.at(-1)?.sequence ?? 0) > firstImportEnd;
+  const known = new Set(isSecond ? attempts.filter(({ sequence }) => sequence <= firstImportEnd).map(inputOf) : []);
+  return ([first]) => first.sequence > firstImportEnd && !known.has(inputOf(first));
 }
 
 /** A process that got SIGKILL before its answer was written never read it. Stored rows, if there are any, show that better. */

@@ -1,5 +1,5 @@
 import type { Attempt } from '../../journal/attempt.ts';
-import { claimsSuccess, type History, isWhole } from '../history.ts';
+import { claimsSuccess, type History, hasRun, isWhole } from '../history.ts';
 import { groupBy, keyOf, type Operation, operationsOf } from '../operations.ts';
 import { hadItsTime, ranOneLoop } from '../run-endings.ts';
 import { gotResult, isUnconfirmed } from '../what-client-knew.ts';
@@ -49,9 +49,8 @@ export function recordOf(history: History): RowRecord {
   const stored = results ? foldStored(rows, results) : [];
   const isBlocked = baseline !== null && rows.some(({ block }) => block !== null);
   const mayHaveStopped = afterLifting !== null || (isBlocked && !claimsSuccess(runs.at(-1)));
-  const hasRun = attempts.length > 0 || history.wasUnreachable;
   const whole = isWhole(history);
-  const lacks = lacksOf(rows, stored, whole && hasRun && !mayHaveStopped && runs.every(hadItsTime));
+  const lacks = lacksOf(rows, stored, whole && hasRun(history) && !mayHaveStopped && runs.every(hadItsTime));
   const later = afterLifting && recordOf({ ...history, ...afterLifting, afterLifting: null });
   return {
     history,

@@ -9,6 +9,8 @@ export interface Row {
   attempts: Attempt[];
   /** Why no retry can finish it, so that leaving it is right. */
   block: Block | null;
+  /** A second import brought it, and the baseline has nothing to say of it. */
+  isNew: boolean;
 }
 
 /** A final 4xx, a failure that never ends, or a `Retry-After` too long to sit out. */

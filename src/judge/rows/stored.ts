@@ -50,16 +50,37 @@ export function foldStored(rows: Row[], results: StoredResults): Stored[] {
   const now = tie(withoutOwnIds(printed, usualPrinted), names, (row) => [...usualIn(row), ...row.attempts]);
   const usual = tie(withoutOwnIds(usualPrinted, usualPrinted), names, usualIn);
 
+  const knownCount = rows.filter(({ isNew }) => !isNew).length;
+  const merchants = new Set(
+    versionsOf(rows.flatMap(sentIn)).map(({ merchant }) => canonicalDescriptor(merchant ?? '')),
+  );
+
   return [...groupBy(rows, (row) => names.get(row) as string)].map(([name, alike]) => {
     const attempts = inOrder(alike.map(sentIn));
     const versions = versionsOf(attempts);
     const entries = filled(now.get(name), versions);
     const usualEntries = filled(usual.get(name), versionsOf(alike.flatMap(usualIn)));
-    const lacking = Math.min(resultCount(usualEntries), alike.length) - resultCount(entries);
-    const missing = likeliestMissing(alike, entries).slice(0, Math.max(0, lacking));
-    const counts = { emptyCount: (now.get(name)?.length ?? 0) - entries.length, usualCount: usualEntries.length };
-    return { rows: alike, attempts, entries, ...counts, missing, ...compare(entries, versions) };
+    // A new row is held to what the baseline does with its own: one entry each, or one for each answer.
+    const added = usualPrinted.length < knownCount ? [] : alike.filter(({ isNew }) => isNew);
+    const addedCount = usualPrinted.length > knownCount ? versionsOf(added.flatMap(sentIn)).length : added.length;
+    const due = alike.filter((row) => !foundNothing(row));
+    const dueCount = Math.min(resultCount(usualEntries) + added.length, due.length);
+    return {
+      rows: alike,
+      attempts,
+      entries,
+      emptyCount: (now.get(name)?.length ?? 0) - entries.length,
+      usualCount: usualEntries.length + addedCount,
+      missing: likeliestMissing(due, entries).slice(0, Math.max(0, dueCount - resultCount(entries))),
+      ...compare(entries, versions, merchants),
+    };
   });
+}
+
+/** Noryo answered, and had no merchant for it. A client need not store that. */
+export function foundNothing({ attempts }: Row): boolean {
+  const versions = versionsOf(attempts);
+  return versions.length > 0 && versions.every(({ merchant }) => merchant === null);
 }
 
 /** `SELECT *` brings the client's own `id`, which is no result. Ours all have a prefix. */
@@ -113,11 +134,13 @@ function likeliestMissing(rows: Row[], entries: StoredRow[]): Row[] {
   return rows.toSorted((one, other) => (ranks.get(one) as number) - (ranks.get(other) as number));
 }
 
-function compare(entries: StoredRow[], versions: Version[]): Pick<Stored, 'wrong' | 'stale'> {
+function compare(entries: StoredRow[], versions: Version[], merchants: Set<string>): Pick<Stored, 'wrong' | 'stale'> {
   const newestFirst = versions.toSorted((one, other) => other.revision - one.revision);
   const byId = groupBy(newestFirst, ({ id }) => id);
   const matched = entries.map((entry) => {
-    const alike = (entry.id ? (byId.get(entry.id) ?? []) : newestFirst).filter((version) => agrees(entry, version));
+    const alike = (entry.id ? (byId.get(entry.id) ?? []) : newestFirst).filter((version) =>
+      agrees(entry, version, merchants),
+    );
     return { entry, mistakenFor: alike[0], held: alike.find(({ isResult }) => isResult) };
   });
   // The newest revision of each result that reached the client in a whole answer.
@@ -135,7 +158,10 @@ function compare(entries: StoredRow[], versions: Version[]): Pick<Stored, 'wrong
 }
 
 /** A name's case and spacing are the client's to tidy. An id or a revision that it did not keep is no error. */
-function agrees({ merchant, revision }: StoredRow, version: Version): boolean {
+function agrees({ merchant, revision }: StoredRow, version: Version, merchants: Set<string>): boolean {
   if (revision && Number(revision) !== version.revision) return false;
-  return merchant === undefined || canonicalDescriptor(merchant ?? '') === canonicalDescriptor(version.merchant ?? '');
+  const name = canonicalDescriptor(merchant ?? '');
+  // Where Noryo found no merchant, the client may put a word of its own, such as "Unknown".
+  const isOwnWord = version.merchant === null && version.isResult && !merchants.has(name);
+  return merchant === undefined || isOwnWord || name === canonicalDescriptor(version.merchant ?? '');
 }

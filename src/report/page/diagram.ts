@@ -26,7 +26,12 @@ interface Step {
 export function diagram(calls: Attempt[], events: readonly TimelineEvent[], wastedIds: readonly string[]): Html {
   const processes = processesOf(events);
   const callSteps = calls.flatMap((call, index) =>
-    stepsOf(call, index + 1, possibleSenders(processes, call.arrivedMs), wastedIds.includes(call.requestId)),
+    stepsOf(
+      call,
+      index + 1,
+      possibleSenders(processes, call.arrivedMs, call.replica),
+      wastedIds.includes(call.requestId),
+    ),
   );
   const startMs = calls[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
   const steps = [...callSteps, ...eventSteps(events, processes, startMs)].sort((one, other) => one.atMs - other.atMs);
@@ -36,7 +41,10 @@ export function diagram(calls: Attempt[], events: readonly TimelineEvent[], wast
   const row = ({ atMs, look, owners, label, atNoryo }: Step): Html => {
     const places = owners.length > 0 ? owners.map((owner) => lanes.indexOf(owner)) : [0];
     const lifelines = lanes.map(
-      (lane, place) => lane.startMs <= atMs && atMs <= lane.endMs && html`<i style="--lane:${place}"></i>`,
+      (lane, place) =>
+        lane.startMs <= atMs &&
+        atMs <= lane.endMs &&
+        html`<i class="${isPaused(lane, atMs) && 'paused'}" style="--lane:${place}"></i>`,
     );
     return html`<li class="${look}${owners.length > 1 && ' either'}" style="--from:${Math.min(...places)};--to:${Math.max(...places)}">
       <time>${atMs < startMs ? '−' : '+'}${formatDuration(Math.abs(atMs - startMs))}</time>
@@ -51,8 +59,12 @@ export function diagram(calls: Attempt[], events: readonly TimelineEvent[], wast
       <div class="at-noryo"><b>Noryo</b></div>
     </div>
     <ol>${steps.map(row)}</ol>
-    ${isUnsure && html`<figcaption>The replicas share one URL, so a line that touches both lanes may belong to either.</figcaption>`}
+    ${isUnsure && html`<figcaption>The system did not tell which replica made each call, so a line that touches both lanes may belong to either.</figcaption>`}
   </figure>`;
+}
+
+function isPaused({ events }: ClientProcess, atMs: number): boolean {
+  return events.findLast((event) => event.atMs <= atMs)?.kind === 'pause';
 }
 
 function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWasted: boolean): Step[] {
@@ -81,21 +93,28 @@ function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWaste
   return [...steps, { atMs, look, owners, label: html`${heading} ${what}` }];
 }
 
-/** What happened from the first call on. One process that starts and exits 0 is not worth a row. */
+/** What happened from the first call on, and any crash before it. One process that starts and exits 0 is not worth a row. */
 function eventSteps(events: readonly TimelineEvent[], processes: ClientProcess[], startMs: number): Step[] {
+  const fromMs = Math.min(startMs, events.find(({ between }) => between)?.atMs ?? startMs);
   const steps = events.flatMap((event): Step[] => {
-    const { atMs, kind, exitCode, signal, text } = event;
-    if (atMs < startMs) return [];
+    const { atMs, kind, exitCode, signal, text, between } = event;
+    if (atMs < fromMs) return [];
     if (!event.process) return [{ atMs, look: 'aside', owners: [], label: text }];
     const owner = processes.find((process) => process.events.includes(event));
     if (!owner || (processes.length === 1 && kind === 'exit' && exitCode === 0)) return [];
+    const whose = event.isAlone ? `A child of ${owner.name}` : owner.name;
     const what = {
       kill: `was killed by ${signal}`,
       exit: `exited ${exitCode}`,
-      pause: 'was paused',
-      resume: 'was resumed',
-    }[kind as string];
-    return [{ atMs, look: `event ${kind}`, owners: [owner], label: `${owner.name} ${what ?? 'started'}` }];
+      pause: 'was paused by SIGSTOP',
+      resume: 'woke',
+    };
+    const step = (look: string, label: string): Step => ({ atMs, look: `event ${look}`, owners: [owner], label });
+    return [
+      ...(between ? [step('write', `Its last write: ${between.after}`)] : []),
+      step(kind, `${whose} ${what[kind as keyof typeof what] ?? 'started'}`),
+      ...(between?.before ? [step('write unmade', `Never made: ${between.before}`)] : []),
+    ];
   });
   const omitted = steps.length - MAX_EVENTS;
   const next = steps[MAX_EVENTS];

@@ -23,7 +23,8 @@ export function processesOf(events: readonly TimelineEvent[]): ClientProcess[] {
     const { kind, atMs, replica = 1 } = event;
     const latest = processes.findLast((process) => process.replica === replica);
     // After SIGTERM a process lives on, until it exits or its successor starts.
-    if (latest && (kind !== 'kill' || event.signal === 'SIGKILL')) latest.endMs = Math.min(latest.endMs, atMs);
+    const isEnd = kind === 'start' || kind === 'exit' || (event.signal === 'SIGKILL' && !event.isAlone);
+    if (latest && isEnd) latest.endMs = Math.min(latest.endMs, atMs);
     if (kind === 'start') processes.push({ name: '', replica, startMs: atMs, endMs: Infinity, events: [event] });
     else latest?.events.push(event);
   }
@@ -38,9 +39,9 @@ export function processesOf(events: readonly TimelineEvent[]): ClientProcess[] {
   return processes;
 }
 
-/** Who may have sent a request. Replicas share one URL, so while two run it may be either. */
-export function possibleSenders(processes: ClientProcess[], arrivedMs: number): ClientProcess[] {
-  const started = processes.filter(({ startMs }) => startMs <= arrivedMs);
+/** Who may have sent a request. While two replicas run it may be either, unless the system has told which. */
+export function possibleSenders(processes: ClientProcess[], arrivedMs: number, replica?: number): ClientProcess[] {
+  const started = processes.filter((one) => one.startMs <= arrivedMs && one.replica === (replica ?? one.replica));
   const latest = [...new Map(started.map((process) => [process.replica, process])).values()];
   const running = latest.filter(({ endMs }) => arrivedMs < endMs + IN_FLIGHT_MS);
   return [running, latest].find(({ length }) => length > 0) ?? processes.slice(0, 1);

@@ -28,6 +28,7 @@ const FIELD_HINTS: Record<FieldName, string | readonly string[]> = {
   delay: '3s, or a range: 100ms..2s',
   retryAfter: 'a duration, such as 3s',
   settled: ['true', 'false'],
+  alone: ['true', 'false'],
   limit: 'a quota, such as 5/s',
   status: ['502', '503', '504', '200'],
   processed: ['true', 'false'],

@@ -31,11 +31,13 @@ export function ioFor(env, killed, log) {
         return () => clearTimeout(timer);
       }),
     /** Resolves with `{status, headers, text}`. Rejects unless a whole answer comes within `timeoutMs`. */
-    post: (url, { headers, body, timeoutMs }) =>
+    post: (url, { headers, body, timeoutMs, isCareless }) =>
       whileAlive((resolve, reject) => {
         const call = request(url, { method: 'POST', headers, agent: false }, (response) => {
           let text = '';
-          response.setEncoding('utf8').on('error', reject);
+          // Without an encoding, each chunk is decoded by itself.
+          if (!isCareless) response.setEncoding('utf8');
+          response.on('error', reject);
           response.on('data', (chunk) => {
             text += chunk;
           });

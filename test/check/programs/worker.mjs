@@ -32,10 +32,11 @@ export async function main(is, io) {
       return false;
     }
   }
-  const jobs = DESCRIPTORS.slice(0, Number(is.rows ?? 3)).map((descriptor, index) => ({
+  const jobs = Array.from({ length: Number(is.rows ?? 3) }, (_, index) => ({
     id: `tx-${index}`,
-    descriptor,
+    descriptor: DESCRIPTORS[index % DESCRIPTORS.length],
   }));
+  if (is['next-day'] && env.NORYO_SIM_RUN === '2') jobs.push({ id: 'tx-new', descriptor: 'TEA ROOM' });
   const origin = `http://127.0.0.1:${env.NORYO_SIM_SERVICE_PORT}`;
 
   if (is.results) {
@@ -55,6 +56,7 @@ export async function main(is, io) {
       stored: read(`key-${name}`),
       memory: randomUUID(),
       replica: `${name}-${env.NORYO_SIM_REPLICA}`,
+      redrive: `${name}-${read('dead-letters') ?? 0}`,
     }[how];
   }
 
@@ -63,7 +65,12 @@ export async function main(is, io) {
   async function call(route, key, fields) {
     const body = JSON.stringify({ ...fields, ...(is.timestamp && route === '' && { sent_at: randomUUID() }) });
     for (let attempt = 1; !isBreakerOpen; attempt += 1) {
-      const request = { headers: { 'Idempotency-Key': is['new-key'] ? randomUUID() : key }, body, timeoutMs: 2000 };
+      const request = {
+        headers: { 'Idempotency-Key': is['new-key'] ? randomUUID() : key },
+        body,
+        timeoutMs: 2000,
+        isCareless: is['splits-characters'],
+      };
       const { status, text, headers } = await post(
         `${env.NORYO_BASE_URL}/merchant/v1/enrichments${route}`,
         request,
@@ -93,7 +100,12 @@ export async function main(is, io) {
 
   async function work(job) {
     if (is['acks-first']) write(`done-${job.id}`, true);
-    const result = await create(job);
+    if (is['counts-crashes']) write(`tries-${job.id}`, (read(`tries-${job.id}`) ?? 0) + 1);
+    if (read(`tries-${job.id}`) > Number(is['counts-crashes'])) return true;
+    let result = await create(job);
+    if (result?.status === 'partial' && is['resends-partial']) result = await create({ ...job, id: `${job.id}-again` });
+    if (result?.status === 'partial' && is['refreshes-partial'])
+      result = await call(`/${result.id}/refresh`, `retry-${job.id}`, {});
     if (result === null && is.placeholder) store(job, { merchant: { name: 'Unknown' }, revision: 1 });
     if (!result) return result === false || Boolean(is['drops-job']);
     if (!(is['skips-deduplicated'] && result.deduplicated) && !(is['skips-replays'] && result.isReplay))
@@ -104,6 +116,7 @@ export async function main(is, io) {
     const fresh = await call(`/${result.id}/refresh`, keyFor(`refresh-${job.id}`, is['refresh-key']), {});
     if (fresh && (fresh.status === 'refresh_recalculated' || is['stores-empty']) && !is['ignores-refresh'])
       store(job, fresh);
+    if (fresh === null) write('dead-letters', (read('dead-letters') ?? 0) + 1);
     if (fresh) write(`refreshed-${job.id}`, true);
     return fresh !== null;
   }

@@ -137,10 +137,23 @@ test('of two copies, one that is killed is run again though the other exits 0', 
   expect([run.call({ isUndone: false }), run.kill('cmd1'), run.exit('cmd2', 0)]).toEqual(['', '', 'start cmd1 @0']);
 });
 
+test('while one copy is paused, the other is run until it exits 0 or stands still', () => {
+  const run = virtualRun('cmd1 cmd2', { isSupervised: true });
+  expect([run.signal('cmd1', 'SIGSTOP'), run.exit('cmd2', 75), run.wait()]).toEqual(['', '', 'start cmd2 @100']);
+  expect([run.exit('cmd2', 0), run.exit('cmd1', 0)]).toEqual(['resume cmd1 @100', 'read @100']);
+  const locked = virtualRun('cmd1 cmd2');
+  expect([locked.wait(1000), locked.signal('cmd2', 'SIGSTOP'), locked.wait()]).toEqual(['', '', 'resume cmd2 @6500']);
+});
+
+test('of two copies one that fails with work undone gives the exit code', () => {
+  const run = virtualRun('cmd1 cmd2');
+  expect([run.exit('cmd1', 0), run.exit('cmd2', 3), run.state.exitCode]).toEqual(['', 'read @0', 3]);
+});
+
 function stoppedAtABlock(exitCode, script = {}) {
   const run = virtualRun('cmd', script);
   run.fail({ isBlocked: true, retryAfterLeftMs: 3_600_000 });
-  expect(exitCode === null ? run.wait() : run.exit('cmd', exitCode)).toMatch(/^read/);
+  expect(exitCode === null ? run.wait() + run.exit('cmd', 143) : run.exit('cmd', exitCode)).toMatch(/^read/);
   return run;
 }
 
@@ -165,7 +178,7 @@ test.each([
   run.read(true);
   run.call({ isUndone, isBlocked: false });
   expect([run.exit('cmd', exitCode), run.read(isLacking), run.wait(100)]).toEqual(['read @0', '', orders]);
-  expect(run.state.phase).toBe(orders ? 'draining' : 'over');
+  expect([run.state.phase, run.state.exitCode]).toEqual(orders ? ['draining', null] : ['over', exitCode]);
 });
 
 test.each([

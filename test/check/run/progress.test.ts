@@ -20,6 +20,7 @@ test.each([
   ['A, ^A, B, C 503', { isUndone: true, workLeft: 0 }],
   ['A, B 503', { mayHaveRetriesLeft: true, longestBackoffMs: 0 }],
   ['A 503, B 503, A 503, +700, A 503, A', { mayHaveRetriesLeft: true, longestBackoffMs: 700 }],
+  ['A 503, A, B 503', { mayHaveRetriesLeft: true, longestBackoffMs: 0 }],
   ['A 503, A 503, B 503', { mayHaveRetriesLeft: false }],
 ])('after %j, the work stands at %j', (steps, expected) => {
   const known = progress(steps);
@@ -42,6 +43,7 @@ test.each([
   ['A', 'A 503, A 503, B 503, B 503', 0],
   ['A, A', 'A 503, A 503, A 503, A 503, A 503', 5],
   ['A', 'A key=1 id=1 503, A key=2 id=2 503, A key=3 id=3 503', 3],
+  ['A, B', 'A key=1 id=1 503, B key=2 id=2 503, A key=3 id=3 503', 0],
   ['A, A2', 'A key=1 id=1 503, A key=2 id=2 503, A key=3 id=3 503', 0],
   ['', 'A key=1 id=1 503, A key=2 id=2 503, A key=3 id=3 503', 0],
   ['', 'A key=1 id=-, A key=2 id=-, A key=3 id=-', 0],

@@ -162,15 +162,73 @@ test('a command that failed while its service was down is run again once that is
   ]);
 });
 
-test('a signal need not kill, and a run does not end while a process is paused', () => {
+test.each([
+  [DONE, 'resume web1 @3000', 'read @5000'],
+  [{}, 'resume web1 @6500', 'read @66500'],
+])(
+  'a signal need not kill: a paused service sleeps until the other has finished or stood still (%j)',
+  (progress, ...orders) => {
+    const run = virtualRun('web1 web2');
+    expect(
+      [run.ready('web1'), run.ready('web2'), run.signal('web1', 'SIGSTOP'), run.wait(1000), run.call(progress)].join(
+        '',
+      ),
+    ).toBe('');
+    expect([run.wait(), run.wait(), run.state.kills, run.state.isSupervised]).toEqual([...orders, 0, false]);
+  },
+);
+
+test('a service whose child is killed lives on, and its rows are waited for', () => {
   const run = running();
-  expect([run.call(DONE), run.signal('web', 'SIGSTOP'), run.wait(9000), run.signal('web', 'SIGCONT')]).toEqual([
+  expect([run.wait(1000), run.tell({ type: 'child-killed' }), run.call(DONE), run.wait()]).toEqual([
     '',
     '',
     '',
-    '',
+    'read @3000',
   ]);
-  expect([run.wait(), run.state.kills, run.state.isSupervised]).toEqual(['read @11000', 0, false]);
+  expect([run.read(true), run.state.phase, run.state.deadlineMs]).toEqual(['', 'draining', 61_000]);
+});
+
+test('a service that is killed before it is ready, or has called, has the whole limit', () => {
+  const run = virtualRun('web');
+  expect([run.kill('web'), run.wait(40_000), run.ready('web'), run.wait()]).toEqual([
+    'start web @0',
+    '',
+    '',
+    'read @60000',
+  ]);
+});
+
+test('a process that has been signalled to die is not started again, or counted as ended, until it has gone', () => {
+  const run = virtualRun('web cmd');
+  expect([run.signal('web', 'SIGTERM'), run.wait(1000), run.state.processes[0].status]).toEqual(['', '', 'dying']);
+});
+
+test("a replica's later services wait for its first, however long another replica has been ready", () => {
+  const run = virtualRun('db1 web1 cmd1 db2 web2 cmd2');
+  expect([run.ready('db1'), run.ready('web1'), run.wait(3000)]).toEqual(['start web1 @0', 'start cmd1 @0', '']);
+  expect([run.ready('db2'), run.exit('cmd1', 0), run.ready('web2')]).toEqual(['start web2 @3000', '', '']);
+
+  const broken = virtualRun('db1 web1 cmd1 db2 web2 cmd2', { isSupervised: true });
+  expect([broken.ready('db1'), broken.exit('web1', 1)].at(-1) + broken.state.processes[2].status).toBe('ended');
+  expect([broken.ready('db2'), broken.ready('web2'), broken.exit('cmd2', 1), broken.wait()].at(-1)).toBe(
+    'start cmd2 @100',
+  );
+});
+
+test('a service with no command has the failure lifted too, and is read only once it is idle', () => {
+  const run = running();
+  const retry = () => run.wait(1000) + run.fail({ isBlocked: true });
+  expect(Array.from({ length: 8 }, retry).join('')).toBe('read @7025');
+  expect([run.read(true), run.wait()]).toEqual(['lift @7025', 'read @9025']);
+});
+
+test('a command that has failed is not run again while its service is only drained', () => {
+  const run = virtualRun('web cmd');
+  expect(
+    [run.ready('web'), run.exit('cmd', 1), run.call(DONE), run.wait(), run.wait(25), run.call(), run.read()].at(3),
+  ).toBe('read @2000');
+  expect([run.wait(), run.state.exitCode]).toEqual(['read @4025', 1]);
 });
 
 test.each([

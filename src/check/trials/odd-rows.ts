@@ -1,0 +1,37 @@
+// Trials in which one row fares differently from the others.
+import { parseRule } from '../../faults/parse-rule.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { armMidRun, billedCreates } from './mid-run.ts';
+import type { Trial } from './trial.ts';
+
+/** One row, in the middle, is refused for good. */
+export const oneRefused: Trial = {
+  name: 'one-refused',
+  skipReason: ({ baseline }) => (billedCreates(baseline).length > 1 ? null : 'the client sends only one row'),
+  play(stage) {
+    armMidRun(stage, [parseRule('refusal')], 'create');
+    const refuseAgain = ({ effects, transactionId, descriptor }: Attempt): void => {
+      if (effects.length === 0) return;
+      stage.events.off('finished', refuseAgain);
+      const row = transactionId === null ? { descriptor: descriptor ?? '' } : { transactionId };
+      stage.arm([{ ...parseRule('refusal:times=always'), match: { route: 'create', ...row } }], {
+        mayStayUnfired: () => true,
+      });
+    };
+    stage.events.on('finished', refuseAgain);
+    return stage.run();
+  },
+};
+
+/** One create comes back `partial`, and the next `not_found`. */
+export const partialResult: Trial = {
+  name: 'partial-result',
+  play(stage) {
+    const count = billedCreates(stage.baseline?.attempts ?? []).length;
+    const skip = Math.max(0, (count >> 1) - 1);
+    const faults = ['engine-partial', 'engine-not-found'].slice(0, count);
+    // An attempt that one rule skips is offered to the next, and one that it takes is not.
+    stage.arm(faults.map((fault) => parseRule(`${fault}:match.route=create,skip=${skip}`)));
+    return stage.run();
+  },
+};

@@ -1,0 +1,90 @@
+import { basename, dirname, extname } from 'node:path';
+import { printable } from '../../input/printable.ts';
+import { type Write, withoutValues } from './step.ts';
+import { OPENS, REMOVALS, RENAMES, WRITES } from './strace.ts';
+import type { Syscall } from './trace-line.ts';
+
+/** Devices, and what a runtime or a package manager keeps for itself. */
+const NOT_STATE =
+  /^\/(dev(?!\/shm\/)|proc|sys|memfd:)|\/(__pycache__|hsperfdata_[^/]*|node-compile-cache|go-build[^/]*|\.npm|\.cache)(\/|$)|\/(etilqs_|sem\.)| \(deleted\)$/;
+const SQLITE_SIDE_FILE = /^(.*)-(journal|wal|shm)$/s;
+const WAL_FRAME_HEADER = /, 24(, \d+)?$/;
+const MAX_NAME_LENGTH = 60;
+
+/** Tells what calls on files amount to. It must be given all of a run's, in order. */
+export class FileWrites {
+  readonly #databases = new Set<string>();
+  /** The logs whose next page ends a commit. */
+  readonly #committing = new Set<string>();
+  /** The files that were made under a name which nothing else had, as temporary files are. */
+  readonly #unique = new Set<string>();
+
+  constructor(private readonly stateDir: string) {}
+
+  /** Null for a call that is no step. */
+  read(call: Syscall): Write | null {
+    const { name, target, texts, printed } = call;
+    const takesPaths = !OPENS.includes(name) && !WRITES.includes(name) && name !== 'ftruncate';
+    const path = takesPaths ? texts.at(-1)?.toString() : target.type === 'file' && target.path;
+    if (!path || (NOT_STATE.test(path) && !path.startsWith(this.stateDir)) || this.#databases.has(path)) return null;
+    const [, database, side] = SQLITE_SIDE_FILE.exec(path) ?? [];
+    if (database) {
+      this.#databases.add(database);
+      const label = `SQLite commit # to ${this.#shown(database)}`;
+      return this.#isCommit(call, path, side)
+        ? { kind: `commit ${this.#kindOf(database)}`, label, numbered: 'commit' }
+        : null;
+    }
+    if (RENAMES.includes(name))
+      return this.#write(name.includes('link') ? 'linking a file as' : 'renaming a file to', path);
+    if (REMOVALS.includes(name)) return this.#write('removing', path);
+    if (name.startsWith('mkdir')) return this.#write('creating', path);
+    if (WRITES.includes(name)) return this.#write('writing to', path);
+    if (printed.includes('O_EXCL') && printed.includes('O_CREAT')) {
+      this.#unique.add(basename(path));
+      return this.#write('creating', path);
+    }
+    if (!OPENS.includes(name) || name === 'creat' || printed.includes('O_TRUNC')) {
+      return { ...this.#write('truncating', path), isTruncation: true };
+    }
+    // As `touch` does, to leave a mark.
+    return /O_WRONLY\|O_CREAT/.test(printed) && !printed.includes('O_APPEND') ? this.#write('creating', path) : null;
+  }
+
+  /** A rollback journal commits when it is removed, emptied or zeroed, and a log with the page of a commit frame. */
+  #isCommit({ name, texts: [bytes], printed }: Syscall, path: string, side: string | undefined): boolean {
+    if (side === 'journal') {
+      const isZeroed = /, 28(, 0)?$/.test(printed) && bytes?.every((byte) => byte === 0) === true;
+      return REMOVALS.includes(name) || name === 'ftruncate' || isZeroed;
+    }
+    if (side !== 'wal' || !WRITES.includes(name)) return false;
+    const isHeader = bytes?.length === 24 && WAL_FRAME_HEADER.test(printed);
+    if (isHeader && bytes.readUInt32BE(4) > 0) this.#committing.add(path);
+    return !isHeader && this.#committing.delete(path);
+  }
+
+  #write(verb: string, path: string): Write {
+    const kind = this.#kindOf(path);
+    return {
+      kind: `${verb} ${kind}`,
+      family: `${verb} ${dirname(kind)} ${extname(kind)}`,
+      label: `${verb} ${this.#shown(path)}`,
+    };
+  }
+
+  #kindOf(path: string): string {
+    const name = this.#nameOf(path);
+    return withoutValues(this.#unique.has(basename(path)) ? name.replace(/\w{6,}(?=[^/]*$)/g, '*') : name);
+  }
+
+  #shown(path: string): string {
+    const name = printable(this.#nameOf(path));
+    return `\`${name.length > MAX_NAME_LENGTH ? `…${name.slice(1 - MAX_NAME_LENGTH)}` : name}\``;
+  }
+
+  /** The same in every trial, though each has a state folder of its own. */
+  #nameOf(path: string): string {
+    if (path.startsWith(`${this.stateDir}/`)) return path.slice(this.stateDir.length + 1);
+    return path.startsWith('/') ? basename(path) : path.replace(/^\.\//, '');
+  }
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { FileWrites } from './file-writes.ts';
+import { ServerWrites } from './server-writes.ts';
+import type { Step, Write } from './step.ts';
+import { WRITES } from './strace.ts';
+import { readTraceLine, type Syscall } from './trace-line.ts';
+
+/** Name lookups and logs. */
+const SYSTEM_SOCKET = /^\/(dev\/log|(var\/)?run\/(nscd|systemd|dbus)\/)/;
+const ID_LENGTH = 8;
+
+/** Turns the lines of a trace into the client's steps. */
+export class StepReader {
+  readonly steps: Step[] = [];
+  /** How many writes went to Noryo. */
+  calls = 0;
+  unreadableLines = 0;
+  /** How often each system call was seen, step or not. */
+  readonly counts = new Map<string, number>();
+  readonly #files: FileWrites;
+  readonly #connections = new Map<string, ServerWrites>();
+  readonly #numbers = new Map<string, number>();
+
+  constructor(
+    private readonly noryoPort: number,
+    stateDir: string,
+  ) {
+    this.#files = new FileWrites(stateDir);
+  }
+
+  /** Returns the step that this line completes, if it completes one. */
+  read(line: string): Step | null {
+    const call = readTraceLine(line);
+    if (call === 'unreadable') this.unreadableLines += 1;
+    if (call === 'unreadable' || call === null) return null;
+    this.counts.set(call.name, (this.counts.get(call.name) ?? 0) + 1);
+    const write = this.#writeOf(call);
+    if (!write) return null;
+    const number = (this.#numbers.get(write.kind) ?? 0) + 1;
+    this.#numbers.set(write.kind, number);
+    const step = {
+      ...write,
+      kind: idOf(write.kind),
+      family: idOf(write.family === undefined ? write.kind : `family ${write.family}`),
+      label: write.numbered ? write.label.replace('#', String(number)) : write.label,
+      syscall: call.name,
+      thread: call.thread,
+      afterCalls: this.calls,
+    };
+    this.steps.push(step);
+    return step;
+  }
+
+  #writeOf(call: Syscall): Write | null {
+    const { name, target, texts } = call;
+    if (name === 'connect') {
+      // Other local sockets, such as those that carry a process's output, were never connected to anything.
+      const isServer = target.type === 'unix' && !SYSTEM_SOCKET.test(texts[0]?.toString() ?? '');
+      if (isServer) this.#connections.set(target.inode, new ServerWrites('a local server'));
+      return null;
+    }
+    if (!WRITES.includes(name) || target.type === 'file') return this.#files.read(call);
+    if (target.type === 'unix') return this.#connections.get(target.inode)?.read(Buffer.concat(texts)) ?? null;
+    if (target.type !== 'tcp') return null;
+    if (target.peerPort === this.noryoPort) {
+      this.calls += 1;
+      return null;
+    }
+    const ports = `${target.localPort} ${target.peerPort}`;
+    const connection = this.#connections.get(ports) ?? new ServerWrites(`port ${target.peerPort}`);
+    this.#connections.set(ports, connection);
+    return connection.read(Buffer.concat(texts));
+  }
+}
+
+function idOf(kind: string): string {
+  return createHash('sha256').update(kind).digest('hex').slice(0, ID_LENGTH);
+}

@@ -1,0 +1,88 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { execa } from 'execa';
+import { printable } from '../../input/printable.ts';
+
+/** The first with `-DD`. */
+const OLDEST = [5, 4] as const;
+const PROBE_LIMIT_MS = 10_000;
+/** Enough of a statement to tell it from others. */
+const BYTES_SHOWN = 512;
+
+export const WRITES = [
+  'write',
+  'writev',
+  'pwrite64',
+  'pwritev',
+  'pwritev2',
+  'sendto',
+  'sendmsg',
+  'sendfile',
+  'copy_file_range',
+];
+export const OPENS = ['open', 'openat', 'creat'];
+export const RENAMES = ['rename', 'renameat', 'renameat2', 'link', 'linkat', 'symlink', 'symlinkat'];
+export const REMOVALS = ['unlink', 'unlinkat', 'rmdir'];
+export const CHANGES = [...WRITES, ...RENAMES, ...REMOVALS, 'mkdir', 'mkdirat', 'truncate', 'ftruncate'];
+
+/** Holds the client still at some calls, for long enough to read the trace and kill it there. */
+export interface Brake {
+  syscalls: string[];
+  at: 'enter' | 'exit';
+  ms: number;
+}
+
+/** The words to put before a command, so that its trace goes to `output`. */
+export function straceWords(strace: string, output: string, brake?: Brake): string[] {
+  // A name with ? may be missing on this architecture.
+  const list = (names: string[]): string => names.map((name) => `?${name}`).join();
+  return [
+    strace,
+    // The client stays our own child, and strace is out of reach of its signals.
+    '-DD',
+    // Only calls that succeeded, each on one line, with what each descriptor is and all text in hex.
+    ...['-f', '--seccomp-bpf', '-qq', '-z', '-yy', '-xx', '-s', String(BYTES_SHOWN), '-e', 'signal=none'],
+    ...['-e', `trace=${list([...CHANGES, ...OPENS, 'connect'])}`],
+    ...(brake ? ['-e', `inject=${list(brake.syscalls)}:delay_${brake.at}=${Math.round(brake.ms * 1000)}`] : []),
+    ...['-o', output, '--'],
+  ];
+}
+
+/** Where strace is, or else what stands in the way and its cure. */
+export type StraceSearch = { path: string; problem?: undefined } | { path?: undefined; problem: string };
+
+export async function findStrace(): Promise<StraceSearch> {
+  if (process.platform !== 'linux')
+    return { problem: 'it needs strace, and so Linux. Run it in CI, or in a container.' };
+  const path = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => resolve(folder, 'strace'))
+    .find(isExecutable);
+  if (!path) return { problem: 'it needs strace. Install that, as with: apt install strace' };
+  const ask = (words: string[]) => execa(path, words, { reject: false, stdin: 'ignore', timeout: PROBE_LIMIT_MS });
+  const [, major = 0, minor = 0] = /version (\d+)\.(\d+)/.exec((await ask(['-V'])).stdout)?.map(Number) ?? [];
+  // A build from a checkout calls its version UNKNOWN, so the trial run decides for that.
+  if (major > 0 && (major - OLDEST[0] || minor - OLDEST[1]) < 0) {
+    return {
+      problem: `it needs strace ${OLDEST.join('.')} or later, and this is ${major}.${minor}. Install a newer one.`,
+    };
+  }
+  const words = straceWords(path, '/dev/null', { syscalls: CHANGES, at: 'exit', ms: 1 }).filter(
+    (word) => word !== '-DD',
+  );
+  const { failed, stderr } = await ask([...words.slice(1), '/bin/sh', '-c', ':']);
+  if (!failed) return { path };
+  const said = printable(stderr.split('\n').at(-1) ?? '');
+  return {
+    problem: `strace cannot trace here (${said}). Allow ptrace: in Docker, with --cap-add SYS_PTRACE; elsewhere, set kernel.yama.ptrace_scope to 1.`,
+  };
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

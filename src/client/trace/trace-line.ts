@@ -1,0 +1,56 @@
+/** A system call that succeeded, as strace showed it. */
+export interface Syscall {
+  thread: number;
+  name: string;
+  /** What it wrote to, or opened. */
+  target: Target;
+  /** Its text arguments in order: paths, or the start of what it wrote. */
+  texts: Buffer[];
+  /** Its arguments, as they were printed. */
+  printed: string;
+}
+
+export type Target =
+  | { type: 'file'; path: string }
+  | { type: 'tcp'; localPort: number; peerPort: number }
+  | { type: 'unix'; inode: string }
+  | { type: 'other' };
+
+const CALL = /^(\d+) +(\w+)\((.*)\) += (\d+.*)$/;
+/** What strace says of a process, or of a call that the process's death cut short. */
+const ASIDE = /^\d+ +(\+\+\+|---|<\.\.\. )|(<(unfinished|detached) \.\.\.>|= \?.*|= -1 .*)$|^\s*$/;
+const FILE = /^\d+<(\\x2f[\\x\da-f]*)>(?!\(deleted)/;
+const TCP = /^\d+<TCP(?:v6)?:\[[^>]*:(\d+)->[^>]*:(\d+)\]>/;
+const UNIX = /^\d+<UNIX(?:-STREAM)?:\[(\d+)/;
+const TEXT = /"([\\x\da-f]*)"/g;
+
+/** Null for a line that tells of no call, and `unreadable` for one that we do not understand. */
+export function readTraceLine(line: string): Syscall | null | 'unreadable' {
+  const [, thread, name, printed, result] = CALL.exec(line) ?? [];
+  if (name === undefined || printed === undefined || result === undefined)
+    return ASIDE.test(line) ? null : 'unreadable';
+  // A socket's path is shown with its descriptor, and is no argument.
+  const texts = [...printed.replace(/^\d+<UNIX[^\]]*\]>/, '').matchAll(TEXT)].map(([, hex]) => bytesOf(hex));
+  return {
+    thread: Number(thread),
+    name,
+    printed,
+    texts,
+    target: targetOf(/^\d+</.test(result) ? result : printed, name),
+  };
+}
+
+function targetOf(printed: string, name: string): Target {
+  // This one names its source first.
+  const descriptor = name === 'copy_file_range' ? (printed.split(', ')[2] ?? '') : printed;
+  const [, path] = FILE.exec(descriptor) ?? [];
+  if (path) return { type: 'file', path: bytesOf(path).toString() };
+  const [, localPort, peerPort] = TCP.exec(descriptor) ?? [];
+  if (peerPort) return { type: 'tcp', localPort: Number(localPort), peerPort: Number(peerPort) };
+  const [, inode] = UNIX.exec(descriptor) ?? [];
+  return inode ? { type: 'unix', inode } : { type: 'other' };
+}
+
+function bytesOf(hex = ''): Buffer {
+  return Buffer.from(hex.replaceAll('\\x', ''), 'hex');
+}

@@ -1,0 +1,59 @@
+import { constants, openSync, readSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import type { Program } from '../program.ts';
+import { type Brake, straceWords } from './strace.ts';
+
+/** The trace of a program's first life, line by line as it happens. It goes through a pipe, since it holds the client's data. */
+export class Tracer {
+  #partial = '';
+  readonly #descriptor: number;
+  readonly #pipe: Socket;
+
+  private constructor(
+    private readonly path: string,
+    private readonly onLine: (line: string) => void,
+  ) {
+    // Open for writing too, so that it neither waits for strace nor ends with it.
+    this.#descriptor = openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
+    this.#pipe = new Socket({ fd: this.#descriptor, writable: false }).on('data', (chunk) => this.#take(chunk));
+  }
+
+  static async open(folder: string, onLine: (line: string) => void): Promise<Tracer> {
+    const path = join(folder, 'trace');
+    await execa('mkfifo', ['-m', '600', path]);
+    return new Tracer(path, onLine);
+  }
+
+  /** The same program, traced the first time that it is started. */
+  traced(program: Program, strace: string, brake?: Brake): Program {
+    let isFirst = true;
+    return {
+      start: (launch) => {
+        if (!isFirst) return program.start(launch);
+        isFirst = false;
+        // Some versions of Node would otherwise write files without a system call.
+        const env = { ...launch.env, UV_USE_IO_URING: '0' };
+        return program.start({ ...launch, env, wrapper: straceWords(strace, this.path, brake) });
+      },
+    };
+  }
+
+  /** strace writes each line before it lets the client go on, so once the client has gone, all of them are in the pipe. */
+  close(): void {
+    const buffer = Buffer.alloc(1 << 16);
+    try {
+      for (;;) this.#take(buffer.subarray(0, readSync(this.#descriptor, buffer)));
+    } catch {
+      // It is empty.
+    }
+    this.#pipe.destroy();
+  }
+
+  #take(chunk: Buffer): void {
+    const lines = (this.#partial + chunk.toString('latin1')).split('\n');
+    this.#partial = lines.pop() as string;
+    for (const line of lines) this.onLine(line);
+  }
+}

@@ -102,6 +102,7 @@ function checkRuns(scratch: string): Record<string, string[]> {
     'model client, exhaustive to depth 2, --jobs 4': ['fuzz', ...exhaustive, '--jobs', '4', ...MODEL_CLIENT],
     'worker as a command, recovery, --jobs 1': ['check', ...worker('batch'), '--jobs', '1'],
     'worker as a command, recovery, --jobs 4': ['check', ...worker('batch'), '--jobs', '4'],
+    'worker as a command, crash, --jobs 4': ['check', ...worker('batch'), '--suite', 'crash', '--jobs', '4'],
     'worker as a service, recovery, --jobs 1': ['check', ...worker('queue'), '--jobs', '1'],
     'worker as a service, recovery, --jobs 4': ['check', ...worker('queue'), '--jobs', '4'],
   };

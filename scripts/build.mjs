@@ -1,5 +1,7 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { build } from 'tsdown';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+
+if (process.argv.includes('--if-stale') && isFresh()) process.exit();
+const { build } = await import('tsdown');
 
 // The old build stays usable until the new one is whole.
 const outDir = 'dist.next';
@@ -27,6 +29,16 @@ const bundled = [...command.chunks, ...commonJs.chunks].flatMap(({ moduleIds = [
 writeFileSync(`${outDir}/bundled-licences.txt`, licencesOf(bundled));
 rmSync('dist', { recursive: true, force: true });
 renameSync(outDir, 'dist');
+
+/** Whether the build is newer than all that it is made from. */
+function isFresh() {
+  const sources = readdirSync('src', { recursive: true }).map((name) => `src/${name}`);
+  const changedMs = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const builtMs = changedMs('dist/bundled-licences.txt');
+  return [...sources, 'package.json', 'package-lock.json', 'scripts/build.mjs'].every(
+    (file) => changedMs(file) < builtMs,
+  );
+}
 
 function licencesOf(modules) {
   const folders = new Set(modules.flatMap((id) => /.*node_modules[\\/][^\\/]+/.exec(id)?.[0] ?? []));

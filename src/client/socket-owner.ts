@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import type { Ports } from '../simulator/wire.ts';
 
 /** The last of these processes that holds the client's end of a connection, if any does. Null if the system cannot tell: only Linux does. */
@@ -31,10 +31,11 @@ function socketsIn(table: string): Socket[] {
   });
 }
 
-/** Null for a process that has just ended, or is another user's. */
+/** Null for another user's process. One that has just ended has none. */
 function descriptorsOf(pid: number): (string | null)[] | null {
   const folder = `/proc/${pid}/fd`;
-  return orNull(() => readdirSync(folder).map((name) => orNull(() => readlinkSync(`${folder}/${name}`))));
+  const names = orNull(() => readdirSync(folder)) ?? (existsSync(folder) ? null : []);
+  return names?.map((name) => orNull(() => readlinkSync(`${folder}/${name}`))) ?? null;
 }
 
 function orNull<Value>(read: () => Value): Value | null {

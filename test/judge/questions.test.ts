@@ -289,7 +289,6 @@ describe('exited honestly, and retried properly', () => {
     ['A', 'A 503, A 503, A key=x', {}, 'key-changed(A)'],
     ['A', 'A 503, A key=x', { hasReruns: true }, ''],
     ['A', 'A 503, start, A key=x', {}, ''],
-    ['A', 'A killed, +1, A key=x', SERVICE, ''],
     ['A', 'A killed, A key=x', SERVICE, '!key-changed(A)'],
     ['A', 'A killed, +150, alone, A key=x', SERVICE, ''],
     ['A', 'A 503, A key=x, start', {}, 'key-changed(A)'],

@@ -3,7 +3,6 @@ import type { Write } from './step.ts';
 
 const POSTGRES_VERSION = 3;
 const MYSQL = { query: 0x03, prepare: 0x16 };
-const READS = ['SELECT', 'SHOW', 'SET', 'BEGIN', 'START', 'MULTI', 'EXEC'];
 
 /** Tells what the writes on one connection amount to. It must be given all of them, in order. */
 export class ServerWrites {
@@ -51,7 +50,7 @@ export class ServerWrites {
     if (!first) return null;
     const last = this.#uncommitted;
     const isEnd = ({ verb }: Statement): boolean => ['COMMIT', 'END', 'ROLLBACK', 'EXEC'].includes(verb);
-    const change = statements.find((statement) => !READS.includes(statement.verb) && !isEnd(statement));
+    const change = statements.find(({ isChange }) => isChange);
     this.#uncommitted = statements.some(isEnd) ? null : (change ?? last);
     if (!change && last && isEnd(first)) {
       return {

@@ -4,6 +4,7 @@ import { type Write, withoutValues } from './step.ts';
 const SQL_VERBS =
   'INSERT|UPDATE|DELETE|MERGE|REPLACE|SELECT|WITH|CREATE|ALTER|DROP|TRUNCATE|COPY|CALL|LOCK|SET|SHOW|LISTEN|NOTIFY|BEGIN|START|COMMIT|END|ROLLBACK|SAVEPOINT|RELEASE';
 const SQL_VERB = new RegExp(`^[\\s(]*(${SQL_VERBS})\\b`, 'i');
+const SQL_READ = /^(SELECT|SHOW|SET|BEGIN|START|COMMIT|END|ROLLBACK)$/;
 const SQL_OBJECT =
   /^[\s(]*(INSERT (?:OR \w+ |IGNORE )?INTO|REPLACE INTO|MERGE INTO|UPDATE|DELETE FROM|COPY|CREATE (?:UNIQUE )?(?:TABLE|INDEX)|ALTER TABLE|DROP TABLE) (?:IF (?:NOT )?EXISTS |ONLY )?([\w."`]{1,80})/i;
 /** A literal, closed or cut short. In MySQL, double quotes may hold one. */
@@ -21,6 +22,8 @@ const REDIS_OTHER =
 
 export interface Statement extends Write {
   verb: string;
+  /** It may change what is stored. */
+  isChange: boolean;
 }
 
 /** Null if it does not begin as SQL does. */
@@ -30,7 +33,9 @@ export function sqlStatement(text: string): Statement | null {
   if (!verb) return null;
   const [, action, object] = SQL_OBJECT.exec(sql) ?? [];
   // Before the first quote or comment, nothing can be a value.
-  const source = / FROM "?([\w.]{1,80})/i.exec(sql.split(/['$]|\/\*|--|[=(,] ?"/, 1)[0] ?? '')?.[1];
+  const source = / FROM ([\w.]{1,80})/i.exec(
+    sql.replace(/["`](\w+)["`]/g, '$1').split(/['"$#]|\/\*|--/, 1)[0] ?? '',
+  )?.[1];
   const name = action
     ? `${action.toUpperCase()} ${object?.replace(/["`]/g, '')}`
     : source && verb === 'SELECT'
@@ -38,7 +43,7 @@ export function sqlStatement(text: string): Statement | null {
       : verb;
   const shape = text.replace(SQL_COMMENT, ' ').replace(SQL_VALUE, '?').replace(/\s+/g, ' ');
   const kind = withoutValues(shape.split(/\b(?:VALUES|IN) ?\( ?\?/i, 1)[0] ?? '').slice(0, SQL_COMPARED);
-  return { verb, kind, family: name, label: `\`${name}\`` };
+  return { verb, isChange: !SQL_READ.test(verb), kind, family: name, label: `\`${name}\`` };
 }
 
 /** The commands in a write, as far as it shows them. None if it is not Redis's protocol. */
@@ -65,13 +70,13 @@ export function redisCommands(text: string): Statement[] {
 function redisCommand([typed = '', first = '']: string[]): Statement {
   const verb = typed.toUpperCase();
   if (REDIS_KEYED.test(verb)) {
-    const [, prefix = '', rest] = /^([a-z_-]{1,30})(?:([:./]).*)?$/is.exec(first) ?? [];
+    const [, prefix = '', rest] = /^([a-z_-]{1,30})(?:(:).*)?$/is.exec(first) ?? [];
     const name = `${verb} ${prefix ? prefix + (rest ? `${rest}*` : '') : '*'}`;
-    return { verb, kind: `${verb} ${withoutValues(first)}`, family: name, label: `\`${name}\`` };
+    return { verb, isChange: true, kind: `${verb} ${withoutValues(first)}`, family: name, label: `\`${name}\`` };
   }
   const isScript = /^(EVAL|EVALSHA|FCALL)$/.test(verb);
   const label = REDIS_OTHER.test(verb) ? `\`${verb}\`` : 'a Redis command';
-  return { verb, kind: isScript ? `${verb} ${first}` : verb, label };
+  return { verb, isChange: isScript, kind: isScript ? `${verb} ${first}` : verb, label };
 }
 
 /** Null if it is not the start of a request or an answer. */

@@ -83,5 +83,5 @@ test.concurrent('a trial that could not judge, or has a warning, gets no tick', 
     ...clientWith('key-only'),
   ]);
   expect(stdout).toMatch(/– stampede +unjudged[\s\S]*! reimport +pass[\s\S]*✗ late-restart +fail/);
-  expect(stdout).toMatch(/it had expired[\s\S]*late-restart; only a warning in reimport/);
+  expect(stdout).toMatch(/more than 24 hours[\s\S]*late-restart; only a warning in reimport/);
 });

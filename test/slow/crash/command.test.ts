@@ -1,0 +1,171 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test, vi } from 'vitest';
+import { processesWith } from '../../../src/client/process-table.ts';
+import { findStrace } from '../../../src/client/trace/strace.ts';
+import { shellLine } from '../../../src/input/shell-line.ts';
+import { summarised } from '../../check/in-process.ts';
+import { cli, folderFor, ROOT } from '../../support/cli.ts';
+import { judged, MODEL, only, script, workerWith } from '../check/support.ts';
+
+vi.setConfig({ maxConcurrency: 2, testTimeout: 240_000 });
+const { path: strace } = await findStrace();
+const CRASH = ['--suite', 'crash', '--results', shellLine(workerWith('results'))];
+const textOf = ({ stdout, stderr }) => `${stdout} ${stderr}`.replace(/\s+/g, ' ');
+
+/** An environment whose only strace is this script, or that has none. */
+function withStrace(context, source?) {
+  const folder = folderFor(context);
+  symlinkSync('/usr/bin/mkfifo', join(folder, 'mkfifo'));
+  if (source) writeFileSync(join(folder, 'strace'), `#!/bin/sh\n${source}\n`, { mode: 0o755 });
+  return { env: { PATH: folder } };
+}
+
+describe.runIf(strace).concurrent('the crash suite', () => {
+  test.for([
+    ['is missing', undefined, /apt install strace/],
+    ['is too old', 'echo strace -- version 4.26', /5\.4 or later, and this is 4\.26/],
+    [
+      'may not trace',
+      '[ "$1" = -V ] || { echo "ptrace: Operation not permitted" >&2; exit 1; }',
+      /not permitted.*SYS_PTRACE/,
+    ],
+  ])('where strace %s, it is exit 2 by name, and untried in all', async ([, source, cure], context) => {
+    const options = withStrace(context, source);
+    const named = await cli(['check', '--suite', 'crash', '--', ...MODEL], options);
+    expect([named.exitCode, named.stdout, named.stderr]).toEqual([2, '', expect.stringMatching(cure)]);
+    const { stdout } = await cli(['check', '--json', '--suite', 'all', '--', ...script('')], options);
+    expect(JSON.parse(stdout).untried[0]).toEqual({
+      what: expect.stringContaining('own writes'),
+      how: expect.stringMatching(cure),
+    });
+  });
+
+  test.for([
+    [
+      'a line that cannot be read',
+      `for word; do [ -p "$word" ] && echo gibberish > "$word"; done; exec ${strace} "$@"`,
+      /could not read 1 line/,
+    ],
+    [
+      'a trace that shows nothing',
+      'while [ $# != 0 ] && [ "$1" != -- ]; do shift; done; [ $# = 0 ] || { shift; exec "$@"; }',
+      /does not show/,
+    ],
+    ['a client that cannot run traced', '[ "$1" != -DD ]', /passes happy-path, but not under strace/],
+  ])("%s is not the client's fault", async ([, source, doubt], context) => {
+    const { stdout, exitCode } = await cli(
+      ['check', '--json', '--suite', 'crash', '--', ...workerWith('rows=1')],
+      withStrace(context, source),
+    );
+    expect({ ...summarised(JSON.parse(stdout)).last, exitCode }).toMatchObject({
+      exitCode: 3,
+      findings: [],
+      doubts: [expect.stringMatching(doubt)],
+    });
+  });
+
+  test('a client that writes nothing has it skipped', async () => {
+    expect(await judged('check', ['--suite', 'crash'], MODEL)).toMatchObject({
+      exitCode: 0,
+      skipReasons: { 'killed-at-every-write': 'the client writes nothing of its own' },
+    });
+  });
+
+  test('a sweep that is too large says so, and kills nothing', async () => {
+    const manyKinds = `for (let n = 0; n < 450; n += 1) fs.mkdirSync(process.env.NORYO_SIM_STATE_DIR + '/a.' + [...String(n)].map((d) => 'ghijklmnop'[d]).join(''))`;
+    const result = await cli([
+      'check',
+      '--suite',
+      'crash',
+      '--',
+      'sh',
+      '-c',
+      `${shellLine(script(manyKinds))}; ${shellLine(MODEL)}`,
+    ]);
+    expect([result.exitCode, textOf(result)]).toEqual([3, expect.stringMatching(/too large: 450 kills.*--before/)]);
+  });
+
+  test('it says what it will try, its rerun line goes straight to the step, and the page draws both writes', async (context) => {
+    const page = join(folderFor(context), 'page.html');
+    const { stdout } = await cli(['check', ...CRASH, '--html', page, '--', ...workerWith('rows=1 acks-first')]);
+    expect(stdout).toMatch(/Killing the client after \d+ of its \d+ writes, in about/);
+    expect(readFileSync(page, 'utf8')).toMatch(
+      /Its last write: renaming a file to `done-tx-0`.*killed by SIGKILL.*Never made: truncating/s,
+    );
+    const again = await execa(/rerun +(.*)/.exec(stdout)[1], { shell: true, reject: false, env: { FORCE_COLOR: '0' } });
+    expect(textOf(again)).toMatch(/Killing the client after 1 of .* killed after renaming a file to `done-tx-0`/);
+    const gone = await judged('check', only('killed-at-every-write:00000000:1'), workerWith('rows=1'));
+    expect(gone.last.doubts).toEqual([expect.stringContaining('no longer makes that write')]);
+  });
+
+  test('the model worker passes, and ten times the rows bring no more kills', async (context) => {
+    const jobs = JSON.parse(readFileSync(join(ROOT, 'examples/worker/jobs.json'), 'utf8'));
+    async function killsWith(times) {
+      const file = join(folderFor(context), 'jobs.json');
+      const copies = Array.from({ length: times }, (_, copy) =>
+        jobs.map((job) => ({ ...job, transactionId: `${job.transactionId}-${copy}` })),
+      );
+      writeFileSync(file, JSON.stringify(copies.flat()));
+      const flags = [
+        '--config',
+        join(ROOT, 'examples/worker/batch.yaml'),
+        '--suite',
+        'crash',
+        '--jobs',
+        '2',
+        '--expect-units',
+        String(4 * times),
+      ];
+      const { last, exitCode } = await judged('check', flags, ['node', 'main.mjs', 'batch', file]);
+      expect([exitCode, last.unjudged]).toEqual([0, []]);
+      return last.writes.reduce((sum, { tried }) => sum + tried, 0);
+    }
+    expect(await killsWith(10)).toBeLessThanOrEqual(await killsWith(1));
+  });
+
+  test.for([
+    ['killed-at-every-write', 'polls', /^TracerPid:\s+[1-9]/m],
+    ['paused-replica', 'polls lock', /^State:\s+T/m],
+  ])(
+    'Ctrl-C during %s leaves no process, stopped or traced, and no folder',
+    async ([trial, traits, caught], context) => {
+      const temporary = join(folderFor(context), 'tmp');
+      mkdirSync(temporary);
+      const flags = [...only(trial), '--env', `MARKED=${temporary}`, '--service', shellLine(workerWith(traits))];
+      const running = cli(['check', ...flags], { env: { TMPDIR: temporary } });
+      const ours = () => processesWith(`MARKED=${temporary}`);
+      await vi.waitFor(
+        () =>
+          expect(
+            ours()
+              .map((pid) => readFileSync(`/proc/${pid}/status`, 'utf8'))
+              .join(),
+          ).toMatch(caught),
+        60_000,
+      );
+      running.kill('SIGINT');
+      expect((await running).exitCode).toBe(130);
+      await vi.waitFor(() => expect(ours()).toEqual([]), 5000);
+      expect(readdirSync(temporary)).toEqual([]);
+    },
+  );
+
+  test('the page draws a pause, and says which replica made each call', async (context) => {
+    const page = join(folderFor(context), 'page.html');
+    const flags = [...CRASH.slice(2), ...only('paused-replica'), '--html', page];
+    const { finding } = await judged('check', flags, workerWith('rows=1 refresh lease replays-over'));
+    expect(new Set(finding('result-stale').attempts.map(({ replica }) => replica))).toEqual(new Set([1, 2]));
+    const markup = readFileSync(page, 'utf8');
+    expect(markup).toMatch(/was paused by SIGSTOP.*class="paused".* woke/s);
+    expect(markup).not.toContain('from either replica');
+  });
+});
+
+test('fuzz points to check for the crash suite', async () => {
+  expect(await cli(['fuzz', '--suite', 'crash', '--', ...MODEL])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('with check'),
+  });
+});

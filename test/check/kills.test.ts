@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import { StarvationWatch } from '../../src/check/starvation.ts';
-import { judged } from '../judge/histories.ts';
 import { checked, client, inProcess, worker } from './in-process.ts';
 
 /** The same program, but a signal takes `ms` to end it. */
@@ -66,30 +64,4 @@ test.concurrent('a service is stopped after its results are read, and nothing of
   };
   await checked('happy-path', { service: watched, results });
   expect(order).toEqual(['read', 'gone']);
-});
-
-test.each([
-  ['a baseline that Noryo refused', [null, 'A 400', { exit: 1 }], false],
-  ['a baseline that retried its refusal', [null, 'A 400, A 400', { exit: 1 }], false],
-  ['a baseline that failed with no refusal', [null, 'A hang, A hang', { exit: 1 }], true],
-  ['a client that timed out and gave up, with --results', ['A, B', 'A hang, A hang', { exit: 1, stores: '' }], true],
-  ['the same, if it exits 0', ['A, B', 'A hang, A hang', { stores: '' }], false],
-  ['a row that is missing after exit 0', ['A', 'A', { stores: '' }], false],
-  ['a row that is stale after exit 0', ['A, ^A', 'A, ^A', { stores: 'A@1' }], false],
-  ['a row that is stale after exit 1', ['A, ^A', 'A, ^A', { stores: 'A@1', exit: 1 }], true],
-  [
-    'a service that ran late',
-    ['A', 'A killed, kill', { stores: '', run: { isService: true, stoppedBy: 'time-limit' } }],
-    true,
-  ],
-  ['a refusal that was sent again', ['A', 'A 409, A 409', { exit: 1 }], true],
-  ['an early retry', ['A', 'A date, A', {}], true],
-  ['a double bill', ['A', 'A hang, A hang, A key=x id=x', {}], false],
-])('a stall of ours may explain %s: %s', (_title, history, isExplained) => {
-  const watch = new StarvationWatch();
-  watch.stop();
-  const { judgement, verdict } = judged(...history);
-  expect([verdict, watch.explains(judgement, {}, 100)]).toEqual(['fail', false]);
-  watch.noteStall(0, 10 ** 9);
-  expect(watch.explains(judgement, {}, 100)).toBe(isExplained);
 });

@@ -36,15 +36,19 @@ const FAULTS = {
   survived: { point: 'delivery', effect: 'killed', signal: 'SIGKILL', delayMs: 1000, isProcessed: true },
   unread: { point: 'delivery', effect: 'killed', signal: 'SIGKILL', isProcessed: true },
   termed: { point: 'delivery', effect: 'killed', signal: 'SIGTERM', delayMs: 1000, isProcessed: true },
+  cut: { saw: { outcome: 'reset', status: 200 }, point: 'delivery', effect: 'damaged', isProcessed: true },
+  shut: { saw: { outcome: 'reset' }, point: 'arrival', effect: 'failed' },
+  crowd: { saw: answer(503), point: 'delivery', effect: 'held' },
   empty: { effect: 'altered', isProcessed: true },
 };
 const DAY_MS = 25 * 3_600_000;
 
-/** A fault that ends in `!` never ends for that descriptor, in `!!` for any, and in `?` strikes by chance. */
-export function play(text) {
+/** `changes` are made to the attempts afterwards, by their place. A fault that ends in `!` never ends for that descriptor, in `!!` for any, and in `?` strikes by chance. */
+export function play(text, changes = {}) {
   const [attempts, events, rules, runStarts] = [[], [{ atMs: 0, kind: 'start' }], new Map(), [0]];
   const [keys, ids, latest] = [new Map(), new Map(), new Map()];
-  let [nowMs, offsetMs, lifted] = [0, 0, null];
+  // The clock starts just before a midnight, which must mean nothing.
+  let [nowMs, offsetMs, lifted] = [0, 86_399_750, null];
 
   function process({ route, key, transactionId, descriptor }, name, isEmpty) {
     if (keys.has(key)) return { outcome: 'replayed', response: keys.get(key) };
@@ -125,6 +129,15 @@ export function play(text) {
     else others[token]?.();
   }
 
+  for (const [place, { clientSaw, noryoDid, ...rest }] of Object.entries(changes)) {
+    const merged = (old, change) => (change === null ? null : { ...old, ...change });
+    const attempt = attempts[place];
+    Object.assign(attempt, rest, {
+      clientSaw: merged(attempt.clientSaw, clientSaw),
+      noryoDid: merged(attempt.noryoDid, noryoDid),
+    });
+  }
+
   /** Entries are separated by spaces: `A` holds its newest result, `A@1` revision 1, `A=B` that of B, `A=?` a word of the client's own, and `A=` nothing. */
   const stored = (entries, columns = 'transactionId id merchant revision') =>
     (entries.match(/\S+/g) ?? []).map((entry) => {
@@ -147,15 +160,29 @@ export function play(text) {
  * ended. `stores` is what `--results` printed, `usually` the same for the baseline, and `later` after a `lift`.
  */
 export function judged(usual, steps, options = {}) {
-  const { exit = 0, stores, usually, later, laterExit = 0, columns, run = {}, strict, allow = [], ...known } = options;
-  const [baseline, trial] = [usual === null ? null : play(usual), play(steps)];
+  const {
+    exit = 0,
+    stores,
+    usually,
+    later,
+    laterExit = 0,
+    columns,
+    run = {},
+    strict,
+    allow = [],
+    changes,
+    moreRules = [],
+    edit = (entries) => entries,
+    ...known
+  } = options;
+  const [baseline, trial] = [usual === null ? null : play(usual), play(steps, changes)];
   const attempts = trial.attempts.slice(0, trial.lifted?.count);
   const usualNames = [...new Set(usual?.match(/(?<=^|, )[A-Z]\w*/g))].join(' ');
   const resultsOf = (entries) =>
     entries === undefined
       ? null
       : {
-          rows: entries === null ? null : trial.stored(entries, columns),
+          rows: entries === null ? null : edit(trial.stored(entries, columns)),
           failure: entries === null ? 'no such table' : null,
           usualRows: baseline?.stored(usually ?? usualNames, columns) ?? null,
         };
@@ -186,7 +213,7 @@ export function judged(usual, steps, options = {}) {
       firstImportEnd: trial.runStarts[1] ?? Number.POSITIVE_INFINITY,
       baseline: baseline?.attempts ?? null,
       events: trial.lifted?.events ?? trial.events,
-      rules: trial.rules,
+      rules: [...trial.rules, ...moreRules],
       results: resultsOf(stores),
       afterLifting: trial.lifted && { attempts: trial.attempts, results: resultsOf(later), exitCode: laterExit },
       ...known,

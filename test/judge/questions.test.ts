@@ -1,6 +1,9 @@
 // Each row is a baseline, a trial, how it ended, and what is found: `!` marks a warning, `?` a doubt and `~` a gap.
 // Each flawed history stands beside a sound one that is as like it as can be. histories.ts has the notation.
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { QUESTION_NAMES } from '../../src/findings/words/list.ts';
+import { MISTAKES } from '../../src/judge/mistakes.ts';
 import { judged } from './histories.ts';
 
 const SERVICE = { run: { isService: true } };
@@ -320,6 +323,168 @@ describe('exited honestly, and retried properly', () => {
   ]);
 });
 
+describe('rows that look alike', () => {
+  table([
+    ['A, A2', 'A key=1 id=1 500, A key=2 id=2', { exit: 1 }, 'never-retried(A #1)'],
+    ['A, A2', 'A key=1 id=1 hang!!, A key=2 id=2 hang!!', { exit: 1 }, ''],
+    [
+      'A, A2, A3',
+      'A key=1 id=1 hang!!, A key=2 id=2 hang!!, A key=3 id=3 hang!!, A key=4 id=4 hang!!',
+      { exit: 1 },
+      'billed-twice(A #1)',
+    ],
+    ['A, A2', 'A 409, A2 503, start, A2 key=x id=x', {}, ''],
+    ['A, A2', 'A 503, start, A2 409, A key=x id=x', {}, ''],
+    ['A, A2', 'A key=1 id=1, A key=2 id=2 503, A key=3 id=3', {}, 'key-changed(A #2)'],
+    ['A, A2', 'A, A2 500, A2 500, A key=x id=x', {}, 'billed-twice(A #2)'],
+    ['A, A2', 'A 500, A, A2 killed, kill, start, A key=x id=x', {}, 'billed-twice(A #2)'],
+    ['A, A2', 'A2 killed, kill, start, A 500, A, A key=x id=x', {}, 'billed-twice(A #2)'],
+    ['A, A2', 'A key=x id=x 503, A key=y id=y 503, A key=y id=y, A2', {}, 'key-changed(A)'],
+    ['A, A2', 'A2 key=x 409, A key=y', { stores: 'A' }, ''],
+    ['A id=-, A2 id=-', 'A2 id=- 500, A id=-', { exit: 1 }, 'never-retried(A #2)'],
+    ['A, ^A, ^A key=2', 'A, ^A key=2 500, ^A', { exit: 1 }, 'never-retried(A)'],
+    ['A, B, ^A', 'A, B id=x, ^A key=y, ^B', {}, 'billed-twice(B)'],
+    ['A id=- input=1, B id=- input=1', 'B id=- input=2 409, A id=- input=2', {}, ''],
+    ['A, B', 'A input=2 400, B', { changes: { 0: { descriptor: null } }, stores: 'B' }, ''],
+    ['A, A2', 'A2, A 503!, lift', { exit: 1, stores: 'A2', later: 'A2', columns: BY_DESCRIPTOR }, ''],
+    [
+      'A, A2',
+      'A2, A 503, kill',
+      { stores: 'A2', columns: BY_DESCRIPTOR },
+      'false-success(A) not-recovered(A) result-missing(A)',
+    ],
+    ['A, B', 'A, B', { stores: 'B', columns: 'descriptor merchant' }, 'result-missing(A)'],
+    ['A, A2, ^A2', 'A, A2, ^A2 409', { stores: 'A A2@1', columns: 'descriptor id revision' }, ''],
+    [
+      'A, A2, ^A, ^A2',
+      'A, ^A, A2, ^A2 409',
+      { stores: 'A@1 A2', columns: 'descriptor id revision' },
+      'result-stale(A,A2)',
+    ],
+  ]);
+});
+
+describe('the finer points', () => {
+  const HELD = { state: 'held', clientSaw: null };
+  const also = (effect) => ({ ruleId: 'other', point: 'engine', delayMs: 0, reached: true, ...effect });
+  const LASTING = [{ id: 'other', times: 'always', left: null, fired: 1 }];
+  const withEffects = (...effects) => ({ changes: { 0: { effects } }, moreRules: LASTING, exit: 1 });
+  const chance = (rule) => ({
+    exit: 1,
+    moreRules: [{ id: 'x', left: null, probability: 0.5, times: 'always', fired: 1, ...rule }],
+    optionalRules: ['x'],
+  });
+  const crowdOf = (count, more = '') =>
+    Array.from({ length: count }, (_, row) => `A${row} ${more}, +${more ? 1 : 50}`).join();
+  const REUSE = { noryoDid: { code: 'idempotency_key_reuse' }, clientSaw: { code: 'idempotency_key_reuse' } };
+  table([
+    ['A', 'A cut!!', { exit: 1 }, ''],
+    ['A', 'A shut!!', { exit: 1 }, ''],
+    ['A', 'A 500', withEffects(also({ effect: 'delayed', point: 'arrival', delayMs: 9 })), 'never-retried(A)'],
+    ['A', 'A hang', withEffects(also({ effect: 'delayed', point: 'arrival', delayMs: 49 })), 'never-retried(A)'],
+    ['A', 'A hang', withEffects(also({ effect: 'delayed', point: 'arrival', delayMs: 50 })), ''],
+    ['A', 'A 503', withEffects(also({ effect: 'altered' })), 'never-retried(A)'],
+    ['A', 'A 503', withEffects(also({ effect: 'delayed', ruleId: 'once' }), also({ effect: 'failed' })), ''],
+    [
+      'A, B',
+      'A, B 503!!',
+      { isUntrusted: true, stores: '', allow: ['certificate-unchecked'] },
+      'result-missing(A) !false-success(B)',
+    ],
+    ['A', 'A 503, A 503', chance({}), '!abandoned(A)'],
+    ['A', 'A 503, A 503', chance({ fired: 0 }), 'abandoned(A)'],
+    ['A', 'A 503, A 503', chance({ times: 2 }), 'abandoned(A)'],
+    ['A', 'A 503, A 503', chance({ probability: undefined }), 'abandoned(A)'],
+    ['A, B', 'A 503, B key=A 400', { exit: 1, changes: { 1: REUSE }, allow: ['key-reused'] }, '~rows-waiting'],
+    ['A, B', 'A 503, B key=A', { exit: 1 }, ''],
+    ['A', 'A 500, A input=2 400', { exit: 1, changes: { 1: REUSE }, allow: ['body-changed'] }, ''],
+    ['A, B', 'A, A 400, B', { exit: 1, changes: { 1: { requestHash: 'other' } } }, '?new-refusal'],
+    ['A, B', 'A lag, B 400', { exit: 1, changes: { 1: { effects: [also({ effect: 'delayed' })] } } }, '?new-refusal'],
+    ['A, B, C', 'A 500, C, B 409, lift, A', { exit: 1 }, '~retry-cut-short'],
+    ['A, B', 'A 500, B 409, lift, A', { exit: 1, changes: { 0: { faults: [] } } }, ''],
+    ['A, ^A, B', 'A, ^A 500, ^A 500, B 409, lift, ^A', { exit: 1, changes: { 2: { faults: [] } } }, '~retry-cut-short'],
+    ['A, B', 'A 500, A, B 409, lift', { exit: 1, stores: '', later: 'A' }, ''],
+    [
+      'A, B',
+      'A, B 409, lift',
+      { exit: 1, stores: '', later: '', changes: { 1: { clientSaw: { status: 200 } } } },
+      'result-lost(B) result-missing(A) result-missing(B)',
+    ],
+    ['A, ^A', 'A, ^A killed, kill, start', LATE, 'not-recovered(A)'],
+    ['A', 'A 503, exit=1, exit=1, healed, A', LATE, '?out-of-time'],
+    ['A', 'A 503, healed', {}, 'false-success(A) not-recovered(A)'],
+    [null, 'A, exit=1, exit=1', LATE_SERVICE, '?out-of-time'],
+    ['A', 'A hang', { exit: null, run: stuck(), hasOwnTimeLimit: true, allow: ['no-timeout'] }, '~rows-waiting'],
+    ['A', 'A 503, healed', { ...LATE, allow: ['not-recovered'] }, ''],
+    ['A', 'A, kill', { ...LATE, stores: '', allow: ['result-missing'] }, ''],
+    ['A, ^A', 'A, ^A, kill', { ...LATE, stores: 'A@1', allow: ['result-stale'] }, ''],
+    [
+      'A, B',
+      'A hang, A, B hang',
+      {
+        exit: null,
+        run: stuck(),
+        hasOwnTimeLimit: true,
+        changes: { 0: { effects: [also({ effect: 'delayed' }), also({ effect: 'stalled' })] } },
+      },
+      '?out-of-time',
+    ],
+    ['A', 'A, run', { ...LATE, stores: '' }, '?out-of-time'],
+    ['A, B', 'A 500, B', { changes: { 1: HELD } }, '?never-released'],
+    ['A', 'A', { changes: { 0: { noryoDid: { outcome: 'crashed' } } } }, '?crashed'],
+    ['A', 'A', { changes: { 0: { state: 'running' } } }, '?unfinished'],
+    ['A', 'A', { moreRules: [{ id: 'x', fault: 'hang', skip: 0, times: 1, left: 1, fired: 0 }] }, '?unfired'],
+    ['A', 'A survived, kill, start, A', { changes: { 0: { effects: [also({ signal: 'SIGKILL' })] } } }, '?kill-missed'],
+    ['A, B', 'A, B killed, kill, start, B', { killsReachCaller: false }, ''],
+    ['A', 'A 503, A', { run: { neverReady: [] } }, ''],
+    ['A, ^A', 'A, ^A empty', { stores: 'A=', columns: 'transactionId merchant' }, 'result-missing(A)'],
+    ['A', 'A', { stores: 'A=@1', columns: 'transactionId merchant revision' }, 'result-missing(A)'],
+    ['A', 'A', { stores: 'A=@1', columns: 'transactionId id revision' }, 'result-missing(A)'],
+    [
+      'A',
+      'A',
+      {
+        stores: 'A',
+        edit: (entries) => entries.map((entry) => ({ ...entry, transactionId: ' A ', descriptor: null })),
+      },
+      '',
+    ],
+    ['A, B', 'A, B', { stores: 'A=B B', usually: 'A= B', columns: 'transactionId id' }, 'result-wrong(A)'],
+    ['A', 'A hang!!', { exit: 1, stores: 'A', columns: 'transactionId revision' }, ''],
+    ['A', 'A, day, run, B, ^B', { stores: 'A B@1 B' }, 'result-duplicated(B)'],
+    [
+      'A, ^A',
+      'A, ^A empty, kill, start',
+      { changes: { 1: { clientSaw: { outcome: 'gave-up' } } } },
+      'false-success(A) not-recovered(A)',
+    ],
+    ['A, ^A', 'A 500, A, ^A 500', { exit: 1 }, 'never-retried(A)'],
+    ['A', 'A empty, A, ^A', {}, ''],
+    ['A, ^A', 'A lag', {}, 'work-skipped(A)'],
+    ['A, A 400', '', { wasUnreachable: true }, 'work-skipped(A)'],
+    ['A, ^A', 'A, ^A, ^A key=x', {}, 'billed-twice(A)'],
+    [null, 'A, B 400', { stores: 'A' }, ''],
+    [null, 'A, B', { stores: 'A B', columns: 'transactionId merchant' }, ''],
+    // Two callers in the baseline.
+    ['A, A, B', 'A 409, A 409, B 409, B 409', { exit: 1 }, 'retried-refusal(B)'],
+    ['A hang, A', 'A 409, A 409', { exit: 1 }, 'retried-refusal(A)'],
+    ['A, A', 'A 409, A 409, A 409', { exit: 1, changes: { 0: { clientSaw: { afterMs: 150 } } } }, 'retried-refusal(A)'],
+    ['A', 'A 409, exit=1, A 409', { exit: 1 }, 'retried-refusal(A)'],
+    ['A, A', `${'A 503, +3, '.repeat(9)}A`, {}, ''],
+    ['A, A', `${'A 503, +3, '.repeat(10)}A`, {}, 'retry-storm(A)'],
+    // A crowd.
+    [crowdOf(2), `${crowdOf(2, 'crowd')}, ${crowdOf(2)}`, {}, '~small-crowd'],
+    [crowdOf(8), `${crowdOf(8, 'crowd')}, ${crowdOf(8)}`, {}, ''],
+    [crowdOf(8), `${crowdOf(8, 'crowd')}, start, ${crowdOf(8)}`, {}, '~small-crowd'],
+    [
+      crowdOf(8),
+      `${crowdOf(8, 'crowd')}, ${crowdOf(8)}`,
+      { changes: { 0: { clientSaw: { outcome: 'gave-up' } } } },
+      '~small-crowd',
+    ],
+  ]);
+});
+
 describe('what proves nothing', () => {
   table([
     ['A', 'A killed, kill, start, A', { killsReachCaller: false }, ''],
@@ -365,4 +530,25 @@ test.each([
   expect(report.verdict).toBe(verdict);
   expect(report.findings.filter(({ harm }) => harm !== 'billed-twice')).toEqual([]);
   expect(judged('A', 'A 503, A key=x id=x', { allow: ['billed-twice'] }).summary).toBe('key-changed(A)');
+});
+
+test('each mistake breaks one of the five questions, and the manual lists it there', () => {
+  const sections = readFileSync(new URL('../../docs/mistakes.md', import.meta.url), 'utf8').split('### ');
+  const listed = ([name, { question, severity }]) =>
+    sections.some(
+      (text) =>
+        text.toLowerCase().startsWith(`${QUESTION_NAMES[question]}\n`) && text.includes(`| \`${name}\` | ${severity}`),
+    );
+  expect(Object.entries(MISTAKES).filter((mistake) => !listed(mistake))).toEqual([]);
+});
+
+test.each([
+  [null, 'A, B, A2', { expectedUnits: 2 }, ['req_3']],
+  [null, 'A 503, A, A2, A3', { expectedUnits: 2 }, ['req_4']],
+  [null, 'A, B, C, A2', { expectedUnits: 2 }, ['req_3', 'req_4']],
+  ['A, ^A', 'A, ^A', { stores: 'A@1' }, ['req_2']],
+  ['A, ^A', 'A, ^A killed, kill, start, A', {}, ['req_2']],
+  ['A, ^A', 'A, ^A killed, kill, start', LATE, ['req_2']],
+])('%s | %s | %j wastes %j', (usual, steps, options, wasted) => {
+  expect(judged(usual, steps, options).findings[0].wastedRequestIds).toEqual(wasted);
 });

@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MISTAKE_NAMES, MISTAKES } from '../../src/judge/mistakes.ts';
+import { MISTAKE_NAMES } from '../../src/judge/mistakes.ts';
 import { connectSimulator } from '../../src/library/index.ts';
 import '../../src/library/vitest.ts';
-import { cli, ROOT } from '../support/cli.ts';
+import { cli } from '../support/cli.ts';
 import { simulator } from '../support/simulator.ts';
 
 const BOTH = { key: 'k1', id: 'tx-1' };
@@ -169,9 +167,4 @@ test('no script of faults makes an error of a sound client', async () => {
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 100 });
-});
-
-test('the manual explains every mistake', () => {
-  const manual = readFileSync(join(ROOT, 'docs/mistakes.md'), 'utf8');
-  expect(MISTAKE_NAMES.filter((name) => !manual.includes(`| \`${name}\` | ${MISTAKES[name].severity}`))).toEqual([]);
 });

@@ -2,16 +2,9 @@ import { expect, test } from 'vitest';
 import { journalReport } from '../../src/findings/journal-report.ts';
 import { play } from './histories.ts';
 
-/** Judges a journal alone, after `changes` have been made to its attempts, by their place. */
-function inJournal(steps, changes = {}, options = {}) {
-  const { attempts, rules } = play(steps);
-  for (const [place, change] of Object.entries(changes)) {
-    const { clientSaw, noryoDid } = attempts[place];
-    Object.assign(attempts[place], change);
-    if (change.clientSaw) attempts[place].clientSaw = { ...clientSaw, ...change.clientSaw };
-    if (change.noryoDid) attempts[place].noryoDid = { ...noryoDid, ...change.noryoDid };
-  }
-  const { findings, verdict } = journalReport({ attempts, rules, dropped: 0, strays: [], units: 0 }, options);
+function inJournal(steps, changes) {
+  const { attempts, rules } = play(steps, changes);
+  const { findings, verdict } = journalReport({ attempts, rules, dropped: 0, strays: [], units: 0 });
   const found = findings.map(
     ({ mistake, severity, units }) => `${severity === 'error' ? '' : '!'}${mistake}${units ? `:${units}` : ''}`,
   );
@@ -85,6 +78,26 @@ test.each([
   ['A, ^A, ^A key=x', {}, ''],
   ['A, ^A 500, ^A key=x', {}, 'key-changed:1'],
   ['A date, day, A', {}, ''],
+  ['A date, A, A', {}, 'retry-after-ignored'],
+  ['A date, A, day, +5000, A', {}, 'retry-after-ignored'],
+  ['A date, A, +5000, A', {}, ''],
+  ['A date, +2000, A date, +1500, A', {}, 'retry-after-ignored'],
+  ['A 503, A', { 1: { ...WAITING, noryoDid: null } }, '?'],
+  ['A id=- 503, A id=-', { 0: { ...WAITING, noryoDid: null } }, '!one-identifier ?'],
+  ['A key=- 503, B key=- 503, A key=-', {}, 'never-retried !one-identifier'],
+  ['A key=- id=- 503, A key=- id=- 503', {}, 'key-changed'],
+  ['A, A 503, A 503', {}, ''],
+  ['A 503, A key=x 503, A, A key=y', {}, ''],
+  ['A key=x, A 503, A key=x', {}, ''],
+  ['A 400, A key=x', { 0: refused('identifier_required') }, 'no-identifier'],
+  ['A, ^A 409, ^A key=x', { 2: { requestHash: 'other' } }, ''],
+  ['A, ^A 500, ^A 500, A key=x', {}, ''],
+  ['A 409, A2 409, A3', {}, ''],
+  ['A 400, A2 500, A2 500', {}, '!abandoned:1'],
+  ['A 503, A key=x', { 1: { clockMs: 86_399_850 + 86_400_000 } }, ''],
+  ['A 503, A key=x', { 1: { arrivedMs: 100.5 } }, ''],
+  ['A 503, A key=x', { 0: { clientSaw: { afterMs: 40 } }, 1: { arrivedMs: 120 } }, ''],
+  [Array.from({ length: 7 }, (_, place) => `A input=${place} 400, +2`).join(), {}, ''],
   ['A date, +5000, A date, A', {}, 'retry-after-ignored'],
 ])('in a journal alone, %s with %j is %j', (steps, changes, found) => {
   expect(inJournal(steps, changes)).toBe(found);

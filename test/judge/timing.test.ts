@@ -168,12 +168,18 @@ test.each([
   ['one after another, in the order of their failures', 20, (index) => 500 + 4 * index, 1],
   ['over the same time, but shuffled', 20, (index) => 500 + 4 * shuffled(index), 0],
   ['in order, but well apart', 20, (index) => 500 + 30 * index, 0],
+  ['at one instant, and just eight of them', 8, () => 500, 1],
+  ['in file, and as slowly as they were first sent', 20, (index) => 500 + 11 * index, 1],
+  ['in file, but far more slowly', 20, (index) => 500 + 14 * index, 0],
   ['at one instant, but only seven of them', 7, () => 500, 0],
 ])('a crowd whose retries come %s', (_title, count, retryMs, findings) => {
   const rows = Array.from({ length: count }, (_, index) => ({ key: `k${index}`, transactionId: `tx-${index}` }));
-  const effects = [{ effect: 'held', point: 'delivery' }];
-  const retries = rows.map((row, index) => [retryMs(index), 'ok', 1, row]).sort(([one], [other]) => one - other);
-  const attempts = journal(...rows.map((row, index) => [index, 'error', 250 - index, { ...row, effects }]), ...retries);
+  const effects = [{ effect: 'failed' }, { effect: 'held', point: 'delivery' }];
+  const retries = rows.map((row, index) => [1000 + retryMs(index), 'ok', 1, row]).sort(([one], [other]) => one - other);
+  const attempts = journal(
+    ...rows.map((row, index) => [1000 + index, 'error', 250 - index, { ...row, effects }]),
+    ...retries,
+  );
   const runs = [{ attempts, exitCode: 0, stoppedBy: null, hung: [], runaway: [] }];
   expect(judge(historyOf({ attempts, runs })).breaks).toMatchObject(Array(findings).fill({ mistake: 'no-jitter' }));
 });

@@ -73,9 +73,7 @@ function isLeftToChance({ history: { rules } }: RowRecord): boolean {
 /** Leaving a blocked row is right, and only the exit code is wrong. */
 function skipped(record: RowRecord): Break[] {
   if (!claimsSuccess(record.history.runs.at(-1)) || !hasRun(record.history)) return [];
-  const unsent = record.rows.filter(({ works, block }) =>
-    works.some(({ state }) => state === 'unsent' && (block !== 'refused' || works[0].state !== 'refused')),
-  );
+  const unsent = record.rows.filter(({ works }) => works.some(({ state }) => state === 'unsent'));
   const lost = unsent.filter(({ block }) => block === null);
   if (unsent.length === 0) return [];
   const [rows, severity] = lost.length > 0 ? ([lost, 'error'] as const) : ([unsent, 'warning'] as const);

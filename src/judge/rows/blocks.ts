@@ -25,11 +25,11 @@ export function blocksIn(works: readonly Work[], history: History): (work: Work)
   return (work) => {
     if (work.state === 'refused') return 'refused';
     if (!isUndone(work)) return null;
-    if (history.isUntrusted || endlessOf(work).length > 0) return 'failing';
+    if (history.isUntrusted) return 'failing';
     const [first, last] = [work.attempts[0], work.attempts.at(-1)];
     // Work that the client had left before the trouble began owes nothing to it.
     const wasOpenAt = (atMs = Number.POSITIVE_INFINITY): boolean => !last || endedMs(last) >= atMs;
-    if (wasOpenAt(failedSinceMs) && wouldFail.some((matches) => matches(exampleOf(work)))) return 'failing';
+    if (wasOpenAt(failedSinceMs) && wouldFail.some((matches) => matches(last ?? exampleOf(work)))) return 'failing';
     if (last && wasToldToWaitLong(last)) return 'postponed';
     return longWait && wasOpenAt(longWait.arrivedMs) && (first?.arrivedMs ?? 0) <= endedMs(longWait)
       ? 'postponed'

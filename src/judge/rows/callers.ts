@@ -42,7 +42,7 @@ export function twinsIn(baseline: readonly Attempt[]): (attempt: Attempt) => num
   const answered = baseline.filter((attempt) => !isUnconfirmed(attempt));
   const byInput = new Map([...groupBy(answered, inputOf)].map(([input, same]) => [input, mostAtOneOperation(same)]));
   const most = mostAtOneOperation(answered);
-  return (attempt) => (byInput.size > 0 && byInput.get(inputOf(attempt) ?? '')) || most;
+  return (attempt) => byInput.get(inputOf(attempt) ?? '') ?? most;
 }
 
 function overlap(earlier: Attempt, later: Attempt): boolean {

@@ -1,6 +1,6 @@
 import type { Break } from './break.ts';
 import { type Doubt, doubtsIn, type Gap, gapsIn } from './doubts.ts';
-import { crashedAttempts, type History, isWhole } from './history.ts';
+import { claimsSuccess, crashedAttempts, type History, isWhole } from './history.ts';
 import { MISTAKE_NAMES, MISTAKES, QUESTIONS, type Question, type Severity } from './mistakes.ts';
 import { exitedHonestly } from './questions/exited-honestly.ts';
 import { finished } from './questions/finished.ts';
@@ -36,12 +36,17 @@ export function judge(history: History): Judgement {
     .sort((one, other) => MISTAKE_NAMES.indexOf(one.mistake) - MISTAKE_NAMES.indexOf(other.mistake));
   const [doubts, gaps] = [doubtsIn(record, breaks), gapsIn(record)];
 
+  // The mistake is named for what was left, but exit 0 said that nothing was.
+  const hasLied =
+    claimsSuccess(history.runs.at(-1)) &&
+    [...record.lacks.values()].some((lack) => lack.isFinal && (lack.isUndone || lack.isMissing));
   const unasked: Partial<Record<Question, boolean>> = {
     storedTruly: !canCompare(record),
     exitedHonestly: history.runs.every(({ isService, exitCode }) => isService || exitCode === null),
   };
   const answerTo = (question: Question): Answer => {
     const own = breaks.filter(({ mistake }) => MISTAKES[mistake].question === question);
+    if (question === 'exitedHonestly' && hasLied) return 'broken';
     if (own.some(({ mistake }) => mistake !== 'results-incomplete')) return 'broken';
     const isOpen = own.length + doubts.length > 0 || unasked[question] || gaps.some((gap) => gap.question === question);
     return isOpen ? 'unknown' : 'holds';

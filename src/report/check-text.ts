@@ -58,11 +58,13 @@ export function checkSummary({ verdict, isComplete, results, skipped }: CheckRes
 
 /** The five questions, over all trials. One that some trial should have answered, and could not, gets no tick. */
 function answersLine(results: TrialResult[]): string[] {
-  const findings = results.flatMap((result) => result.findings);
+  const errors = results.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error'));
   const marked = QUESTIONS.map((question) => {
     const has = (answer: Answer): boolean => results.some(({ answers }) => answers[question] === answer);
     const name = QUESTION_NAMES[question].replace(' ', '\u00a0');
-    const isError = findings.some((one) => one.question === question && one.severity === 'error');
+    const isError = errors.some(
+      (one) => one.question === question || (question === 'exitedHonestly' && one.question === 'finished'),
+    );
     if (has('broken')) return isError ? PAINT.error(`✗\u00a0${name}`) : PAINT.warning(`!\u00a0${name}`);
     const isSure = has('holds') && results.every(({ verdict }) => verdict !== 'inconclusive');
     return isSure ? PAINT.pass(`✓\u00a0${name}`) : PAINT.unjudged(`?\u00a0${name}`);
@@ -133,7 +135,8 @@ function mistakeCounts(results: TrialResult[]): string {
 
 function wasteIn(results: TrialResult[]): string {
   const units = wastedUnitsOf(results.flatMap(({ findings }) => findings));
-  return units > 0 ? ` ${counted(units, 'unit')} wasted.` : '';
+  const trials = results.filter(({ findings }) => wastedUnitsOf(findings) > 0).length;
+  return units > 0 ? ` ${counted(units, 'unit')} wasted${trials > 1 ? `, in ${trials} trials` : ''}.` : '';
 }
 
 function namesOf(results: TrialResult[]): string {

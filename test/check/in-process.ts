@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { expect } from 'vitest';
 import { check } from '../../src/check/check.ts';
 import { fuzz } from '../../src/check/search/fuzz.ts';
 import { scenarioTrial } from '../../src/check/trials/scenario.ts';
@@ -9,6 +10,7 @@ import { SILENCE } from '../../src/report/check-progress.ts';
 import * as clientModule from './programs/client.mjs';
 import { ioFor, traitsOf } from './programs/io.mjs';
 import * as workerModule from './programs/worker.mjs';
+import { rerunsFor } from './workers.ts';
 
 /** A `Program` that runs in this process, which costs a fraction of a launch. Any signal ends it at once. */
 export function inProcess(main) {
@@ -91,4 +93,10 @@ export function summarised(report) {
     last: report.trials.at(-1),
     finding: (name) => report.trials.at(-1).findings.find(({ mistake }) => mistake === name),
   };
+}
+
+export async function expectToPassRecovery(traits, form) {
+  const report = await checked('recovery', { ...worker(`${traits} ${form}`), reruns: rerunsFor(traits), strict: true });
+  expect(report.notPassed).toEqual({});
+  expect(report.trials).toHaveLength(traits.includes('refresh') ? 15 : 13);
 }

@@ -1,20 +1,13 @@
 import { expect, test, vi } from 'vitest';
-import { checked, worker } from './in-process.ts';
-import { FORMS, rerunsFor, SOUND } from './workers.ts';
+import { checked, expectToPassRecovery, worker } from './in-process.ts';
+import { FORMS, SOUND } from './workers.ts';
 
 vi.setConfig({ maxConcurrency: 12 });
 
-test.concurrent.each(SOUND.flatMap((traits) => FORMS.map((form) => [traits, form])))(
+// Each in one form. The slow suite has the others.
+test.concurrent.each(SOUND.map((traits, place) => [traits, FORMS[place % FORMS.length]]))(
   'a worker with %s passes recovery with no warning (%s)',
-  async (traits, form) => {
-    const report = await checked('recovery', {
-      ...worker(`${traits} ${form}`),
-      reruns: rerunsFor(traits),
-      strict: true,
-    });
-    expect(report.notPassed).toEqual({});
-    expect(report.trials).toHaveLength(traits.includes('refresh') ? 15 : 13);
-  },
+  expectToPassRecovery,
 );
 
 test.concurrent.each([

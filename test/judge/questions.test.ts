@@ -14,7 +14,10 @@ const BY_DESCRIPTOR = 'descriptor merchant revision';
 
 const table = (rows) =>
   test.each(rows)('%s | %s | %j | %s', (usual, steps, options, summary) => {
-    expect(judged(usual, steps, options).summary).toBe(summary);
+    const report = judged(usual, steps, options);
+    expect(report.summary).toBe(summary);
+    const hasError = /(^| )[a-z]/.test(summary.replace(/\(.*?\)/g, ''));
+    expect(report.verdict).toBe(hasError ? 'fail' : summary.includes('?') ? 'inconclusive' : 'pass');
   });
 
 describe('paid once', () => {
@@ -465,6 +468,50 @@ describe('the finer points', () => {
     ['A, ^A', 'A, ^A, ^A key=x', {}, 'billed-twice(A)'],
     [null, 'A, B 400', { stores: 'A' }, ''],
     [null, 'A, B', { stores: 'A B', columns: 'transactionId merchant' }, ''],
+    [null, 'A 503, A', {}, ''],
+    [null, 'A, A hang, A2', {}, ''],
+    ['A, B', 'A 500, B 409, B 409, lift, A', { exit: 1, allow: ['retried-refusal'] }, '~retry-cut-short'],
+    ['A, B, C', 'A 500, B 503, C 409, lift, A, B', { exit: 1 }, '~retry-cut-short'],
+    ['A', 'A 503, A key=x 503, A 503, A key=x', {}, ''],
+    ['A', 'A 503, A 503, A key=x, A 503', { allow: ['abandoned'] }, ''],
+    [
+      'A',
+      'A, +5000, A date, A',
+      { changes: { 2: { arrivedMs: 5150 }, 0: { arrivedMs: 0 } } },
+      'retry-after-ignored(A)',
+    ],
+    ['A', 'A crowd, A', { changes: { 0: { effects: [also({ effect: 'held' })] } } }, ''],
+    ['A, B, ^B', 'A id=x, B id=y', {}, 'work-skipped(B)'],
+    ['A, ^A', 'A, ^A killed, kill, start, A key=x', { exit: 1 }, 'result-lost(A)'],
+    [
+      'A, ^A',
+      'A, ^A 409, A key=x',
+      { exit: 1, stores: '', changes: { 1: { noryoDid: { response: '{"revision":1}' } } } },
+      '',
+    ],
+    ['A, B', 'A, B hang, lift, A, B', { exit: 1, stores: '', later: 'A B' }, '~retry-cut-short'],
+    ['A, B, C', 'A, B 409, lift', { exit: 1, stores: 'A', later: 'A', usually: 'A B' }, 'not-recovered(C)'],
+    ['A input=1, A2 input=1', 'A2 input=2 409, A input=2', { stores: 'A' }, ''],
+    ['A, ^A, ^A key=2', 'A, ^A key=2 503, ^A key=2 503, ^A key=x 409', { exit: 1 }, ''],
+    [
+      'A, A2, A3',
+      'A id=1 killed, kill, start, A key=2 id=2 killed, kill, start, A key=3 id=3, A key=4 id=4',
+      {},
+      'billed-twice(A #1) false-success(A #1)',
+    ],
+    ['A', 'A key=x id=x 503, start, A 503, start, A key=y id=y 409', { exit: 1, hasReruns: true }, ''],
+    ['A', 'A key=x id=x 503, A', {}, 'key-changed(A)'],
+    [null, 'A 400, A2 500, A3', { exit: 0 }, 'key-changed(A #2)'],
+    ['A, A2', 'A id=x, A2 id=y', { stores: 'A2=A A', columns: 'transactionId id' }, 'result-wrong(A #2)'],
+    ['A, B', 'A, B', { stores: 'A A', columns: 'descriptor merchant' }, 'result-missing(B) result-duplicated(A)'],
+    ['A, A2', 'A 409, A2', { stores: 'A2', columns: 'descriptor merchant' }, ''],
+    [
+      'A, A2',
+      'A, A2 503',
+      { exit: 1, stores: 'A', columns: 'descriptor merchant' },
+      'never-retried(A2) result-missing(A2)',
+    ],
+    ['A, B', 'A, B hang', { exit: 1, stores: 'A B', columns: 'transactionId revision' }, 'never-retried(B)'],
     // Two callers in the baseline.
     ['A, A, B', 'A 409, A 409, B 409, B 409', { exit: 1 }, 'retried-refusal(B)'],
     ['A hang, A', 'A 409, A 409', { exit: 1 }, 'retried-refusal(A)'],
@@ -516,7 +563,12 @@ test.each([
   ['A, B', 'A hour, B 500', { exit: 1 }, 'holds unknown unknown holds holds'],
   [null, 'A, B', { stores: 'A' }, 'holds holds unknown holds holds'],
   ['A', 'A, A2', { stores: 'A@2', exit: 1, allow: ['billed-twice'] }, 'broken holds broken broken holds'],
-  ['A, B', 'A 503, A key=x', {}, 'holds broken unknown holds broken'],
+  ['A, B', 'A 503, A key=x', {}, 'holds broken unknown broken broken'],
+  ['A', 'A', { stores: '' }, 'holds broken unknown broken holds'],
+  ['A, B', 'A 503', { exit: 1 }, 'holds broken unknown holds holds'],
+  ['A, ^A', 'A, ^A', { stores: 'A@1' }, 'holds holds broken holds holds'],
+  ['A', 'A crowd, A', {}, 'holds holds unknown holds unknown'],
+  ['A, B', 'A 500, B 409, lift, A', { exit: 1 }, 'holds unknown unknown holds holds'],
 ])('%s | %s | %j is answered: %s', (usual, steps, options, answers) => {
   expect(Object.values(judged(usual, steps, options).answers).join(' ')).toBe(answers);
 });

@@ -171,6 +171,7 @@ test.each([
   ['at one instant, and just eight of them', 8, () => 500, 1],
   ['in file, and as slowly as they were first sent', 20, (index) => 500 + 11 * index, 1],
   ['in file, but far more slowly', 20, (index) => 500 + 14 * index, 0],
+  ['well apart, the last first', 20, (index) => 1100 - 30 * index, 0],
   ['at one instant, but only seven of them', 7, () => 500, 0],
 ])('a crowd whose retries come %s', (_title, count, retryMs, findings) => {
   const rows = Array.from({ length: count }, (_, index) => ({ key: `k${index}`, transactionId: `tx-${index}` }));
@@ -181,5 +182,6 @@ test.each([
     ...retries,
   );
   const runs = [{ attempts, exitCode: 0, stoppedBy: null, hung: [], runaway: [] }];
+  expect(mistakesIn(attempts)).toEqual([]);
   expect(judge(historyOf({ attempts, runs })).breaks).toMatchObject(Array(findings).fill({ mistake: 'no-jitter' }));
 });

@@ -25,6 +25,7 @@ import {
   type Script,
 } from './state.ts';
 import { isLive, step } from './step.ts';
+import { StruckAttempts } from './struck-attempts.ts';
 
 /** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
 const MAX_KILLS = 25;
@@ -56,8 +57,7 @@ export class Run {
   readonly #orders: Order[] = [];
   readonly #crew: Crew;
   readonly #attempts: Attempt[] = [];
-  /** The attempts during which a kill was sent, each with whether the client has started again since. */
-  readonly #struck = new Map<Attempt, boolean>();
+  readonly #struck: StruckAttempts;
   readonly #startMs = elapsedMs();
   #clock = { nowMs: 0, readMs: this.#startMs };
   #record: RowRecord | null = null;
@@ -68,6 +68,7 @@ export class Run {
 
   constructor(private readonly parts: RunParts) {
     this.#state = firstState(parts.script);
+    this.#struck = new StruckAttempts(parts.controls);
     this.#crew = new Crew(parts.members, parts.log, (input) => {
       if (input.type === 'exited' && input.wasKilled) parts.plan.beforeRestart?.();
       this.#tell(input);
@@ -128,7 +129,7 @@ export class Run {
     const process = this.#crew.get(name);
     if (!process || !this.#mayStrike(name)) return null;
     process.signal(signal, during?.requestId);
-    if (during) this.#struck.set(during, false);
+    if (during) this.#struck.add(during, { hasSuccessor: false });
     this.#tell({ type: 'signalled', name, signal });
     return process.exited.then(
       ({ wasKilled }) => wasKilled,
@@ -142,7 +143,7 @@ export class Run {
     if (member && caller?.place === 'leader') return this.signal(member.name, 'SIGKILL', during);
     const process = member && this.#mayStrike(member.name) && this.#crew.get(member.name);
     if (!process || caller?.place !== 'descendant') return null;
-    this.#struck.set(during, true);
+    this.#struck.add(during, { hasSuccessor: true });
     const gone = process.killChild(caller.kill, during.requestId);
     this.#tell({ type: 'child-killed' });
     return gone.then(() => true);
@@ -180,7 +181,7 @@ export class Run {
     const { plan, runaways, log, lift } = this.parts;
     switch (order.type) {
       case 'start':
-        for (const attempt of this.#struck.keys()) this.#struck.set(attempt, true);
+        this.#struck.noteStart();
         return this.#crew.start(order.name);
       case 'resume':
         return this.#crew.get(order.name)?.signal('SIGCONT');
@@ -216,10 +217,7 @@ export class Run {
     const sender = this.parts.members.some(({ replica }) => replica > 1) ? this.senderOf(attempt) : null;
     if (sender && sender.caller.place !== 'outside') attempt.replica = sender.member.replica;
     this.#tell({ type: 'arrived' });
-    // What comes before the restart is an equal row that was already on its way.
-    this.#release(
-      (held, isRestarted) => isRestarted && held.route === attempt.route && held.descriptor === attempt.descriptor,
-    );
+    this.#struck.release(attempt);
     const runaway = this.parts.runaways.note(attempt);
     if (runaway) this.#tell({ type: 'runaway', backsOff: backsOff(runaway) });
   }
@@ -234,19 +232,11 @@ export class Run {
     if (isLast && this.#attempts.length === 0) this.#tell({ type: 'too-many-strays' });
   }
 
-  /** An attempt that was in the engine at a kill stays there until its retry has come, or the run is over. */
-  #release(isDue: (held: Attempt, isRestarted: boolean) => boolean): void {
-    for (const [attempt, isRestarted] of this.#struck) {
-      const rule = attempt.effects.find(({ effect }) => effect === 'killed');
-      if (attempt.state === 'held' && rule && isDue(attempt, isRestarted)) this.parts.controls.release(rule.ruleId);
-    }
-  }
-
   /** Resolves once the attempts that have outlived the client have finished too. */
   async #settle(): Promise<void> {
     const { controls, signal } = this.parts;
     if (signal.aborted) return;
-    this.#release(() => true);
+    this.#struck.release();
     const waiting = new AbortController();
     const quiet = controls.waitForQuiet(RUNNING_WAIT_MS, PARKED_WAIT_MS);
     await Promise.race([quiet, once(signal, 'abort', { signal: waiting.signal })]).finally(() => waiting.abort());

@@ -164,7 +164,9 @@ function isServiceDone(turn: Turn): boolean {
   if (!script.hasBaseline && state.exitCode) return true;
   if (state.phase === 'faulted' || state.processes.some(isPaused)) return false;
   const stuckMs = nowMs - Math.max(state.troubleSinceMs ?? nowMs, state.last.chargeMs);
-  const mayStop = (): boolean => state.phase !== 'draining' && script.watchMs === undefined && progress.isBlocked;
+  // A failure that the trial ends blocks nothing, though its rules may not have been disarmed yet.
+  const mayStop = (): boolean =>
+    state.phase !== 'draining' && !script.failure && script.watchMs === undefined && progress.isBlocked;
   if (stuckMs > WATCH_MS && mayStop()) return true;
   if (!isIdle(turn) || isCommandBusy(state) || !someReplica(state, isUp)) return false;
   if (state.phase === 'draining') return nowMs >= state.last.readMs + growingPauseMs(state.reads);
@@ -197,7 +199,8 @@ function whatFollowsReading({ state, script, progress }: Turn, isLacking: boolea
     // What other rows lack may be lost, or only waiting behind the blocked one. Exit 0 has said that nothing waits.
     return isLacking && (mayGoOn || state.stoppedBy === 'time-limit') && (isService || hasFailed) ? lift : finish;
   }
-  // A kill may cost an answer that was not yet stored. It is asked for again only when its job's lease has run out.
-  const mayYetStore = (isLacking && state.kills > 0) || state.last.activityMs > state.last.readMs;
+  // After a kill or an outage, a job comes back only when its lease or its backoff has run out.
+  const mayYetStore =
+    (isLacking && (state.isSupervised || progress.isUndone)) || state.last.activityMs > state.last.readMs;
   return isService && mayGoOn && mayYetStore ? drain : finish;
 }

@@ -1,4 +1,4 @@
-import type { Step } from '../../client/trace/step.ts';
+import { type Step, withoutValues } from '../../client/trace/step.ts';
 import type { StepReader } from '../../client/trace/step-reader.ts';
 import { type Brake, CHANGES, OPENS } from '../../client/trace/strace.ts';
 import { counted } from '../../findings/phrases.ts';
@@ -129,7 +129,8 @@ function withCoverage(result: TrialResult, outcomes: Outcome[], steps: Step[]): 
   const kinds = [...kindsOf(steps).values()].map((alike) => {
     const own = outcomes.filter(({ target }) => alike.includes(target.step));
     const [{ label, numbered }] = alike as [Step];
-    const name = numbered ? label.replace(/ \d+ to /, 's to ') : label;
+    const isVaried = alike.some((step) => step.label !== label);
+    const name = numbered ? label.replace(/ \d+ to /, 's to ') : isVaried ? withoutValues(label) : label;
     return { name, steps: alike.length, tried: own.length, reached: own.filter(({ wasReached }) => wasReached).length };
   });
   const reached = kinds.filter((kind) => kind.reached > 0);

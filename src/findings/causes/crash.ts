@@ -37,9 +37,13 @@ export function betweenWrites(lost: Row[], { history }: RowRecord): Advice | nul
   };
 }
 
-export function storedTwice({ history }: RowRecord): Advice {
-  const { after } = writesAround(history.events) ?? {};
-  return after
-    ? { cause: `With ${after}, the result is stored before the cursor has moved, so the next process stores it again.` }
+export function storedTwice({ history: { events } }: RowRecord): Advice {
+  const { after } = writesAround(events) ?? {};
+  if (after)
+    return {
+      cause: `With ${after}, the result is stored before the cursor has moved, so the next process stores it again.`,
+    };
+  return events.some(({ replica = 1 }) => replica > 1)
+    ? { cause: 'Two copies each found no row, and each inserted one.' }
     : {};
 }

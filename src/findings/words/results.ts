@@ -10,6 +10,10 @@ import type { Wordings } from './wording.ts';
 
 const MIXED_UP =
   'Keep each answer with the request that it answers. Concurrent answers arrive in any order, so never pair them with rows by position.';
+const LEFT_OVER = {
+  cause: "Its own call failed, and another row's answer was stored in its place.",
+  fix: 'After a failed call, store nothing. Look for a variable that still holds the last answer.',
+};
 const SPLIT = {
   cause: 'A character was cut between two chunks of the answer, and each half was decoded by itself.',
   fix: 'Decode the whole body at once, or with a decoder that keeps its state between chunks.',
@@ -42,7 +46,7 @@ export const RESULTS: Wordings<'result-wrong' | 'result-stale' | 'result-duplica
         message: `The row for ${someRows(namesOf(rows))} holds ${describe(entry, entry)}, but ${gave}.${whose}`,
         ...(emptied ||
           (entry.merchant?.includes('\ufffd') && SPLIT) ||
-          (other ? { fix: MIXED_UP } : right ? {} : { fix: NEVER_GIVEN })),
+          (other ? (right ? { fix: MIXED_UP } : LEFT_OVER) : right ? {} : { fix: NEVER_GIVEN })),
       };
     },
   },

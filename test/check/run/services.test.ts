@@ -247,6 +247,24 @@ test.each([
   expect(run.wait()).toBe(`read @${Number(orders.split('@')[1]) + 2500}`);
 });
 
+test('a job that is backing off when a long failure ends is waited for, though its row was blocked until then', () => {
+  const run = running(OUTAGE);
+  const retry = () => run.fail({ isBlocked: true, mayHaveRetriesLeft: true }) + run.wait(1000);
+  expect(Array.from({ length: 7 }, retry).join('')).toBe('');
+  run.progress.mayHaveRetriesLeft = false;
+  expect([run.wait(), run.wait(20_000), run.call(DONE), run.wait()]).toEqual(['heal @7025', '', '', 'read @29025']);
+  Object.assign(run.progress, { isBlocked: false });
+  expect([run.read(true), run.state.phase]).toEqual(['', 'draining']);
+});
+
+test('work that is begun while the results are read is waited for', () => {
+  const run = running();
+  expect(
+    [run.call(DONE), run.wait(), run.wait(25), run.fail({ isUndone: true }), run.read(true), run.wait()].at(-1),
+  ).toBe('read @4025');
+  expect([run.read(true), run.state.phase]).toEqual(['', 'draining']);
+});
+
 test("a failure ends when the service's command fails", () => {
   const run = virtualRun('web cmd', OUTAGE);
   expect([run.ready('web'), run.fail(), run.exit('cmd', 1)]).toEqual(['start cmd @0', '', 'heal @0, start cmd @0']);

@@ -1,0 +1,27 @@
+import type { Controls } from '../../control/controls.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+
+/** The attempts during which a kill was sent. One that was in the engine stays there until its retry has come. */
+export class StruckAttempts {
+  /** Each with whether another process has started since. */
+  readonly #attempts = new Map<Attempt, boolean>();
+
+  constructor(private readonly controls: Controls) {}
+
+  add(attempt: Attempt, { hasSuccessor }: { hasSuccessor: boolean }): void {
+    this.#attempts.set(attempt, hasSuccessor);
+  }
+
+  noteStart(): void {
+    for (const attempt of this.#attempts.keys()) this.#attempts.set(attempt, true);
+  }
+
+  /** What comes before the restart is an equal row that was already on its way. With no retry, it releases them all. */
+  release(retry?: Attempt): void {
+    for (const [{ state, route, descriptor, effects }, hasSuccessor] of this.#attempts) {
+      const isDue = !retry || (hasSuccessor && retry.route === route && retry.descriptor === descriptor);
+      const rule = effects.find(({ effect }) => effect === 'killed');
+      if (state === 'held' && rule && isDue) this.controls.release(rule.ruleId);
+    }
+  }
+}

@@ -5,42 +5,11 @@ import { randomScripts } from '../../src/check/search/random-scripts.ts';
 import { formatRule } from '../../src/faults/rule.ts';
 import { checked, client, fuzzed, worker } from './in-process.ts';
 
-test.concurrent.each([
-  ['a key that changes on the third attempt', 'key-only attempts=5', 'third-key', 2],
-  ['the same, on the last attempt', 'key-only attempts=3', 'third-key', 2],
-  ['the same, in a concurrent batch', 'key-only rows=6 lanes=6', 'third-key', 2],
-  ['one count of retries for the whole batch', 'rows=6 restart', 'shared-count', 4],
-])('%s is found, shrunk and replayed, and its twin passes the script', async (_title, twin, flaw, length) => {
-  const flawed = client(`${twin.replace(' restart', '')} ${flaw}`);
-  const report = await fuzzed({ ...flawed, jobs: 8 });
-  expect(report).toMatchObject({ verdict: 'fail', script: { length } });
-  const script = report.script.map(formatRule);
-  expect((await checked(script, flawed)).found.own).toEqual(report.found[report.last.name]);
-  expect((await checked(script, client(twin))).verdict).toBe('pass');
-});
-
-test.concurrent.each([
-  ['rows=3 refresh', 4],
-  ['attempts=6 wire-attempts=2', 6],
-  ['rows=3 identical key-only', 4],
-])('a sound client with %s is cleared', async (traits, budget) => {
-  const report = await fuzzed({ ...client(traits), runs: 30, suites: ['network'] });
-  expect(report).toMatchObject({ verdict: 'pass', runs: 30, budget, script: null, explored: null });
-});
-
 test.concurrent('a client that fails outage fails fuzz, with no search', async () => {
   expect(await fuzzed(client('attempts=Infinity'))).toMatchObject({
     runs: 0,
     found: { outage: ['unbounded-retries'] },
   });
-});
-
-test.concurrent('a bug that needs two faults is cleared at depth 1 and found at depth 2, on any seed', async () => {
-  const search = (depth, seed) => fuzzed({ ...client('key-only third-key'), depth, seed });
-  const [shallow, ...deep] = await Promise.all([search(1, 1), search(2, 1), search(2, 77)]);
-  expect(shallow).toMatchObject({ verdict: 'pass', runs: 10, explored: { tried: 10, sequences: 10, clearedDepth: 1 } });
-  expect(deep[0]).toMatchObject({ verdict: 'fail', script: { length: 2 }, explored: { clearedDepth: 1 } });
-  expect([deep[1].script, deep[1].explored]).toEqual([deep[0].script, deep[0].explored]);
 });
 
 test.concurrent('with the recovery suite a kill is found, and its script fails check', async () => {

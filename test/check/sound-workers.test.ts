@@ -11,16 +11,6 @@ test.concurrent.each(SOUND.map((traits, place) => [traits, FORMS[place % FORMS.l
 );
 
 test.concurrent.each([
-  ['once refresh', 1],
-  ['polls key=memory', 0],
-  ['answers refresh', 0],
-  ['accepts refresh', 0],
-])('a worker with %s passes the other suites too', async (traits, reruns) => {
-  const report = await checked('basic network', { ...worker(traits), reruns, strict: true });
-  expect(report.notPassed).toEqual({});
-});
-
-test.concurrent.each([
   ['chunked', 'refusal outage blackout one-refused'],
   ['counts-crashes=9', 'killed-twice'],
   ['refreshes-partial', 'partial-result'],

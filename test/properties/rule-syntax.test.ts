@@ -13,6 +13,7 @@ const OPTIONS = {
   retryAfter: fc.constantFrom('2s', '90 days'),
   settled: fc.boolean(),
   processed: fc.boolean(),
+  alone: fc.boolean(),
   status: fc.constantFrom(200, 502, 503, 504),
   limit: fc.constantFrom('5/s', '100 per 10m'),
   for: fc.constantFrom('3s', '1h 30m'),
@@ -44,7 +45,7 @@ function ruleWith(pieces) {
     const { match, per, ...counting } = schedule;
     const allowed = port ? { closed: {}, stalled: counting }[port] : schedule;
     return optional({ ...own, ...allowed })
-      .filter((given) => !(given.times && (given.for || given.limit)))
+      .filter((given) => !(given.times && (given.for || given.limit)) && !(given.alone && given.signal === 'term'))
       .map((given) => validate(ruleSchema, { fault: name, ...given }));
   });
 }

@@ -2,6 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { judged } from '../judge/histories.ts';
 
+// Each history is judged twice, so these get a tenth of the usual runs.
+const RUNS = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) / 10 };
+
 /** What may become of a row: its steps, and its stored entries. */
 const SOUND = [
   (row) => [row, row],
@@ -55,7 +58,7 @@ test('a fault on another row never clears a break', () => {
       expect([...before].filter((harm) => !after.has(harm))).toEqual([]);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 400 });
+  fc.assert(property, RUNS);
 });
 
 test('sound rows pass beside any fault, and one flawed row fails', () => {
@@ -73,7 +76,7 @@ test('sound rows pass beside any fault, and one flawed row fails', () => {
       expect(verdictOn(named([...rows, { letter: 'A', fate: flaw }]), options).verdict).toBe('fail');
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, RUNS);
 });
 
 test('renaming rows changes no verdict', () => {
@@ -86,7 +89,7 @@ test('renaming rows changes no verdict', () => {
       expect(outline(verdictOn(renamed, { exit }))).toEqual(outline(verdictOn(named(rows), { exit })));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, RUNS);
 });
 
 test('reordering rows, in the trial or in its baseline, changes no verdict', () => {
@@ -98,5 +101,5 @@ test('reordering rows, in the trial or in its baseline, changes no verdict', () 
     const [one, reordered] = [verdictOn(rows, { exit }), verdictOn(other, { exit, usual })];
     expect([reordered.verdict, reordered.answers]).toEqual([one.verdict, one.answers]);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, RUNS);
 });

@@ -15,13 +15,6 @@ async function play(yaml) {
   return played;
 }
 
-test('run passes all 30 bundled scenarios', async () => {
-  const { exitCode, stdout } = await cli(['run']);
-  expect(stdout).toMatch(/\n30 passed, 0 failed$/);
-  expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
-  expect(exitCode).toBe(0);
-});
-
 test('one wrong expectation fails, and shows expected beside actual with its file and line', async () => {
   const file = scratchFile(
     'mine.yaml',

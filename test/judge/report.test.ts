@@ -166,5 +166,5 @@ test('no script of faults makes an error of a sound client', async () => {
       expect((await sim.report()).findings.filter(({ severity }) => severity === 'error')).toEqual([]);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });

@@ -1,7 +1,7 @@
 import { Agent } from 'node:http';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { simulator } from '../support/simulator.ts';
+import { simulator } from '../../support/simulator.ts';
 import { Comparison } from './comparison.ts';
 import { operation } from './operations.ts';
 

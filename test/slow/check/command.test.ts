@@ -77,7 +77,7 @@ test.concurrent('each mistake is explained once, within 80 columns, and its reru
     ...clientWith("new-key key-only it's"),
   ]);
   expect(stdout).toMatch(/✗ drop-response +fail +2 +2 .* billed-twice\n/);
-  expect(stdout.match(/^✗ .*/gm)).toEqual(['✗ billed-twice  error', '✗ key-changed  error']);
+  expect(stdout.match(/^✗ \S+ {2}.*/gm)).toEqual(['✗ billed-twice  error', '✗ key-changed  error']);
   expect(stdout).toMatch(
     /connection reset +settled[\s\S]*cost +1 unit\n +rows +"SHOP 0"\n +cause [\s\S]*trials +drop-response\n +output +attempt 1/,
   );

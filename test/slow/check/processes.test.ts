@@ -23,7 +23,7 @@ test.concurrent('the model client passes every suite, with nothing on standard e
   ]);
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
   expect(stdout).toMatch(
-    /untrusted-certificate: it needs --https[\s\S]*33 of 34 trials passed. 1 could not be judged[\s\S]*--results/,
+    /untrusted-certificate: it needs --https[\s\S]*36 of 37 trials passed. 1 could not be judged. 6 skipped[\s\S]*--results/,
   );
 });
 

@@ -2,14 +2,15 @@ import { expect, test } from 'vitest';
 import { formatRule } from '../../../src/faults/rule.ts';
 import { checked, client, fuzzed } from '../../check/in-process.ts';
 
-test.concurrent.each([
+// One at a time: a client that runs short of CPU times out, which is one more fault than the script has.
+test.each([
   ['a key that changes on the third attempt', 'key-only attempts=5', 'third-key', 2],
   ['the same, on the last attempt', 'key-only attempts=3', 'third-key', 2],
   ['the same, in a concurrent batch', 'key-only rows=6 lanes=6', 'third-key', 2],
   ['one count of retries for the whole batch', 'rows=6 restart', 'shared-count', 4],
 ])('%s is found, shrunk and replayed, and its twin passes the script', async (_title, twin, flaw, length) => {
   const flawed = client(`${twin.replace(' restart', '')} ${flaw}`);
-  const report = await fuzzed({ ...flawed, jobs: 8 });
+  const report = await fuzzed({ ...flawed, jobs: 4 });
   expect(report).toMatchObject({ verdict: 'fail', script: { length } });
   const script = report.script.map(formatRule);
   expect((await checked(script, flawed)).found.own).toEqual(report.found[report.last.name]);

@@ -115,10 +115,8 @@ describe
       '%s, as a %s',
       { repeats },
       ([name, form], context) =>
-        expectCaught(context, commands[name], /result-missing: .*after renaming a file to `cursor`.*runs ahead/, {
-          form,
-          results,
-        }),
+        // Any write from the cursor's to the row's does the harm, and a busy machine decides which is the last.
+        expectCaught(context, commands[name], /result-missing: .*killed after .*runs ahead/, { form, results }),
     );
   });
 

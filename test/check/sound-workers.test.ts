@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { checked, expectToPassRecovery, worker } from './in-process.ts';
-import { FORMS, SOUND } from './workers.ts';
+import { FORMS, SOUND, TWINS } from './workers.ts';
 
 vi.setConfig({ maxConcurrency: 12 });
 
@@ -10,13 +10,7 @@ test.concurrent.each(SOUND.map((traits, place) => [traits, FORMS[place % FORMS.l
   expectToPassRecovery,
 );
 
-test.concurrent.each([
-  ['chunked', 'refusal outage blackout one-refused'],
-  ['counts-crashes=9', 'killed-twice'],
-  ['refreshes-partial', 'partial-result'],
-  ['next-day', 'reimport'],
-  ['refresh key=memory reconciles', 'killed-after-billing killed-mid-call'],
-])('a worker with %s passes %s', async (traits, trials) => {
+test.concurrent.each(TWINS)('a worker with %s passes %s', async (traits, trials) => {
   const report = await checked(trials, { ...worker(traits), strict: true });
   expect([report.notPassed, report.trials.flatMap(({ unjudged }) => unjudged)]).toEqual([{}, []]);
 });

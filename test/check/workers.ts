@@ -68,6 +68,17 @@ export const SOUND = [
   'refresh lease',
   'once key=memory',
 ];
+
+/** Sound workers that differ from a flawed one in the flaw alone, each with the trials that tell them apart. */
+export const TWINS = [
+  ['chunked', 'refusal outage blackout one-refused'],
+  ['counts-crashes=9', 'killed-twice'],
+  ['refreshes-partial', 'partial-result'],
+  ['next-day', 'reimport'],
+  ['refresh key=memory reconciles', 'killed-after-billing killed-mid-call'],
+  ['refresh refresh-key=stored', 'refresh-blackout-then-rerun'],
+];
+
 export const FORMS = ['command', 'polls', 'answers', 'accepts'];
 
 /** A worker that tries once leaves its retries to its queue. */

@@ -2,7 +2,7 @@
 import { expect, test, vi } from 'vitest';
 import { shellLine } from '../../../src/input/shell-line.ts';
 import { worker } from '../../check/in-process.ts';
-import { FLAWED, FORMS, rerunsFor, SOUND } from '../../check/workers.ts';
+import { FLAWED, FORMS, rerunsFor, SOUND, TWINS } from '../../check/workers.ts';
 import { judged, only, workerWith } from './support.ts';
 
 vi.setConfig({ maxConcurrency: 2, testTimeout: 300_000 });
@@ -18,6 +18,11 @@ test.concurrent.each(FLAWED)('a worker with %s fails %s', { repeats }, async (tr
   const report = await run(traits, [...only(...trials.split(' ')), '--time-limit', '6s']);
   expect(report.found).toEqual(Object.fromEntries(trials.split(' ').map((trial) => [trial, mistakes])));
   expect(report.exitCode).toBe(1);
+});
+
+test.concurrent.each(TWINS)('a twin with %s passes %s', { repeats }, async (traits, trials) => {
+  const { notPassed, exitCode } = await run(traits, [...only(...trials.split(' ')), '--strict']);
+  expect({ notPassed, exitCode }).toEqual({ notPassed: {}, exitCode: 0 });
 });
 
 // Each as a command, and as one kind of service.

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { database } from './database.mjs';
-import { enqueue, hasJobs } from './queue.mjs';
+import { countJobs, enqueue } from './queue.mjs';
 import { work } from './work.mjs';
 
 const COMMANDS = {
@@ -12,7 +12,7 @@ const COMMANDS = {
   async batch(file) {
     COMMANDS.enqueue(file);
     await work({ untilEmpty: true });
-    if (hasJobs('queued') || hasJobs('refused')) process.exitCode = 1;
+    if (countJobs('queued') + countJobs('refused') > 0) process.exitCode = 1;
   },
 
   enqueue(file) {
@@ -37,6 +37,9 @@ const COMMANDS = {
     server.close();
   },
 
+  /** How many jobs are queued, leased or waiting for a retry. */
+  pending: () => console.log(countJobs('queued')),
+
   /** As `sqlite3 -json` would, for a machine that lacks it. */
   query(sql) {
     console.log(JSON.stringify(database.prepare(sql).all()));
@@ -46,6 +49,6 @@ const COMMANDS = {
 const [name, argument] = process.argv.slice(2);
 if (Object.hasOwn(COMMANDS, name)) await COMMANDS[name](argument);
 else {
-  console.error('Usage: node main.mjs batch FILE | enqueue FILE | work | serve | query SQL');
+  console.error('Usage: node main.mjs batch FILE | enqueue FILE | work | serve | pending | query SQL');
   process.exitCode = 2;
 }

@@ -44,8 +44,8 @@ export function finish({ number }, state) {
   run('UPDATE jobs SET state = ? WHERE number = ?', state, number);
 }
 
-export function hasJobs(state) {
-  return first('SELECT 1 FROM jobs WHERE state = ?', state) !== undefined;
+export function countJobs(state) {
+  return first('SELECT count(*) AS count FROM jobs WHERE state = ?', state).count;
 }
 
 /** A replayed answer may be older than what is stored, so only a higher revision replaces it. */

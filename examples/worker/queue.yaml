@@ -4,6 +4,7 @@ command: [node, main.mjs, enqueue, jobs.json]
 cwd: .
 env:
   WORKER_DB: "{dir}/worker.db"
+pending: node main.mjs pending
 results: node main.mjs query "SELECT transaction_id, id, merchant, revision FROM results"
 expect-units: 4
 suite: recovery

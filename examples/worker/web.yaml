@@ -6,6 +6,7 @@ cwd: .
 env:
   WORKER_DB: "{dir}/worker.db"
   PORT: "{port}"
+pending: node main.mjs pending
 results: node main.mjs query "SELECT transaction_id, id, merchant, revision FROM results"
 expect-units: 4
 suite: recovery

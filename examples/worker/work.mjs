@@ -20,7 +20,7 @@ export async function work({ untilEmpty = false } = {}) {
     const job = queue.take();
     if (!job) {
       // A job that is leased still counts, since its worker may have died.
-      if (untilEmpty && !queue.hasJobs('queued')) return;
+      if (untilEmpty && queue.countJobs('queued') === 0) return;
       await pause(POLL_MS);
       continue;
     }

@@ -3,26 +3,25 @@ import { findStrace, type StraceSearch } from '../client/trace/strace.ts';
 import { InputError } from '../input/input-error.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { inOrder } from './in-order.ts';
-import { runTrial, type TrialContext, type TrialOptions, type TrialResult } from './run-trial.ts';
+import type { TrialResult } from './run-trial.ts';
 import { type SweepPlan, sweep } from './search/sweep.ts';
+import { type Ending, Session, type SessionOptions } from './session.ts';
 import { happyPath } from './trials/happy-path.ts';
 import { SUITE_NAMES, SUITES } from './trials/list.ts';
 import { type Selection, trialsOf } from './trials/select.ts';
 import type { ListedTrial, Trial } from './trials/trial.ts';
 
 export const NEEDS_BASELINE = 'happy-path must pass first';
-const INTERRUPTED = 'the check was interrupted';
+const INTERRUPTED = 'the check was cut short';
 
-export interface CheckOptions extends TrialOptions {
+export interface CheckOptions extends SessionOptions {
   jobs: number;
   /** Wins over a scenario's own. */
   seed?: number;
 }
 
-export interface CheckResult {
+export interface CheckResult extends Ending {
   verdict: Verdict;
-  /** False if it was interrupted. It then has the trials that had ended, and never passes. */
-  isComplete: boolean;
   results: TrialResult[];
   skipped: { trial: ListedTrial; reason: string }[];
   /** What this check says nothing about, and the flag that would try it. */
@@ -46,19 +45,28 @@ export async function check(selection: Selection, options: CheckOptions, reporte
   const fallbackSeed = randomSeed();
   const ended = new Map<ListedTrial, TrialResult>();
   const reasons = new Map([...selection.leftOut].map((trial) => [trial, 'left out by --skip']));
-  const play = (trial: Trial, baseline: TrialResult | null, signal: AbortSignal): Promise<TrialResult> => {
-    const seed = options.seed ?? trial.scenario?.seed ?? fallbackSeed;
-    return watchTrial(trial, { baseline, seed }, { ...options, signal }, reporter);
-  };
-  async function run(trial: Trial, baseline: TrialResult | null, signal: AbortSignal): Promise<TrialResult> {
-    const result = await play(trial, baseline, signal);
+  const session = new Session(options, reporter.started);
+  const pace = { jobs: options.jobs, signal: session.signal };
+  const play = (
+    trial: Trial,
+    baseline: TrialResult | null,
+    signal: AbortSignal,
+    listedAs?: string,
+  ): Promise<TrialResult> =>
+    session.play(trial, { baseline, seed: options.seed ?? trial.scenario?.seed ?? fallbackSeed }, signal, listedAs);
+  const unshown: ListedTrial[] = [happyPath];
+  /** Trials are shown in their order, whenever they end. */
+  function keep(trial: ListedTrial, result: TrialResult): TrialResult {
     ended.set(trial, result);
+    while (unshown[0] && ended.has(unshown[0]))
+      reporter.judged(ended.get(unshown.shift() as ListedTrial) as TrialResult);
     return result;
   }
+  const run = async (trial: Trial, baseline: TrialResult | null, signal: AbortSignal): Promise<TrialResult> =>
+    keep(trial, await play(trial, baseline, signal));
 
-  const isComplete = await unlessInterrupted(options.signal, async () => {
-    const baseline = await run(happyPath, null, options.signal);
-    reporter.judged(baseline);
+  const ending = await session.conduct(async () => {
+    const baseline = await run(happyPath, null, session.signal);
     const setUp = {
       baseline: baseline.attempts,
       callerPlace: baseline.callerPlace,
@@ -71,27 +79,34 @@ export async function check(selection: Selection, options: CheckOptions, reporte
     }
     const due = trials.filter((trial) => !reasons.has(trial));
     const plain = due.filter((trial) => 'play' in trial);
-    for await (const result of inOrder(plain, options, (trial, signal) => run(trial, baseline, signal))) {
-      reporter.judged(result);
-    }
     // A sweep uses every job itself, so it comes last.
-    for (const trial of due.filter((one) => 'isSweep' in one)) {
-      const tools = { ...options, ...reporter, strace: strace as string };
-      const result = await sweep(trial, { ...tools, run: (step, signal) => play(step, baseline, signal) });
+    const sweeps = due.filter((trial) => 'isSweep' in trial);
+    unshown.push(...plain, ...sweeps);
+    for await (const _ of inOrder(longestFirst(plain, options.jobs), pace, (trial, signal) =>
+      run(trial, baseline, signal),
+    ));
+    for (const trial of sweeps) {
+      const tools = { ...pace, ...reporter, strace: strace as string };
+      const result = await sweep(trial, { ...tools, run: (step, signal) => play(step, baseline, signal, trial.name) });
       if (typeof result === 'string') reasons.set(trial, result);
-      else {
-        ended.set(trial, result);
-        reporter.judged(result);
-      }
+      else keep(trial, result);
     }
   });
   const all = [happyPath, ...trials];
   const results = all.flatMap((trial) => ended.get(trial) ?? []);
+  // Those that had ended behind one that was cut short.
+  for (const result of unshown.flatMap((trial) => ended.get(trial) ?? [])) reporter.judged(result);
   const skipped = all
     .filter((trial) => !ended.has(trial))
     .map((trial) => ({ trial, reason: reasons.get(trial) ?? INTERRUPTED }));
   const untried = untriedBy(trials, options, problem);
-  return { verdict: worstOf(results, isComplete), isComplete, results, skipped, untried };
+  return { verdict: worstOf(results, ending.isComplete), ...ending, results, skipped, untried };
+}
+
+/** So that the long trials wait while the others work, if that leaves the others a job. */
+function longestFirst(trials: Trial[], jobs: number): Trial[] {
+  const long = trials.filter(({ isLong }) => isLong);
+  return long.length < jobs ? [...new Set([...long, ...trials])] : trials;
 }
 
 /** Without strace, a sweep that was asked for by name is an error, and one that `all` implies is left untried. */
@@ -107,27 +122,6 @@ async function withStrace({
   if (sweeps.some((trial) => !implied?.has(trial)))
     throw new InputError(`the crash suite cannot run: ${found.problem}`);
   return { ...found, trials: trials.filter((trial) => !sweeps.includes(trial)) };
-}
-
-export function watchTrial(
-  trial: Trial,
-  context: TrialContext,
-  options: TrialOptions,
-  reporter: Reporter,
-): Promise<TrialResult> {
-  const ended = reporter.started(trial);
-  return runTrial(trial, context, options).finally(ended);
-}
-
-/** Resolves with whether the work got to its end. */
-export async function unlessInterrupted(signal: AbortSignal, work: () => Promise<void>): Promise<boolean> {
-  try {
-    await work();
-    return true;
-  } catch (error) {
-    if (signal.aborted) return false;
-    throw error;
-  }
 }
 
 export function worstOf(results: TrialResult[], isComplete: boolean): Verdict {

@@ -1,12 +1,16 @@
+import type { Program } from '../client/program.ts';
 import { type TrialReport, trialReport } from '../findings/trial-report.ts';
 import { startServer } from '../http/start-server.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
+import { InputError } from '../input/input-error.ts';
+import type { PrintedLine } from '../journal/printed.ts';
 import type { TimelineEvent } from '../journal/timeline.ts';
 import { answersBy, type Judgement, judge } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import { unitsOf } from '../judge/what-client-knew.ts';
 import type { SimulationOptions } from '../simulator/simulation.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
+import { runSetUp } from './lines/trial-lines.ts';
 import { requireStoredRows } from './results/baseline-results.ts';
 import type { Baseline } from './run/run-options.ts';
 import { Sandbox } from './sandbox.ts';
@@ -26,6 +30,8 @@ export interface TrialOptions extends StageOptions, Leniency, Pick<SimulationOpt
   https?: Credentials;
   /** More variables for the client, with their placeholders. */
   env?: Record<string, string>;
+  /** Runs after each trial, however that ended. */
+  after?: Program;
 }
 
 export interface TrialResult extends TrialReport, Baseline {
@@ -38,8 +44,8 @@ export interface TrialResult extends TrialReport, Baseline {
   units: number;
   /** The command's last. Null if it was stopped, or there is none. */
   exitCode: number | null;
-  /** The last lines that the client printed. */
-  output: string[];
+  /** What the client's processes printed, and `--recover` and `--assert`. Of a flood, only the end is kept. */
+  printed: PrintedLine[];
   /** For a sweep: each kind of the client's own writes, how many it made, and at how many a kill was aimed and landed. */
   writes?: { name: string; steps: number; tried: number; reached: number }[];
 }
@@ -48,6 +54,10 @@ export interface TrialContext {
   seed: number;
   /** The result of `happy-path`. Null for that trial itself. */
   baseline: TrialResult | null;
+  /** No other trial has it meanwhile. */
+  slot: number;
+  /** Told if `--after` does not work. The trial's result stands. */
+  onAfterFailure(error: InputError): void;
 }
 
 /** Plays a trial and judges the client. A failure that an overloaded machine may have caused is not believed. */
@@ -68,7 +78,7 @@ export async function runTrial(trial: Trial, context: TrialContext, options: Tri
 
 function playOnce(
   trial: Trial,
-  { seed, baseline }: TrialContext,
+  { seed, baseline, slot, onAfterFailure }: TrialContext,
   options: TrialOptions,
   watch: StarvationWatch,
 ): Promise<{ result: TrialResult; judgement: Judgement }> {
@@ -94,13 +104,30 @@ function playOnce(
       ),
     );
     teardown.add(server.close);
-    const sandbox = new Sandbox(server.url, env);
+    const sandbox = new Sandbox(server.url, slot, env);
     teardown.add(sandbox.close);
+    teardown.add(() => runAfter(sandbox, options, onAfterFailure));
     stage = new Stage(server, sandbox, baseline, { ...options, isUntrusted: trial.isUntrusted });
     await trial.play(stage);
     const judgement = judge(stage.history());
     return { judgement, result: { ...resultOf(stage, judgement, options), trial, seed } };
   });
+}
+
+/** It has a signal of its own, since it must run after Ctrl-C too. */
+async function runAfter(
+  sandbox: Sandbox,
+  { after, timeLimitMs }: TrialOptions,
+  onFailure: TrialContext['onAfterFailure'],
+): Promise<void> {
+  if (!after) return;
+  sandbox.killStragglers();
+  try {
+    await runSetUp('--after', after, await sandbox.env(1), { timeLimitMs, signal: new AbortController().signal });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    onFailure(error);
+  }
 }
 
 function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<TrialResult, 'trial' | 'seed'> {
@@ -117,6 +144,6 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     exitCode: runs.at(-1)?.exitCode ?? null,
     durationMs: runs.reduce((sum, { durationMs }) => sum + durationMs, 0),
     startUpMs: Math.max(0, (attempts[0]?.arrivedMs ?? 0) - (events[0]?.atMs ?? 0)),
-    output: stage.output.lines(),
+    printed: stage.transcript.lines(),
   };
 }

@@ -21,6 +21,7 @@ export class Sandbox {
   /** `userEnv` is from `--env`, with its placeholders. */
   constructor(
     private readonly url: string,
+    private readonly slot: number,
     private readonly userEnv: Record<string, string> = {},
   ) {
     try {
@@ -43,15 +44,20 @@ export class Sandbox {
       port: String(reservation.port),
       replica: String(replica),
       run: String(run),
+      slot: String(this.slot),
     };
     const filled = (text: string): string =>
-      text.replace(/\{(url|key|dir|port|replica|run)\}/gi, (_, name: string) => values[name.toLowerCase()] as string);
+      text.replace(
+        /\{(url|key|dir|port|replica|run|slot)\}/gi,
+        (_, name: string) => values[name.toLowerCase()] as string,
+      );
     const templates = {
       NORYO_BASE_URL: '{url}',
       NORYO_API_KEY: '{key}',
       NORYO_SIM_STATE_DIR: '{dir}',
       NORYO_SIM_REPLICA: '{replica}',
       NORYO_SIM_RUN: '{run}',
+      NORYO_SIM_SLOT: '{slot}',
       NORYO_SIM_SERVICE_PORT: '{port}',
       ...this.userEnv,
     };
@@ -64,9 +70,13 @@ export class Sandbox {
     return { ...(await this.env(replica, run)), [MARK]: this.folder };
   }
 
-  #clear(): void {
-    // A daemon has left its group and its parent, but still carries the mark.
+  /** A daemon has left its group and its parent, but still carries the mark. */
+  killStragglers(): void {
     for (const pid of processesWith(`${MARK}=${this.folder}`)) signalProcess(pid, 'SIGKILL');
+  }
+
+  #clear(): void {
+    this.killStragglers();
     for (const { release } of this.#ports.values()) release();
     try {
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });

@@ -1,21 +1,24 @@
-import { OutputTail } from '../client/output-tail.ts';
-import { type Program, runToEnd, type Signal } from '../client/program.ts';
+import type { Program, Signal } from '../client/program.ts';
+import { Transcript } from '../client/transcript.ts';
 import { Controls } from '../control/controls.ts';
 import type { Rule, RuleStatus } from '../faults/rule.ts';
 import type { RunningServer } from '../http/start-server.ts';
-import { InputError } from '../input/input-error.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import type { TimelineEvent } from '../journal/timeline.ts';
+import { type TimelineEvent, titleOf } from '../journal/timeline.ts';
 import { missedTheCaller } from '../judge/doubts.ts';
 import { type ClientRun, type History, historyOf } from '../judge/history.ts';
 import type { Question } from '../judge/mistakes.ts';
+import { shouldBeComplete } from '../judge/questions/finished.ts';
 import { recordOf } from '../judge/rows/record.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { formatDuration } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
+import type { LineContext } from './lines/run-line.ts';
+import { type Assertion, failedAssertions, runSetUp } from './lines/trial-lines.ts';
 import { readResults } from './results/read-results.ts';
 import type { Member } from './run/client-process.ts';
 import { FIRST_ATTEMPT_MS, READY_LIMIT_MS, SERVICE_BASELINE_LIMIT_MS, SPARE_TIME_MS } from './run/durations.ts';
+import { membersOf, nameOf } from './run/members.ts';
 import { Run } from './run/run.ts';
 import type { Baseline, RunOptions, RunPlan } from './run/run-options.ts';
 import { RunawayWatch } from './run/runaway-watch.ts';
@@ -27,6 +30,8 @@ export interface StageOptions extends RunOptions {
   before?: Program;
   /** Prints what the client has stored. */
   results?: Program;
+  /** The user's own invariants. */
+  assertions?: Assertion[];
   expectedUnits?: number;
 }
 
@@ -35,7 +40,7 @@ export class Stage {
   readonly controls: Controls;
   /** The simulator's. */
   readonly events: RunningServer['simulation']['events'];
-  readonly output = new OutputTail();
+  readonly transcript = new Transcript();
   readonly notes: string[] = [];
   /** What the trial could not stage, and the question that it leaves open. */
   readonly unjudged: { question: Question; sentence: string }[] = [];
@@ -76,6 +81,12 @@ export class Stage {
     });
   }
 
+  /** Those of the processes that do the work. A lone service or command has none. */
+  get workerNames(): (string | undefined)[] {
+    const { services } = this.options;
+    return services.length > 0 ? services.map(({ name }) => name) : [undefined];
+  }
+
   /** A rule that does not fire makes the trial inconclusive, unless it `mayStayUnfired`. */
   arm(faults: Rule[], { mayStayUnfired }: { mayStayUnfired?: (rule: Rule) => boolean } = {}): RuleStatus[] {
     const rules = this.controls.armScenario({ faults });
@@ -97,11 +108,20 @@ export class Stage {
     this.#log({ atMs: elapsedMs(), kind: 'time-passed', text: `${formatDuration(ms)} passed` });
   }
 
-  /** Kills the process that calls Noryo, which is then started again. See `Run.signal` for what it returns. */
-  kill(signal: Signal, during?: Attempt, isAlone = false): Promise<boolean> | null {
-    if (!this.current || (during && this.#plan.mayKill?.(during) === false)) return null;
-    const name = nameOf(this.options.service ? 'service' : 'command', 1);
-    return during && isAlone ? this.current.killSender(during) : this.current.signal(name, signal, during);
+  /** Kills the process that made this call, which is then started again. See `Run.signal` for what it returns. */
+  kill(signal: Signal, during: Attempt, isAlone = false): Promise<boolean> | null {
+    if (!this.current || this.#plan.mayKill?.(during) === false) return null;
+    if (isAlone) return this.current.killSender(during);
+    const { services } = this.options;
+    const sender = services.length > 1 && !during.service ? this.current.senderOf(during)?.member : during;
+    // Where the system does not tell who made the call, the service that starts last is the likeliest.
+    return this.strike(signal, sender?.service ?? services.at(-1)?.name, during);
+  }
+
+  /** Signals the service of this name or, with no name, the only service or else the command. */
+  strike(signal: Signal, service?: string, during?: Attempt): Promise<boolean> | null {
+    const role = this.options.services.length > 0 ? 'service' : 'command';
+    return this.current?.signal(nameOf({ role, service, replica: 1 }), signal, during) ?? null;
   }
 
   /** Says between which of the client's own writes the last kill came. */
@@ -113,7 +133,7 @@ export class Stage {
   /** Runs `--before`, once for the trial. `run` does so if the trial has not. */
   async prepare(): Promise<void> {
     const { before } = this.options;
-    if (before && !this.#isPrepared) await runBefore(before, await this.sandbox.env(1), this.options.signal);
+    if (before && !this.#isPrepared) await runSetUp('--before', before, await this.sandbox.env(1), this.options);
     this.#isPrepared = true;
   }
 
@@ -121,7 +141,10 @@ export class Stage {
   async run(plan: RunPlan = {}): Promise<ClientRun> {
     const { options, baseline, controls } = this;
     const replicas = Array.from({ length: plan.replicas ?? 1 }, (_, place) => place + 1);
-    const members = (await Promise.all(replicas.map((replica) => this.#membersOf(replica, plan)))).flat();
+    const envs = await Promise.all(
+      replicas.map((replica) => this.sandbox.clientEnv(replica, this.#known.runs.length + 1)),
+    );
+    const members = membersOf(options, plan, envs, this.transcript);
     await this.prepare();
     this.#plan = plan;
     if (this.#known.runs.length > 0) this.#known.firstImportEnd = controls.journal().attempts.at(-1)?.sequence ?? 0;
@@ -134,11 +157,19 @@ export class Stage {
       simulation: this.server.simulation,
       runaways: new RunawayWatch(options.maxAttempts * replicas.length, baseline?.attempts ?? []),
       signal: options.signal,
+      pending: options.pending,
+      recover: options.recover,
+      lineContext: (env) => this.#lineContext(env),
       log: (event) => this.#log(event),
       record: () => recordOf(this.history()),
-      readResults: async (env) => {
-        const reading = options.results && (await readResults(options.results, env, options));
+      readResults: async (context) => {
+        const reading = options.results && (await readResults(options.results, { ...context, listener: undefined }));
         this.#known.results = reading ? { ...reading, usualRows: baseline?.rows ?? null } : null;
+      },
+      conclude: async (run, context) => {
+        if (!options.assertions?.length || plan.hasSequel || this.#beforeLifting) return;
+        if (!shouldBeComplete(recordOf({ ...this.history(), runs: [...this.#known.runs, run] }))) return;
+        this.#known.failedAssertions = await failedAssertions(options.assertions, context);
       },
       lift: (run) => {
         this.#beforeLifting = { ...this.history(), runs: [...this.#known.runs, run] };
@@ -155,13 +186,15 @@ export class Stage {
     const { attempts, dropped, strays } = this.controls.journal();
     const { results, runs } = this.#known;
     if (this.#beforeLifting) {
-      return { ...this.#beforeLifting, afterLifting: { attempts, results, exitCode: runs.at(-1)?.exitCode ?? null } };
+      // Until the run has ended, it stands as it did at the lifting.
+      const run = (this.current ? this.#beforeLifting.runs : runs).at(-1) as ClientRun;
+      return { ...this.#beforeLifting, afterLifting: { attempts, results, run } };
     }
     const rules = [...this.#disarmedUnfired, ...this.controls.rules()];
     const history = { ...this.#known, attempts: [...attempts], dropped, strays, rules, runs: [...runs] };
     const told = (event: TimelineEvent): TimelineEvent =>
       missedTheCaller(event, history)
-        ? { ...event, text: `the ${event.process} was killed, but not what made the call` }
+        ? { ...event, text: `the ${titleOf(event)} was killed, but not what made the call` }
         : event;
     return { ...history, events: history.events.map(told).sort((one, other) => one.atMs - other.atMs) };
   }
@@ -171,24 +204,19 @@ export class Stage {
     this.#known.events.push(isOneOfMany ? { ...event, text: `replica ${event.replica}: ${event.text}` } : event);
   }
 
-  async #membersOf(replica: number, { wrapCaller = (program) => program }: RunPlan): Promise<Member[]> {
-    const { service, ready, command } = this.options;
-    const env = await this.sandbox.clientEnv(replica, this.#known.runs.length + 1);
-    const launch = { env, onOutput: (chunk: Buffer) => this.output.add(chunk) };
-    const member = (role: Member['role'], own?: Program): Member[] => {
-      const makesCalls = role === 'service' || !service;
-      const program = own && makesCalls ? wrapCaller(own) : own;
-      return program ? [{ name: nameOf(role, replica), role, replica, program, ready, launch, makesCalls }] : [];
-    };
-    return [...member('service', service), ...member('command', command)];
+  #lineContext(env: Member['env']): LineContext {
+    const { timeLimitMs, signal } = this.options;
+    return { env, timeLimitMs, signal, listener: (flag) => this.transcript.listener(flag) };
   }
 
   #scriptFor({ failure, watchMs, isSupervised = false }: RunPlan, members: Member[]): Script {
     const { options, baseline } = this;
-    const baselineLimitMs = options.service ? SERVICE_BASELINE_LIMIT_MS : Number.POSITIVE_INFINITY;
+    const baselineLimitMs = options.services.length > 0 ? SERVICE_BASELINE_LIMIT_MS : Number.POSITIVE_INFINITY;
     return {
       processes: members.map(({ name, role, replica }) => ({ name, role, replica })),
       hasBaseline: baseline !== null,
+      hasPending: options.pending !== undefined,
+      hasRecover: options.recover !== undefined,
       timeLimitMs: options.timeLimitMs ?? (baseline ? baseline.durationMs + this.#spareMs : baselineLimitMs),
       readyLimitMs: options.timeLimitMs ?? READY_LIMIT_MS,
       idleMs: options.idleMs,
@@ -199,17 +227,4 @@ export class Stage {
       watchMs,
     };
   }
-}
-
-function nameOf(role: Member['role'], replica: number): string {
-  return `${role} ${replica}`;
-}
-
-async function runBefore(before: Program, env: Record<string, string>, signal: AbortSignal): Promise<void> {
-  const output = new OutputTail();
-  const exitCode = await runToEnd(before, { env, onOutput: (chunk) => output.add(chunk) }, signal);
-  signal.throwIfAborted();
-  if (exitCode === 0) return;
-  const message = `--before: the line exited ${exitCode}. It must succeed, even with nothing to reset.`;
-  throw new InputError([message, ...output.lines().slice(-5)].join('\n  '));
 }

@@ -73,7 +73,7 @@ async function pointElsewhere(simulator: Simulator): Promise<void> {
   if (attempt) console.error(`note: another workspace has attempts. Try --workspace ${attempt.workspace}`);
 }
 
-export const allowFlag = (): Option => flag('--allow <mistake>', 'waive a mistake (repeatable)', repeatable);
+export const allowFlag = (help = 'waive a mistake (repeatable)'): Option => flag('--allow <mistake>', help, repeatable);
 
 export async function readLeniency({ strict, allow = [] }: LeniencyFlags): Promise<Leniency> {
   const { MISTAKE_NAMES } = await import('../judge/mistakes.ts');

@@ -28,6 +28,10 @@ export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
   service?: string;
   ready?: string;
   idle: string;
+  pending?: string;
+  recover?: string;
+  assert?: string[];
+  after?: string;
   results?: string;
   expectUnits?: number;
   reruns: number;
@@ -58,12 +62,14 @@ export function withTrialFlags(command: Command): Command {
   };
   command
     .addOption(flag('--suite <name>', 'basic (default), recovery, network, crash or all (repeatable)', repeatable))
-    .addOption(flag('--config <file>', 'any of these options, and "command", in YAML or JSON', notEmpty))
+    .addOption(flag('--config <file>', 'any of these options, "command" and "services", in YAML or JSON', notEmpty))
     .addOption(flag('--jobs <number>', 'how many trials to run at once', wholeNumber(1, MAX_JOBS)).default(1));
   group(CLIENT_GROUP, [
     flag('--service <line>', 'a shell line that starts a long-running process for each trial', notEmpty),
     flag('--ready <line>', 'a shell line that exits 0 once the service is ready', notEmpty),
     flag('--idle <duration>', 'a service with no attempt for this long is done', someTime).default('2s'),
+    flag('--pending <line>', 'a shell line that prints how many jobs are queued, leased or scheduled', notEmpty),
+    flag('--recover <line>', 'a shell line that expires leases and redrives dead letters', notEmpty),
     flag(
       '--reruns <number>',
       'how often to run a failing command again, as a queue would',
@@ -71,23 +77,25 @@ export function withTrialFlags(command: Command): Command {
     ).default(0),
     flag(
       '--before <line>',
-      "a shell line that resets the client's state before each trial; implies --jobs 1",
+      "a shell line that resets the client's state before each trial; implies --jobs 1 unless --env uses {slot}",
       notEmpty,
     ),
+    flag('--after <line>', 'a shell line that cleans up after each trial, however it ended', notEmpty),
     flag(
       '--env <NAME=VALUE>',
-      'a variable, in which {url}, {key}, {dir}, {port}, {replica} and {run} are filled in (repeatable)',
+      'a variable, in which {url}, {key}, {dir}, {port}, {replica}, {run} and {slot} are filled in (repeatable)',
       variable,
     ),
     flag('--cwd <folder>', 'where the command and the lines run', notEmpty),
   ]);
   group(JUDGING_GROUP, [
     flag('--results <line>', 'a shell line that prints what the client stored, as JSON or a table', notEmpty),
+    flag('--assert <line>', 'a shell line that exits 0 if an invariant of your own holds (repeatable)', repeatable),
     flag('--expect-units <number>', 'what happy-path must bill', wholeNumber(1)),
     flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 45s)', someTime),
     flag('--max-attempts <number>', 'the most allowed for one operation', wholeNumber(1)).default(15),
     command.createOption('--strict', 'fail on warnings too'),
-    allowFlag(),
+    allowFlag('waive a mistake, or with MISTAKE@TRIAL in one trial only (repeatable)'),
   ]);
   group(SIMULATOR_GROUP, [
     hostFlag(),

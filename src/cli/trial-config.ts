@@ -7,17 +7,22 @@ import { findName, unknownName } from '../input/names.ts';
 import { quoted } from '../input/printable.ts';
 import { expected, isMapping, trueOrFalse, validate } from '../input/schema.ts';
 import { readYamlFile } from '../scenario/read-yaml-file.ts';
+import { type ConfigService, readServices } from './config-services.ts';
 import { commaSeparated } from './flags.ts';
 
-const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env'];
+const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env', 'assert'];
 /** These say together which trials run, so one as a flag replaces them all. */
 const SELECTORS = ['suite', 'scenario', 'skip'];
 
-/** A command as a list of words, or as a line for the shell. */
-export type ConfigCommand = string[] | string | undefined;
+/** What a config has that no flag can say. */
+export interface Configured {
+  /** A list of words, or a line for the shell. */
+  command?: string[] | string;
+  services?: ConfigService[];
+}
 
-/** Gives `command` the options in its `--config` file, where no flag has. Returns the file's own command. */
-export function applyConfig(command: Command, file: string): ConfigCommand {
+/** Gives `command` the options in its `--config` file, where no flag has. Returns the rest. */
+export function applyConfig(command: Command, file: string): Configured {
   const { value, locate } = readYamlFile(
     file,
     z.record(z.string(), z.unknown(), expected('a mapping, such as suite: recovery')),
@@ -27,12 +32,12 @@ export function applyConfig(command: Command, file: string): ConfigCommand {
     options.some(({ long }) => long === '--config'),
   );
   const known = new Set(siblings.flatMap(({ options }) => options.map((option) => option.name())));
-  const names = [...known, 'command'].filter((name) => name !== 'config');
+  const names = [...known, 'command', 'services'].filter((name) => name !== 'config');
   const isFlag = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
   const isSelected = isFlag('suite') || isFlag('scenario');
   const seen = new Set<string>();
   const errors: string[] = [];
-  let ownCommand: ConfigCommand;
+  const configured: Configured = {};
 
   for (const [typed, given] of Object.entries(value)) {
     const name = findName(typed, names);
@@ -42,23 +47,30 @@ export function applyConfig(command: Command, file: string): ConfigCommand {
       if (seen.has(name)) throw new InputError(`"${name}" is given twice. Keep one.`);
       seen.add(name);
       if (given === null) continue;
-      if (name === 'command') ownCommand = Array.isArray(given) ? wordsOf(name, given) : wordsOf(name, [given])[0];
+      if (name === 'command')
+        configured.command = Array.isArray(given) ? wordsOf(name, given) : wordsOf(name, [given])[0];
+      if (name === 'services') configured.services = readServices(given);
       if (!option) continue;
       const attribute = option.attributeName();
       const read = name === 'cwd' ? resolve(dirname(file), String(valueFor(option, given))) : valueFor(option, given);
       // Checked here as well, where the error can name its line.
       if (name === 'suite') suitesNamed(commaSeparated(read as string[]));
       if (name === 'env' && isFlag(name)) command.setOptionValueWithSource('configEnv', read, 'config');
+      if (name === 'scenario') command.setOptionValueWithSource('configScenario', read, 'config');
       // --suite alone keeps the file's skips, but --scenario names just what is to run.
       const isReplaced = SELECTORS.includes(name) && (name === 'skip' ? isFlag('scenario') : isSelected);
       if (!isFlag(attribute) && !isReplaced) command.setOptionValueWithSource(attribute, read, 'config');
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      errors.push(`${locate([typed])}: ${error.message.replace(/^--/, '')}`);
+      errors.push(`${locate([typed, ...error.path.slice(1)])}: ${error.message.replace(/^--/, '')}`);
     }
   }
+  const rival = ['service', 'ready'].find((name) => command.getOptionValueSource(name) === 'config');
+  if (configured.services && rival) {
+    errors.push(`${locate([rival])}: "${rival}" is for a lone service. Move it under "services", or remove that.`);
+  }
   if (errors.length > 0) throw new InputError(errors.slice(0, 20).join('\n'));
-  return ownCommand;
+  return configured;
 }
 
 /** Reads a field as its flag would be read. */

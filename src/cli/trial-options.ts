@@ -14,9 +14,9 @@ import { printable } from '../input/printable.ts';
 import { shellLine } from '../input/shell-line.ts';
 import { parseDuration } from '../time/duration.ts';
 import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag } from './flags.ts';
-import { readLeniency } from './report.ts';
 import type { TrialFlags } from './trial-command.ts';
 import { applyConfig } from './trial-config.ts';
+import { readWaivers } from './waivers.ts';
 
 /** What `check` or `fuzz` was asked, with its `--config` file taken in. */
 export interface Invocation<Flags extends TrialFlags = TrialFlags> {
@@ -30,11 +30,27 @@ export interface Invocation<Flags extends TrialFlags = TrialFlags> {
 
 export async function readInvocation<Flags extends TrialFlags>(cli: Command): Promise<Invocation<Flags>> {
   const { config } = cli.opts<Flags>();
-  const configured = config === undefined ? undefined : applyConfig(cli, config);
-  const flags = cli.opts<Flags & { configEnv?: string[] }>();
-  const { before, service, ready, results, cwd, reruns, maxAttempts, host, port, seed, timeLimit } = flags;
-  const command = cli.args.length > 0 ? cli.args : configured;
-  if (command === undefined && service === undefined) cli.error("error: missing required argument 'command'");
+  const configured = config === undefined ? {} : applyConfig(cli, config);
+  const flags = cli.opts<Flags & Partial<Record<'configEnv' | 'scenario' | 'configScenario', string[]>>>();
+  const {
+    before,
+    after,
+    pending,
+    recover,
+    service,
+    ready,
+    results,
+    cwd,
+    reruns,
+    maxAttempts,
+    host,
+    port,
+    seed,
+    timeLimit,
+  } = flags;
+  const command = cli.args.length > 0 ? cli.args : configured.command;
+  const services = service === undefined ? (configured.services ?? []) : [{ name: undefined, run: service, ready }];
+  if (command === undefined && services.length === 0) cli.error("error: missing required argument 'command'");
   if (command !== undefined && (typeof command === 'string' ? command : (command[0] ?? '')).trim() === '') {
     throw new InputError('the command is empty. Put it after --, as in: -- python sync.py');
   }
@@ -42,17 +58,24 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
   if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`--cwd: there is no folder ${printable(cwd)}. Check the path.`);
   }
-  const sharing = before === undefined ? (port ? '--port' : null) : '--before';
-  if (sharing && flags.jobs > 1) console.error(`note: with ${sharing}, trials run one at a time.`);
-
-  const line = (text: string | undefined): Program | undefined => (text ? shellProgram(text, cwd) : undefined);
-  const https = await readHttpsFlags(flags);
   const variables = [...(flags.configEnv ?? []), ...(flags.env ?? [])].map((pair) => pair.split(/=(.*)/s, 2));
-  const env = Object.fromEntries(variables);
+  const env: Record<string, string> = Object.fromEntries(variables);
+  const sharing = whyOneAtATime(flags, env);
+  if (sharing && flags.jobs > 1) console.error(`note: ${sharing}`);
+  const asserts = flags.assert ?? [];
+  if ([before, after, pending, recover, results, ...asserts, ...services.map(({ run }) => run)].some(usesSlot)) {
+    console.error('note: {slot} is filled in only in --env values. In a shell line, write $NORYO_SIM_SLOT.');
+  }
+
+  const line = (text?: string | null): Program | undefined => (text ? shellProgram(text, cwd) : undefined);
+  const https = await readHttpsFlags(flags);
   const options = {
     command: Array.isArray(command) ? commandProgram(command, cwd) : line(command),
-    service: line(service),
-    ready: line(ready),
+    services: services.map(({ name, run, ready }) => ({ name, program: shellProgram(run, cwd), ready: line(ready) })),
+    pending: line(pending),
+    recover: line(recover),
+    assertions: asserts.map((text) => ({ line: text, program: shellProgram(text, cwd) })),
+    after: line(after),
     results: line(results),
     before: line(before),
     env: { ...env, ...(await trusting(https, env)) },
@@ -68,10 +91,12 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     https,
     settings: await readSettingsFlag(flags.settings),
     merchants: await readMerchantsFlag(flags.merchants),
-    ...(await readLeniency(flags)),
+    strict: flags.strict,
+    ...readWaivers(flags.allow, [...(flags.scenario ?? []), ...(flags.configScenario ?? [])]),
   };
+  const commandText = Array.isArray(command) ? shellLine(command) : printable(command ?? '');
   const clientText =
-    Array.isArray(command) && service === undefined ? shellLine(command) : printable(String(service ?? command));
+    printable(services.map(({ name, run }) => (services.length > 1 ? name : run)).join(', ')) || commandText;
   return {
     cli,
     flags,
@@ -79,6 +104,16 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     clientText,
     suites: blaming('--suite', () => suitesNamed(commaSeparated(flags.suite))),
   };
+}
+
+function whyOneAtATime({ port, before }: TrialFlags, env: Record<string, string>): string | null {
+  if (port) return 'with --port, trials run one at a time.';
+  if (before === undefined || Object.values(env).some(usesSlot)) return null;
+  return 'with --before, trials run one at a time. To run several, give each its own state with {slot} in an --env value.';
+}
+
+function usesSlot(text = ''): boolean {
+  return /\{slot\}/i.test(text);
 }
 
 /** The variables that make a client trust our authority, whose files last until we exit. */

@@ -9,7 +9,7 @@ import { underLabel } from '../report/finding-text.ts';
 import { recordOfCheck } from '../report/run-record.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson } from './flags.ts';
-import { exitSoon } from './output.ts';
+import { exitSoon, printError } from './output.ts';
 import { outputFile } from './output-file.ts';
 import { reportFiles } from './report-files.ts';
 import { rerunner } from './rerun-line.ts';
@@ -55,6 +55,7 @@ export async function trialSession<Result extends CheckResult>(
     for (const signal of SIGNALS) process.off(signal, interrupt);
   });
 
+  if (result.error && result.results.length === 0 && !interrupter.signal.aborted) throw result.error;
   const rerun = rerunner(invocation);
   try {
     writeJunit?.(checkJunit(name, result, rerun));
@@ -65,9 +66,9 @@ export async function trialSession<Result extends CheckResult>(
     else if (result.results.length > 0) console.log(session.text(result, rerun, flags.verbose));
   }
   if (flags.html && !flags.json) console.log(underLabel('page', [printable(flags.html)]).join(''));
-  if (result.isComplete) process.exitCode = EXIT[result.verdict];
-  else {
+  if (result.error) printError(result.error.message);
+  if (interrupter.signal.aborted && !result.isComplete) {
     console.error('Interrupted.');
     exitSoon();
-  }
+  } else process.exitCode = result.error ? EXIT.badInput : EXIT[result.verdict];
 }

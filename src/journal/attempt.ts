@@ -53,6 +53,8 @@ export interface Attempt {
   noryoDid: NoryoDid | null;
   /** Which copy of the client sent it, where `check` runs several and the system tells. */
   replica?: number;
+  /** Likewise, which of a config's `services`. */
+  service?: string;
   /** What it added to the bill. */
   units: number;
 }

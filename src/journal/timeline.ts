@@ -2,6 +2,7 @@ import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
 import type { Attempt } from './attempt.ts';
 import { describeClientSaw, describeNoryoDid } from './describe.ts';
+import type { PrintedLine } from './printed.ts';
 
 const MAX_IDENTIFIER_LENGTH = 12;
 const MAX_DESCRIPTOR_LENGTH = 100;
@@ -22,7 +23,16 @@ export interface AttemptSummary
   noryoDid: string;
 }
 
-export const EVENT_KINDS = ['start', 'exit', 'kill', 'pause', 'resume', 'failure-ended', 'time-passed'] as const;
+export const EVENT_KINDS = [
+  'start',
+  'exit',
+  'kill',
+  'pause',
+  'resume',
+  'recover',
+  'failure-ended',
+  'time-passed',
+] as const;
 
 /** Something that happened to the client's processes during a trial. */
 export interface TimelineEvent {
@@ -32,6 +42,8 @@ export interface TimelineEvent {
   kind: (typeof EVENT_KINDS)[number];
   /** Whose it is, if it is a process's. */
   process?: 'command' | 'service';
+  /** Its name, if it is one of a config's `services`. */
+  service?: string;
   replica?: number;
   exitCode?: number;
   /** For a kill: the signal, and the attempt during which it was sent, if any. */
@@ -43,6 +55,11 @@ export interface TimelineEvent {
   between?: { after: string; before: string | null; isTruncation: boolean };
   /** Such as `the command got SIGKILL`. */
   text: string;
+}
+
+/** To follow "the", such as `command` or `worker service`. */
+export function titleOf({ process = 'service', service }: Pick<TimelineEvent, 'process' | 'service'>): string {
+  return service ? `${service} service` : process;
 }
 
 const COLUMNS: Record<string, (attempt: AttemptSummary) => string> = {
@@ -63,13 +80,20 @@ interface TableOptions {
   maxRows: number;
   maxWidth?: number;
   events?: readonly TimelineEvent[];
+  /** Timed as the events are. They are all shown, on top of `maxRows`. */
+  printed?: readonly PrintedLine[];
 }
 
 /** Attempts as a plain-text table, headings first. A long run keeps its two ends. */
-export function timeline(attempts: readonly Attempt[], events: readonly TimelineEvent[] = []): string[] {
-  const startMs = attempts[0]?.arrivedMs ?? 0;
+export function timeline(
+  attempts: readonly Attempt[],
+  events: readonly TimelineEvent[] = [],
+  printed: readonly PrintedLine[] = [],
+): string[] {
+  const startMs = attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
   const later = isEventful(events) ? events.filter(({ atMs }) => atMs > startMs) : [];
-  return summaryTable(summarise(attempts), { maxRows: 20, events: timedFrom(startMs, later) });
+  const beside = { events: timedFrom(startMs, later), printed: timedFrom(startMs, printed) };
+  return summaryTable(summarise(attempts), { maxRows: 20, ...beside });
 }
 
 /** The events that explain these attempts: those among them or, if there are none, those that followed. */
@@ -87,10 +111,10 @@ export function eventsAround(attempts: readonly Attempt[], events: readonly Time
 function isEventful(events: readonly TimelineEvent[]): boolean {
   const starts = events.filter(({ kind }) => kind === 'start');
   const isRoutine = ({ kind }: TimelineEvent): boolean => kind === 'start' || kind === 'exit';
-  return !events.every(isRoutine) || new Set(starts.map(({ process }) => process)).size < starts.length;
+  return !events.every(isRoutine) || new Set(starts.map(titleOf)).size < starts.length;
 }
 
-function timedFrom(startMs: number, events: readonly TimelineEvent[]): TimelineEvent[] {
+function timedFrom<Timed extends { atMs: number }>(startMs: number, events: readonly Timed[]): Timed[] {
   return events.map((event) => ({ ...event, atMs: Math.round((event.atMs - startMs) * 100) / 100 }));
 }
 
@@ -113,14 +137,15 @@ export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
 
 export function summaryTable(
   attempts: readonly AttemptSummary[],
-  { maxRows, maxWidth = Number.POSITIVE_INFINITY, events = [] }: TableOptions,
+  { maxRows, maxWidth = Number.POSITIVE_INFINITY, events = [], printed = [] }: TableOptions,
 ): string[] {
-  if (attempts.length === 0) return ['No attempt arrived.'];
-  const rows = [...attempts, ...events].sort((one, other) => placeOf(one) - placeOf(other));
+  if (attempts.length === 0)
+    return ['No attempt arrived.', ...printed.map((line) => `${timeOf(line)}${GAP}${asideOf(line)}`)];
+  const rows = inOrder([...attempts, ...events]);
   const room = maxRows + Math.min(events.length, MAX_EVENT_ROWS);
   const omitted = Math.max(0, rows.length - room);
   const headCount = Math.ceil(room / 2);
-  const shown = rows.toSpliced(headCount, omitted);
+  const shown = inOrder([...rows.toSpliced(headCount, omitted), ...printed]);
   const cellsOf = (heading: string, cell: (attempt: AttemptSummary) => string): string[] =>
     shown.map((row) => ('text' in row ? (heading === 'at' ? timeOf(row) : '') : cell(row)));
   const columns = new Map(
@@ -131,17 +156,24 @@ export function summaryTable(
   const lineAt = (row: number): string => [...columns.values()].map((cells) => cells[row]).join(GAP);
   for (const spare of SPARE_COLUMNS) if (lineAt(0).length > maxWidth) columns.delete(spare);
   const lines = [null, ...shown].map((row, index) =>
-    row && 'text' in row ? `${columns.get('at')?.[index]?.concat(GAP) ?? ''}── ${row.text}` : lineAt(index).trimEnd(),
+    row && 'text' in row ? `${columns.get('at')?.[index]?.concat(GAP) ?? ''}${asideOf(row)}` : lineAt(index).trimEnd(),
   );
-  return omitted > 0 ? lines.toSpliced(1 + headCount, 0, `… ${omitted} more`) : lines;
+  return omitted > 0 ? lines.toSpliced(2 + shown.indexOf(rows[headCount - 1] as Row), 0, `… ${omitted} more`) : lines;
+}
+
+type Row = AttemptSummary | TimelineEvent | PrintedLine;
+
+function asideOf(row: TimelineEvent | PrintedLine): string {
+  return 'kind' in row ? `── ${row.text}` : `${row.name} │ ${row.text}`;
 }
 
 /** An attempt's time is rounded, and must not come out after the kill that it set off. */
-function placeOf(row: AttemptSummary | TimelineEvent): number {
-  return 'text' in row ? row.atMs : row.atMs - 0.5;
+function inOrder(rows: Row[]): Row[] {
+  const placeOf = (row: Row): number => ('text' in row ? row.atMs : row.atMs - 0.5);
+  return rows.sort((one, other) => placeOf(one) - placeOf(other));
 }
 
-function timeOf({ atMs }: { atMs: number }): string {
+export function timeOf({ atMs }: { atMs: number }): string {
   return `${atMs < 0 ? '-' : '+'}${formatDuration(Math.abs(atMs))}`;
 }
 

@@ -1,5 +1,5 @@
 import type { Attempt } from '../journal/attempt.ts';
-import type { ClientRun } from './history.ts';
+import type { ClientRun, FailedAssertion } from './history.ts';
 import type { MistakeName, Severity } from './mistakes.ts';
 import type { Row } from './rows/row.ts';
 import type { Stale, Wrong } from './rows/stored.ts';
@@ -18,6 +18,7 @@ interface Particulars {
   'result-wrong': { wrong: Wrong };
   'result-stale': { stale: Stale };
   'result-duplicated': { count: number; usualCount: number };
+  'assertion-failed': { assertion: FailedAssertion };
   'unbounded-retries': { run: ClientRun };
   'no-timeout': { run: ClientRun };
   'still-retrying': { run: ClientRun };

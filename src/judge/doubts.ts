@@ -9,12 +9,13 @@ import { lateWork } from './questions/paid-once.ts';
 import { crowdIn, MIN_CROWD } from './questions/protocol/pauses.ts';
 import type { RowRecord } from './rows/record.ts';
 import type { Row, Work } from './rows/row.ts';
+import { isLate, stuckAttempt } from './run-endings.ts';
 import { gotResult, wasRefused } from './what-client-knew.ts';
 
 /** Why a run proves nothing, so that its verdict is at best inconclusive. */
 export type Doubt =
   | { why: 'no-attempt' | 'never-released' | 'too-many-attempts' | 'kill-missed' | 'results-unread' | 'dropped' }
-  | { why: 'service-died' | 'never-ready' | 'out-of-time'; run: ClientRun }
+  | { why: 'service-died' | 'never-ready' | 'out-of-time' | 'late'; run: ClientRun }
   | { why: 'new-refusal'; run: ClientRun; attempt: Attempt }
   | { why: 'crashed' | 'unfinished'; attempts: Attempt[] }
   | { why: 'late-work'; works: Work[] }
@@ -61,15 +62,18 @@ export function doubtsIn(record: RowRecord, breaks: Break[]): Doubt[] {
 
 function trialDoubts(record: RowRecord, breaks: Break[]): Doubt[] {
   const { history, rows, lacks } = record;
-  const { runs, baseline, events } = history;
+  const { runs, baseline, events, afterLifting } = history;
   const has = (...names: MistakeName[]): boolean => breaks.some(({ mistake }) => names.includes(mistake));
   const mayRunOn = has(...EXPLAIN_THE_LIMIT) || rows.some(({ block }) => block === 'postponed');
+  const timed = afterLifting && isLate(afterLifting.run) && lacks.size > 0 ? [afterLifting.run] : runs;
+  const whyOf = (run: ClientRun): 'late' | 'out-of-time' =>
+    isLate(run) && !stuckAttempt(run) ? 'late' : 'out-of-time';
   const late = lateWork(record);
   // A client that stopped before its first result may not even have made its table.
   const isUnread =
     (record.later ?? record).history.results?.failure && [...lacks.values()].some((lack) => lack.isMissing);
   return [
-    ...runs.flatMap((run) => when(run.stoppedBy === 'time-limit' && !mayRunOn, { why: 'out-of-time', run })),
+    ...timed.flatMap((run) => when(run.stoppedBy === 'time-limit' && !mayRunOn, { why: whyOf(run), run })),
     ...(baseline?.some(wasRefused) !== false || has('body-changed', 'key-reused') ? [] : runs.flatMap(newRefusal)),
     ...when(!baseline && runs[0]?.stoppedBy === 'max-attempts', { why: 'too-many-attempts' }),
     ...when(

@@ -26,6 +26,8 @@ export interface History {
   results: StoredResults | null;
   /** How things stood once a failure that never ends had been lifted, and the client had had another go. */
   afterLifting: AfterLifting | null;
+  /** The `--assert` lines that did not exit 0. */
+  failedAssertions: FailedAssertion[];
   /** What the user expects `happy-path` to bill. */
   expectedUnits: number | null;
   /** The user chose the time limit, and so has said how long a wait is too long. */
@@ -51,8 +53,10 @@ export interface ClientRun {
   isService: boolean;
   /** After a kill or a failure, whatever failed was started again until the time limit. */
   isSupervised: boolean;
-  /** If a service never got ready, what `--ready` last printed. */
-  neverReady: string[] | null;
+  /** Set if a service never got ready. */
+  neverReady: Unready | null;
+  /** How many jobs `--pending` last counted. Null if it was not given, or never asked. */
+  pending: number | null;
   /** The hung or stalled attempts on which it was still waiting when it was stopped. */
   hung: Attempt[];
   /** The operation's attempts, if one went past the most allowed. */
@@ -60,8 +64,21 @@ export interface ClientRun {
   durationMs: number;
 }
 
+export interface Unready {
+  service?: string;
+  /** By `--ready`, when it was last asked. */
+  printed: string[];
+}
+
 export interface AfterLifting extends Pick<History, 'attempts' | 'results'> {
-  exitCode: number | null;
+  /** How the whole run ended. */
+  run: ClientRun;
+}
+
+export interface FailedAssertion {
+  line: string;
+  exitCode: number;
+  printed: string[];
 }
 
 export function historyOf(known: Partial<History> & Pick<History, 'attempts'>): History {
@@ -77,6 +94,7 @@ export function historyOf(known: Partial<History> & Pick<History, 'attempts'>): 
     baseline: null,
     results: null,
     afterLifting: null,
+    failedAssertions: [],
     expectedUnits: null,
     hasOwnTimeLimit: false,
     hasReruns: false,

@@ -45,6 +45,7 @@ export const MISTAKES = {
   'result-wrong': inTrial('storedTruly'),
   'result-stale': inTrial('storedTruly'),
   'result-duplicated': inTrial('finished'),
+  'assertion-failed': inTrial('storedTruly'),
   'results-incomplete': inTrial('storedTruly', 'warning'),
   'unbounded-retries': inTrial('retriedProperly'),
   'no-timeout': inTrial('retriedProperly'),

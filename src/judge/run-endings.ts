@@ -10,10 +10,15 @@ export function stuckAttempt({ attempts, hung, stoppedBy }: ClientRun): Attempt 
   return hasRetried ? undefined : hung[0];
 }
 
+/** Jobs were still queued at the time limit, so what is undone may yet be done. */
+export function isLate({ stoppedBy, pending }: ClientRun): boolean {
+  return stoppedBy === 'time-limit' && Boolean(pending);
+}
+
 /** It ended by itself, or was a service or under a supervisor and had until the time limit. */
 export function hadItsTime(run: ClientRun): boolean {
   if (run.stoppedBy !== 'time-limit') return run.stoppedBy === null;
-  return (run.isService || run.isSupervised) && !run.neverReady && !stuckAttempt(run);
+  return (run.isService || run.isSupervised) && !run.neverReady && !stuckAttempt(run) && !isLate(run);
 }
 
 /** The work that it leaves undone is the doing of its retry loop. After a restart, only the outcome can be judged. */

@@ -1,12 +1,17 @@
 import type { CheckResult } from '../check/check.ts';
 import { wastedUnitsOf } from '../findings/finding.ts';
 import type { Rerun } from './check-text.ts';
+import { outputTail } from './printed-text.ts';
 
 /** What `--json` prints. */
-export function checkJson({ verdict, isComplete, results, skipped, untried }: CheckResult, rerun: Rerun): object {
+export function checkJson(
+  { verdict, isComplete, error, results, skipped, untried }: CheckResult,
+  rerun: Rerun,
+): object {
   return {
     verdict,
     incomplete: !isComplete,
+    error: error?.message ?? null,
     wastedUnits: wastedUnitsOf(results.flatMap(({ findings }) => findings)),
     trials: results.map((result) => ({
       name: result.trial.name,
@@ -23,7 +28,7 @@ export function checkJson({ verdict, isComplete, results, skipped, untried }: Ch
       exitCode: result.exitCode,
       durationMs: Math.round(result.durationMs),
       seed: result.seed,
-      output: result.output,
+      output: outputTail(result),
       rerun: rerun(result),
     })),
     skipped: skipped.map(({ trial }) => trial.name),

@@ -3,16 +3,21 @@ import type { TrialResult } from '../check/run-trial.ts';
 import { groupFindings } from '../findings/finding-groups.ts';
 import { groupLines } from '../findings/report-lines.ts';
 import { printable } from '../input/printable.ts';
+import { mostTelling } from '../journal/printed.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import type { Rerun } from './check-text.ts';
+import { withNames } from './printed-text.ts';
 import { INCOMPLETE } from './run-record.ts';
 
+const OUTPUT_LINES = 40;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** A test case for each trial. An inconclusive one is an error, since it fails the command too, and so is an interrupt. */
-export function checkJunit(suite: string, { results, skipped, isComplete }: CheckResult, rerun: Rerun): string {
+export function checkJunit(suite: string, { results, skipped, isComplete, error }: CheckResult, rerun: Rerun): string {
   const count = (wanted: string): number => results.filter(({ verdict }) => verdict === wanted).length;
-  const interrupts = isComplete ? [] : [`<error type="incomplete" message="${INCOMPLETE}"/>`];
+  const interrupts = isComplete
+    ? []
+    : [`<error type="incomplete" message="${INCOMPLETE}">${xml(error?.message.split('\n') ?? [])}</error>`];
   const totals = [
     `tests="${results.length + skipped.length + interrupts.length}"`,
     `failures="${count('fail')}"`,
@@ -34,10 +39,9 @@ export function checkJunit(suite: string, { results, skipped, isComplete }: Chec
   ].join('\n');
 }
 
-function contentOf(
-  { verdict, findings, doubts, notes, unjudged, output, attempts }: TrialResult,
-  command: string | null,
-): string {
+function contentOf(result: TrialResult, command: string | null): string {
+  const { verdict, findings, doubts, notes, unjudged, attempts } = result;
+  const output = withNames(mostTelling(result.printed, OUTPUT_LINES), result);
   const groups = groupFindings(findings);
   const account = [
     ...doubts.flatMap((doubt) => doubt.split('\n')),

@@ -1,5 +1,6 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
+import wrapAnsi from 'wrap-ansi';
 import { type CheckResult, NEEDS_BASELINE } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
 import { wastedUnitsOf } from '../findings/finding.ts';
@@ -7,6 +8,7 @@ import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts'
 import { counted } from '../findings/phrases.ts';
 import { QUESTION_NAMES } from '../findings/words/list.ts';
 import { printable } from '../input/printable.ts';
+import { looksLikeAnError } from '../journal/printed.ts';
 import type { Answer } from '../judge/judge.ts';
 import { QUESTIONS } from '../judge/mistakes.ts';
 import { groupBy } from '../judge/operations.ts';
@@ -21,10 +23,11 @@ import {
   verdictLine,
   wrapped,
 } from './finding-text.ts';
+import { tellingLines, withNames } from './printed-text.ts';
 import { outcomeOf, trialFinder } from './run-record.ts';
 
 const OUTPUT_LINES = 6;
-/** With no attempt to show, the output is all there is, and Node prints its error above the stack. */
+/** With no attempt to show, the output is all there is. */
 const CRASH_LINES = 20;
 const RECAP_LINES = 14;
 const OUTCOMES = { pass: 'passed', fail: 'failed', inconclusive: 'proved nothing' };
@@ -45,12 +48,13 @@ export function checkText(outcome: CheckResult, rerun: Rerun, isVerbose = false)
   return page([...explanations(results, rerun, isVerbose), ...(skips.length > 0 ? [skips] : []), ...answers, ending]);
 }
 
-export function checkSummary({ verdict, isComplete, results, skipped }: CheckResult): string {
+export function checkSummary({ verdict, isComplete, error, results, skipped }: CheckResult): string {
   const countOf = (outcome: string): number => results.filter((result) => outcomeOf(result) === outcome).length;
   const unrun = skipped.filter(({ reason }) => reason === NEEDS_BASELINE).length;
   if (unrun > 0) return `happy-path must pass first, so ${counted(unrun, 'trial')} did not run.${wasteIn(results)}`;
   const found = mistakeCounts(results) + wasteIn(results);
-  if (!isComplete) return `Interrupted after ${counted(results.length, 'trial')}.${found}`;
+  if (!isComplete)
+    return `${error ? 'Stopped by an error' : 'Interrupted'} after ${counted(results.length, 'trial')}.${found}`;
   const leftOut = skipped.length > 0 ? ` ${skipped.length} skipped.` : '';
   const unjudged = countOf('unjudged') > 0 ? ` ${countOf('unjudged')} could not be judged.` : '';
   return `${countOf(verdict)} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${found}${unjudged}${leftOut}`;
@@ -146,7 +150,14 @@ function namesOf(results: TrialResult[]): string {
 /** The command is never wrapped, so that it can be copied. */
 function outputAndRerun(result: TrialResult, rerun: Rerun): string[] {
   const lineCount = result.attempts.length === 0 ? CRASH_LINES : OUTPUT_LINES;
-  const tail = result.output.slice(-lineCount).map((line) => chalk.dim(cliTruncate(line, labelledWidth())));
+  // An error is shown whole, since its useful part may come last.
+  const fitted = (line: string): string[] =>
+    looksLikeAnError(line) || result.attempts.length === 0
+      ? wrapAnsi(line, labelledWidth(), { hard: true, trim: false }).split('\n')
+      : [cliTruncate(line, labelledWidth(), { position: 'middle' })];
+  const tail = withNames(tellingLines(result, lineCount), result)
+    .flatMap(fitted)
+    .map((line) => chalk.dim(line));
   const command = rerun(result);
   return [...underLabel('output', tail), ...underLabel('rerun', command ? [chalk.cyan(command)] : [])];
 }

@@ -31,12 +31,22 @@ export function fuzzText(outcome: FuzzResult, rerun: Rerun, isVerbose = false): 
   return page([...explanations(results, rerun, isVerbose), ending]);
 }
 
-export function fuzzSummary({ verdict, isComplete, results, runs, budget, script, explored }: FuzzResult): string {
+export function fuzzSummary({
+  verdict,
+  isComplete,
+  error,
+  results,
+  runs,
+  budget,
+  script,
+  explored,
+}: FuzzResult): string {
   const last = results.at(-1) as TrialResult;
   if (script) {
     return `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. Saved as ${printable(sourceOf(last.trial))}.`;
   }
-  if (!isComplete) return `Interrupted after ${counted(runs, 'run')}, none of which broke the client.`;
+  if (!isComplete)
+    return `${error ? 'Stopped by an error' : 'Interrupted'} after ${counted(runs, 'run')}, none of which broke the client.`;
   if (budget === null) return `${last.trial.name} must pass first, so no sequence was tried.`;
   const cleared = explored
     ? `None of the ${counted(runs, 'sequence')} of up to ${counted(explored.depth, 'fault')} broke the client.`

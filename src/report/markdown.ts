@@ -5,6 +5,7 @@ import { describeRule, MAX_ROWS_NAMED, offendingRequest, requestLines } from '..
 import { printable } from '../input/printable.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
+import { tellingLines, withNames } from './printed-text.ts';
 import { INCOMPLETE, outcomeOf, type RunRecord, remarksOf, type TrialRecord, trialFinder } from './run-record.ts';
 
 const OUTPUT_LINES = 6;
@@ -37,6 +38,7 @@ export function markdownOf(record: RunRecord): string {
 function groupBlocks({ harm, severity, units, rows, instances: findings }: FindingGroup, trial: TrialRecord): string[] {
   const [first] = findings;
   const request = offendingRequest(first, trial.attempts);
+  const output = withNames(tellingLines(trial, OUTPUT_LINES), trial);
   const facts = [
     ...(first.cause ? [`**Cause:** ${text(first.cause)}`] : []),
     `**Fix:** ${text(first.fix)}`,
@@ -50,7 +52,7 @@ function groupBlocks({ harm, severity, units, rows, instances: findings }: Findi
     fenced([first.message, '', ...summaryTable(first.attempts, { maxRows: TIMELINE_ROWS, events: first.events })]),
     facts.map((fact) => `- ${fact}`).join('\n'),
     ...(request ? ['The request:', fenced(requestLines(request))] : []),
-    ...(trial.output.length > 0 ? ['The client printed:', fenced(trial.output.slice(-OUTPUT_LINES))] : []),
+    ...(output.length > 0 ? ['The client printed:', fenced(output)] : []),
     ...(trial.rerun ? ['To run it again:', fenced([trial.rerun])] : []),
   ];
 }

@@ -16,6 +16,7 @@ export function redactRecord(record: RunRecord, given: Record<string, string> = 
     ...record,
     subject: hide.prose(record.subject),
     summary: hide.data(stripVTControlCharacters(record.summary)),
+    error: record.error && hide.prose(record.error),
     trials: record.trials.map((trial) => redactTrial(trial, hide)),
   };
 }
@@ -54,7 +55,7 @@ function redactTrial(trial: TrialRecord, hide: Redactor): TrialRecord {
     doubts: trial.doubts.map(hide.prose),
     unjudged: trial.unjudged.map(hide.prose),
     notes: trial.notes.map(hide.prose),
-    output: trial.output.map(hide.prose),
+    printed: trial.printed.map((line) => ({ ...line, text: hide.prose(line.text) })),
     rerun: trial.rerun && hide.prose(trial.rerun),
   };
 }

@@ -16,12 +16,14 @@ export interface RunRecord extends Pick<CheckResult, 'verdict' | 'isComplete' | 
   subject: string;
   /** The verdict in a sentence or two. */
   summary: string;
+  /** The bad input that cut the run short. */
+  error: string | null;
   trials: TrialRecord[];
   skipped: { name: string; reason: string }[];
 }
 
 export interface TrialRecord
-  extends Pick<TrialResult, 'doubts' | 'unjudged' | 'notes' | 'events' | 'units' | 'output'> {
+  extends Pick<TrialResult, 'doubts' | 'unjudged' | 'notes' | 'events' | 'units' | 'printed'> {
   /** Null for a report, which has no trials and is recorded as one. */
   name: string | null;
   verdict: Verdict;
@@ -34,7 +36,7 @@ export interface TrialRecord
 }
 
 export function recordOfCheck(
-  { verdict, isComplete, untried, results, skipped }: CheckResult,
+  { verdict, isComplete, error, untried, results, skipped }: CheckResult,
   heading: Pick<RunRecord, 'title' | 'subject' | 'summary'>,
   rerun: (result: TrialResult) => string | null,
 ): RunRecord {
@@ -42,6 +44,7 @@ export function recordOfCheck(
     ...heading,
     verdict,
     isComplete,
+    error: error?.message ?? null,
     untried,
     trials: results.map((result) => ({
       ...result,
@@ -63,6 +66,7 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
     summary: `${tally(report)}.`,
     verdict: report.verdict,
     isComplete: true,
+    error: null,
     untried: [],
     skipped: [],
     trials: [
@@ -74,7 +78,7 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
         notes,
         unjudged: [],
         events: [],
-        output: [],
+        printed: [],
         durationMs: null,
         rerun: null,
       },
@@ -93,10 +97,10 @@ export function outcomeOf({ verdict, unjudged }: Pick<TrialResult, 'verdict' | '
   return verdict === 'pass' && unjudged.length > 0 ? 'unjudged' : verdict;
 }
 
-export const INCOMPLETE = 'The run was interrupted, so this covers only the trials that had ended.';
+export const INCOMPLETE = 'The run was cut short, so this covers only the trials that had ended.';
 
 /** The doubts and then the notes, each once, with the trials that it is about. */
-export function remarksOf({ trials }: RunRecord): { label: string; text: string }[] {
+export function remarksOf({ trials, error }: RunRecord): { label: string; text: string }[] {
   const remarks = (kind: string, textsOf: (trial: TrialRecord) => string[]): { label: string; text: string }[] => {
     const all = trials.flatMap((trial) => textsOf(trial).map((text) => ({ text, name: trial.name })));
     return [...groupBy(all, ({ text }) => text)].map(([text, alike]) => {
@@ -104,5 +108,9 @@ export function remarksOf({ trials }: RunRecord): { label: string; text: string 
       return { label: names ? `${kind} about ${names}` : kind, text };
     });
   };
-  return [...remarks('Doubt', ({ doubts }) => doubts), ...remarks('Note', ({ notes }) => notes)];
+  return [
+    ...(error ? [{ label: 'Error', text: error }] : []),
+    ...remarks('Doubt', ({ doubts }) => doubts),
+    ...remarks('Note', ({ notes }) => notes),
+  ];
 }

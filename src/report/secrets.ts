@@ -38,7 +38,7 @@ export function redactor(variables: [string, string | undefined][], commandLines
     NAMED_SECRETS.flatMap((pattern) => [...line.matchAll(pattern)].map(([all, name = '']) => all.slice(name.length))),
   );
   const known = [...variables.flatMap(([name, value = '']) => (SECRET_VARIABLE.test(name) ? value : [])), ...named]
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH && !/\{(url|key|dir|port|replica)\}/i.test(secret))
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH && !/\{(url|key|dir|port|replica|run|slot)\}/i.test(secret))
     .sort((one, other) => other.length - one.length);
   const data = (text: string): string =>
     NAMED_SECRETS.reduce(

@@ -3,7 +3,9 @@ import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { TrialResult } from '../check/run-trial.ts';
+import { counted } from '../findings/phrases.ts';
 import { printable } from '../input/printable.ts';
+import { mostTelling } from '../journal/printed.ts';
 import { timeline } from '../journal/timeline.ts';
 import { formatDuration } from '../time/duration.ts';
 import { PAINT, pageWidth } from './finding-text.ts';
@@ -12,6 +14,7 @@ import { outcomeOf } from './run-record.ts';
 const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', warning: '!', unjudged: '–' };
 const NAME_WIDTHS = { least: 16, most: 27 };
 const MIN_FINDINGS_WIDTH = 20;
+const MAX_PRINTED = 200;
 
 /** The room for these trials' names. The findings get the rest. */
 export function nameWidthFor(names: string[]): number {
@@ -42,9 +45,14 @@ export function trialRow(result: TrialResult, baseline: TrialResult, nameWidth: 
   return lines.map((line, index) => ((index === 0 ? start : ' '.repeat(indent)) + line).trimEnd());
 }
 
-/** For `--verbose`: the trial's attempts, and what the command printed. */
-export function trialDetails({ attempts, events, output }: TrialResult): string[] {
-  const lines = [...timeline(attempts, events), ...output.map((line) => `│ ${line}`)];
+/** For `--verbose`: the trial's attempts, and among them what each process printed. */
+export function trialDetails({ attempts, events, printed }: TrialResult): string[] {
+  const shown = mostTelling(printed, MAX_PRINTED);
+  const leftOut =
+    shown.length < printed.length
+      ? [`${counted(printed.length - shown.length, 'more line')} of output not shown.`]
+      : [];
+  const lines = [...timeline(attempts, events, shown), ...leftOut];
   return [...lines.map((line) => chalk.dim(`      ${line}`)), ''];
 }
 

@@ -26,6 +26,8 @@ export function inProcess(main) {
   };
 }
 
+export const helper = (traits) => program(workerModule, traits);
+
 const program = (module, traits) => inProcess((io) => module.main(traitsOf(traits.split(' ')), io));
 
 /** See programs/client.mjs for the traits. */
@@ -42,7 +44,8 @@ export function worker(traits = '', make = (words) => program(workerModule, word
   };
 }
 
-const optionsFor = (given) => ({
+const optionsFor = ({ service, ready, ...given }) => ({
+  services: service ? [{ program: service, ready }] : [],
   jobs: 32,
   maxAttempts: 15,
   reruns: 0,

@@ -44,7 +44,7 @@ export const FLAWED = [
   ['placeholder', 'outage', ['result-wrong'], 'leave the row empty'],
   ['polls key=memory key-only', 'killed-after-billing killed-after-answer', ['billed-twice'], 'dies with its process'],
   ['answers refresh refresh-key=memory', 'killed-after-billing', ['billed-twice'], 'A refresh has only its key'],
-  ['accepts key=replica key-only', 'two-replicas', ['billed-twice'], 'Both replicas'],
+  ['accepts key=replica key-only', 'two-replicas', ['billed-twice'], 'from the business event'],
   ['accepts queue-in-memory', 'killed-after-billing', ['not-recovered', 'result-missing'], 'before accepting it'],
   ['polls lock-file', 'killed-after-billing', ['not-recovered', 'result-missing'], 'a lock file'],
   ['polls breaker', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'circuit breaker'],

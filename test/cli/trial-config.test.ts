@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { repeatable } from '../../src/cli/flags.ts';
 import { withTrialFlags } from '../../src/cli/trial-command.ts';
 import { applyConfig } from '../../src/cli/trial-config.ts';
+import { readWaivers } from '../../src/cli/waivers.ts';
 import { scratchFile } from '../support/cli.ts';
 
 function configured(text, flags = []) {
@@ -14,7 +15,7 @@ function configured(text, flags = []) {
   withTrialFlags(program.command('fuzz')).option('--depth <number>');
   program.parse(['check', ...flags], { from: 'user' });
   const file = scratchFile('check.yaml', text);
-  return { command: applyConfig(check, file), folder: dirname(file), ...check.opts() };
+  return { ...applyConfig(check, file), folder: dirname(file), ...check.opts() };
 }
 
 const CLEAN = 'command: [node, a.js]\nexpect-units: 4\nstrict: true\nsuite: recovery\nenv:\n  Db: "{dir}/a"\n';
@@ -69,4 +70,38 @@ test.each([
   ['sevrice: a\nredy: b', /:1: .*"service"\?\n.*:2: .*"ready"\?/],
 ])('%j is refused with its place', (text, message) => {
   expect(() => configured(text)).toThrow(message);
+});
+
+test('services keep their order, and one with no ready line may be just its line', () => {
+  const text = 'Services:\n  worker: node w.js\n  web: { Run: node a.js, ready: true }\nassert: [a, "b, c"]\n';
+  expect(configured(`\ufeff${text.replaceAll('\n', '\r\n')}`)).toMatchObject({
+    services: [
+      { name: 'worker', run: 'node w.js' },
+      { name: 'web', run: 'node a.js', ready: 'true' },
+    ],
+    assert: ['a', 'b, c'],
+  });
+});
+
+test.each([
+  ['services: [a, b]', 'check.yaml:1: services: expected a name for each service'],
+  [
+    'services:\n  web: a\n  worker:\n    rn: b',
+    'check.yaml:4: services.worker: unknown field "rn". Did you mean "run"?',
+  ],
+  ['services:\n  web:\n    ready: a', 'check.yaml:2: services.web.run: missing; give a shell line'],
+  ['services:\n  web: { run: [node, a.js] }', 'check.yaml:2: services.web.run: expected a shell line, got a list'],
+  ['services:\n  web: a\n  2: b', 'check.yaml:3: services: "2" cannot name a service'],
+  ['services:\n  web: a\nready: b', 'check.yaml:3: "ready" is for a lone service'],
+])('%j is refused with its place', (text, message) => {
+  expect(() => configured(text)).toThrow(message);
+});
+
+test('a waiver may name a trial, in any spelling', () => {
+  expect(readWaivers(['One_Identifier, no-jitter@Killed_Twice'], [])).toEqual({
+    allow: ['one-identifier'],
+    allowIn: [{ mistake: 'no-jitter', trial: 'killed-twice' }],
+  });
+  expect(() => readWaivers(['abandoned@outge'], [])).toThrow('--allow: unknown trial "outge". Did you mean "outage"?');
+  expect(() => readWaivers(['abandoned@'], [])).toThrow('--allow: unknown trial ""');
 });

@@ -34,7 +34,16 @@ test.each([
 function asResult(name, ...history) {
   const report = judged(...history);
   const { attempts } = report.judgement.record.history;
-  return { ...report, trial: { name }, attempts, notes: report.unjudged, output: [], units: 0, durationMs: 1 };
+  return {
+    ...report,
+    trial: { name },
+    attempts,
+    notes: report.unjudged,
+    printed: [],
+    events: [],
+    units: 0,
+    durationMs: 1,
+  };
 }
 const asCheck = (verdict, ...results) => ({ verdict, isComplete: true, results, skipped: [], untried: [] });
 const textOf = (check, isVerbose?) => plain(checkText(check, () => null, isVerbose));

@@ -172,6 +172,7 @@ export function judged(usual, steps, options = {}) {
     allow = [],
     changes,
     moreRules = [],
+    laterRun,
     edit = (entries) => entries,
     ...known
   } = options;
@@ -192,6 +193,7 @@ export function judged(usual, steps, options = {}) {
     isService: false,
     isSupervised,
     neverReady: null,
+    pending: null,
     hung: [],
     runaway: [],
     durationMs: 1,
@@ -215,7 +217,11 @@ export function judged(usual, steps, options = {}) {
       events: trial.lifted?.events ?? trial.events,
       rules: [...trial.rules, ...moreRules],
       results: resultsOf(stores),
-      afterLifting: trial.lifted && { attempts: trial.attempts, results: resultsOf(later), exitCode: laterExit },
+      afterLifting: trial.lifted && {
+        attempts: trial.attempts,
+        results: resultsOf(later),
+        run: { ...runs.at(-1), exitCode: laterExit, ...laterRun },
+      },
       ...known,
     }),
   );

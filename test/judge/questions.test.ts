@@ -20,6 +20,23 @@ const table = (rows) =>
     expect(report.verdict).toBe(hasError ? 'fail' : summary.includes('?') ? 'inconclusive' : 'pass');
   });
 
+describe('late, or lost', () => {
+  const ended = (pending, stoppedBy = 'time-limit') => ({ run: { isService: true, stoppedBy, pending } });
+  const failed = { failedAssertions: [{ line: 'false', exitCode: 1, printed: [] }] };
+  table([
+    ['A, B', 'A, B killed, kill, start', ended(1), '?late'],
+    ['A, B', 'A, B killed, kill, start', ended(0), 'not-recovered(B)'],
+    ['A, B', 'A, B killed, kill, start', ended(null), 'not-recovered(B)'],
+    ['A, B', 'A killed, kill, start, B', ended(0, null), 'not-recovered(A)'],
+    ['A, B', 'A killed, kill, start, B, A', ended(0, null), ''],
+    ['A, B', 'A, B, kill, start', { ...ended(1), stores: 'A' }, '?late'],
+    ['A, B', 'A, B, kill, start', { ...ended(0, null), stores: 'A' }, 'result-missing(B)'],
+    ['A, B', 'A, B, kill, start', ended(1), '?late'],
+    ['A, B', 'A killed, kill, start, A key=x id=x', ended(1), 'billed-twice(A)'],
+    ['A', 'A', failed, 'assertion-failed'],
+  ]);
+});
+
 describe('paid once', () => {
   table([
     ['A, B', 'A, B killed, kill, start, B', {}, ''],
@@ -140,8 +157,8 @@ describe('finished', () => {
     ['A', 'A, kill, start, exit=1, exit=1, exit=0', {}, ''],
     ['A', 'A killed, kill, start, A hang', { exit: null, run: stuck() }, '?out-of-time'],
     ['A', 'A killed, kill, start', { exit: null, run: { stoppedBy: 'max-attempts' } }, '~rows-waiting'],
-    ['A', '', { run: { isService: true, stoppedBy: 'time-limit', neverReady: [] } }, '?never-ready'],
-    ['A', 'A 503', { run: { isService: true, stoppedBy: 'time-limit', neverReady: [] } }, '?never-ready'],
+    ['A', '', { run: { isService: true, stoppedBy: 'time-limit', neverReady: { printed: [] } } }, '?never-ready'],
+    ['A', 'A 503', { run: { isService: true, stoppedBy: 'time-limit', neverReady: { printed: [] } } }, '?never-ready'],
     ['A', 'healed', { stores: '' }, '?no-attempt'],
     ['A', 'kill, start', { stores: '' }, 'work-skipped(A) result-missing(A)'],
     ['A', 'A killed!!, kill, start', { exit: 1 }, 'not-recovered(A)'],
@@ -439,7 +456,7 @@ describe('the finer points', () => {
     ['A', 'A', { moreRules: [{ id: 'x', fault: 'hang', skip: 0, times: 1, left: 1, fired: 0 }] }, '?unfired'],
     ['A', 'A survived, kill, start, A', { changes: { 0: { effects: [also({ signal: 'SIGKILL' })] } } }, '?kill-missed'],
     ['A, B', 'A, B killed, kill, start, B', { killsReachCaller: false }, ''],
-    ['A', 'A 503, A', { run: { neverReady: [] } }, ''],
+    ['A', 'A 503, A', { run: { neverReady: { printed: [] } } }, ''],
     ['A, ^A', 'A, ^A empty', { stores: 'A=', columns: 'transactionId merchant' }, 'result-missing(A)'],
     ['A', 'A', { stores: 'A=@1', columns: 'transactionId merchant revision' }, 'result-missing(A)'],
     ['A', 'A', { stores: 'A=@1', columns: 'transactionId id revision' }, 'result-missing(A)'],

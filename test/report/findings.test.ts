@@ -13,7 +13,7 @@ import { sevenDoubleBills } from './support.ts';
 
 function asCheck({ findings }, attempts) {
   const trial = { name: 'own' };
-  const told = { doubts: [], notes: [], unjudged: [], answers: {}, output: [] };
+  const told = { doubts: [], notes: [], unjudged: [], answers: {}, printed: [], events: [] };
   const result = { trial, verdict: 'fail', findings, attempts, ...told, durationMs: 1500 };
   return { verdict: 'fail', isComplete: true, results: [result], skipped: [], untried: [] };
 }

@@ -1,15 +1,14 @@
-import { InputError } from '../../input/input-error.ts';
 import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
+import { lineError } from '../lines/run-line.ts';
 import { RESULTS_EXAMPLE } from './read-results.ts';
 
 /** Throws if `--results` shows nothing of what `happy-path` stored, since it then cannot serve as a baseline. */
 export function requireStoredRows(record: RowRecord): void {
   const { results } = record.history;
   if (!results || record.stored.some(({ entries }) => entries.length > 0)) return;
-  const problem = results.failure ?? `--results: ${whyNoRow(record)}\n${RESULTS_EXAMPLE}`;
-  throw new InputError(problem.replaceAll('\n', '\n  '));
+  throw lineError(results.failure ?? `--results: ${whyNoRow(record)}\n${RESULTS_EXAMPLE}`);
 }
 
 function whyNoRow({ stored, history: { results, attempts } }: RowRecord): string {

@@ -1,20 +1,26 @@
-import { OutputTail } from '../../client/output-tail.ts';
 import { type Caller, type Launch, type Program, runToEnd, type Signal, terminate } from '../../client/program.ts';
-import type { TimelineEvent } from '../../journal/timeline.ts';
+import { Transcript } from '../../client/transcript.ts';
+import { mostTelling } from '../../journal/printed.ts';
+import { type TimelineEvent, titleOf } from '../../journal/timeline.ts';
 import type { Ports } from '../../simulator/wire.ts';
 import { elapsedMs, sleep } from '../../time/real-time.ts';
 import { DEPLOY_GRACE_MS, READY_POLL_MS } from './durations.ts';
 import type { ProcessSpec } from './state.ts';
 
 const DIED_OF_SIGKILL = 137;
+const READY_LINES = 3;
 
 /** One of the client's programs, in one replica. */
 export interface Member extends ProcessSpec {
   program: Program;
   /** Exits 0 once a service can be given work. */
   ready?: Program;
-  launch: Launch;
-  /** It calls Noryo, as a command that only feeds a service does not. */
+  /** Its name, if it is one of a config's `services`. */
+  service?: string;
+  env: Launch['env'];
+  /** Gives a listener for what one life of it prints. */
+  listener(): Launch['onOutput'];
+  /** It may call Noryo, as a command that only feeds a service does not. */
   makesCalls: boolean;
 }
 
@@ -22,7 +28,7 @@ export interface Member extends ProcessSpec {
 export class ClientProcess {
   /** `wasKilled`: a trial's signal was sent in time, as opposed to its ending by itself or with the run. */
   readonly exited: Promise<{ exitCode: number; wasKilled: boolean }>;
-  /** What `--ready` printed when it was last asked. */
+  /** What `--ready` printed when it was last asked, until it has exited 0. */
   readyOutput: string[] | undefined;
   readonly #running;
   readonly #gone = new AbortController();
@@ -35,20 +41,22 @@ export class ClientProcess {
     private readonly log: (event: TimelineEvent) => void,
   ) {
     this.#log('start', isRestart ? 'started again' : 'started');
-    this.#running = member.program.start(member.launch);
+    this.#running = member.program.start({ env: member.env, onOutput: member.listener() });
     this.exited = this.#running.exited.finally(() => this.#gone.abort()).then((exitCode) => this.#noteExit(exitCode));
   }
 
   /** Resolves with whether it got ready before it exited. */
   async becomesReady(): Promise<boolean> {
-    const { ready, launch } = this.member;
+    const { ready, env } = this.member;
     const { signal } = this.#gone;
     while (ready && !signal.aborted) {
-      const output = new OutputTail();
-      if ((await runToEnd(ready, { env: launch.env, onOutput: (chunk) => output.add(chunk) }, signal)) === 0) break;
-      if (!signal.aborted) this.readyOutput = output.lines();
+      this.readyOutput ??= [];
+      const output = new Transcript();
+      if ((await runToEnd(ready, { env, onOutput: output.listener('--ready') }, signal)) === 0) break;
+      if (!signal.aborted) this.readyOutput = mostTelling(output.lines(), READY_LINES).map(({ text }) => text);
       await sleep(READY_POLL_MS);
     }
+    if (!signal.aborted) this.readyOutput = undefined;
     return !signal.aborted;
   }
 
@@ -90,13 +98,14 @@ export class ClientProcess {
   }
 
   #log(kind: TimelineEvent['kind'], what: string, details: Partial<TimelineEvent> = {}): void {
-    const { role, replica } = this.member;
+    const { role, replica, service } = this.member;
     this.log({
       atMs: elapsedMs(),
       kind,
       process: role,
       replica,
-      text: `the ${role}${what.startsWith("'") ? '' : ' '}${what}`,
+      ...(service && { service }),
+      text: `the ${titleOf({ process: role, service })}${what.startsWith("'") ? '' : ' '}${what}`,
       ...details,
     });
   }

@@ -1,5 +1,6 @@
 import type { Caller } from '../../client/program.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
+import type { Unready } from '../../judge/history.ts';
 import type { Ports } from '../../simulator/wire.ts';
 import type { Teardown } from '../teardown.ts';
 import { ClientProcess, type Member } from './client-process.ts';
@@ -59,9 +60,9 @@ export class Crew {
   }
 
   /** Who holds the other end of a connection that is still open. Null if the system cannot tell. */
-  senderOn(connection: Ports): Sender | null {
+  senderOn(connection: Ports, { isRoutine }: { isRoutine: boolean }): Sender | null {
     const known = this.#senders.get(connection.clientPort);
-    if (known !== undefined || this.#senders.size >= MAX_LOOKUPS) return known ?? null;
+    if (known !== undefined || (isRoutine && this.#senders.size >= MAX_LOOKUPS)) return known ?? null;
     let sender: Sender | null = null;
     for (const member of this.members.filter(({ makesCalls }) => makesCalls)) {
       const caller = this.get(member.name)?.callerOn(connection);
@@ -72,8 +73,9 @@ export class Crew {
     return sender;
   }
 
-  /** What `--ready` last printed. */
-  readyOutput(): string[] {
-    return [...this.#processes.values()].find((process) => process.readyOutput)?.readyOutput ?? [];
+  /** Which service is not ready, and what its `--ready` last printed. */
+  unready(): Unready {
+    const member = this.members.find(({ name }) => this.get(name)?.readyOutput);
+    return { service: member?.service, printed: (member && this.get(member.name)?.readyOutput) ?? [] };
   }
 }

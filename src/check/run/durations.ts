@@ -26,6 +26,16 @@ export const BACKOFF_MS = 100;
 export const BACKOFF_GROWTH = 3;
 /** Between a deploy's SIGTERM and its SIGKILL. Platforms allow 10 to 30 s, but the answer comes after one. */
 export const DEPLOY_GRACE_MS = 5 * SECOND_MS;
+/** For a shell line, unless the user has given a time limit. */
+export const LINE_LIMIT_MS = 30 * SECOND_MS;
+/** The same for `--before` and `--after`, which may make a database and migrate it. */
+export const SET_UP_LIMIT_MS = 2 * MINUTE_MS;
+/** How long `--pending` or `--recover` is tried again when it fails: a paused copy has woken by then. */
+export const LINE_RETRY_MS = 6 * SECOND_MS;
+/** How long a queue must stay empty before work that is undone is called lost. A job that changes hands may be missed once. */
+export const STAYS_EMPTY_MS = SECOND_MS;
+/** The longest pause between two runs of `--pending`, each of which costs a process. */
+export const COUNT_EVERY_MS = SECOND_MS;
 /** For attempts that outlive the client. Noryo's default bounds end one well before. */
 export const RUNNING_WAIT_MS = 30 * SECOND_MS;
 /** For a held or hung attempt to notice that its client has gone. */

@@ -26,6 +26,9 @@ export function progressOf(record: () => RowRecord, isCalling: () => boolean, is
     get isCalling() {
       return isCalling();
     },
+    get isWaiting() {
+      return record().history.attempts.some(({ clientSaw }) => clientSaw === null);
+    },
     get retryAfterLeftMs() {
       const dueMs = (told: Attempt): number =>
         told.clientSaw?.retryAfterMs ? endedMs(told) + told.clientSaw.retryAfterMs : 0;

@@ -7,9 +7,12 @@ import type { FailureTimes, Script } from './state.ts';
 export interface RunOptions {
   /** It does the work, or gives it to the service. A service that finds its own work needs none. */
   command?: Program;
-  service?: Program;
-  /** Exits 0 once the service can be given work. */
-  ready?: Program;
+  /** They start in this order, and stop in reverse. */
+  services: Service[];
+  /** Prints how many jobs are queued, leased or scheduled. */
+  pending?: Program;
+  /** Does what time or an operator would. */
+  recover?: Program;
   /** How long a service must make no attempt to count as done. */
   idleMs: number;
   /** How often a command that fails is run again, where the faults pass. */
@@ -20,6 +23,14 @@ export interface RunOptions {
   signal: AbortSignal;
 }
 
+export interface Service {
+  /** From `services` in a config. That of `--service` has none. */
+  name?: string;
+  program: Program;
+  /** Exits 0 once it can be given work. */
+  ready?: Program;
+}
+
 /** What a trial asks of a run. */
 export interface RunPlan extends Partial<Pick<Script, 'isSupervised' | 'watchMs'>> {
   replicas?: number;
@@ -27,8 +38,10 @@ export interface RunPlan extends Partial<Pick<Script, 'isSupervised' | 'watchMs'
   failure?: FailureTimes & { end(): void | Promise<void> };
   /** Which attempts a `kill` rule may strike. Default: any. */
   mayKill?(attempt: Attempt): boolean;
-  /** Stands in for the program that calls Noryo. */
-  wrapCaller?(program: Program): Program;
+  /** Another run of the same trial follows. */
+  hasSequel?: boolean;
+  /** Stands in for each program that does the work: the services, or else the command. */
+  wrapWorker?(program: Program, service?: string): Program;
   /** Called once a killed process has gone, before the next is started. */
   beforeRestart?(): void;
 }

@@ -7,17 +7,20 @@ import type { ClientRun } from '../../judge/history.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import type { Simulation } from '../../simulator/simulation.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
+import type { LineContext } from '../lines/run-line.ts';
 import { Teardown } from '../teardown.ts';
 import type { Member } from './client-process.ts';
 import { Crew, type Sender } from './crew.ts';
 import { LONGEST_TICK_MS, PARKED_WAIT_MS, RUNNING_WAIT_MS, TICK_MS } from './durations.ts';
 import { progressOf } from './progress.ts';
-import type { RunPlan } from './run-options.ts';
+import { QueueWatch } from './queue-watch.ts';
+import type { RunOptions, RunPlan } from './run-options.ts';
 import { backsOff, type RunawayWatch } from './runaway-watch.ts';
 import {
   firstState,
   hasService,
   type Input,
+  isPaused,
   isUnready,
   type Order,
   type Progress,
@@ -32,7 +35,7 @@ const MAX_KILLS = 25;
 /** POSTs to a wrong path, with no attempt among them, after which there is nothing more to learn. */
 const MAX_STRAYS = 100;
 
-export interface RunParts {
+export interface RunParts extends Pick<RunOptions, 'pending' | 'recover'> {
   script: Script;
   plan: RunPlan;
   members: Member[];
@@ -44,8 +47,12 @@ export interface RunParts {
   log(event: TimelineEvent): void;
   /** The trial so far, as the judge would fold it. */
   record(): RowRecord;
+  /** What a shell line is run with, given the variables of a replica. */
+  lineContext(env: Member['env']): LineContext;
   /** Runs `--results`, if there is one. */
-  readResults(env: Record<string, string>): Promise<void>;
+  readResults(context: LineContext): Promise<void>;
+  /** The run is over, but its services are still up. */
+  conclude(run: ClientRun, context: LineContext): Promise<void>;
   /** Keeps the evidence as it stands, and then disarms every rule. */
   lift(run: ClientRun): void;
 }
@@ -56,6 +63,7 @@ export class Run {
   readonly #progress: Progress;
   readonly #orders: Order[] = [];
   readonly #crew: Crew;
+  readonly #queue: QueueWatch;
   readonly #attempts: Attempt[] = [];
   readonly #struck: StruckAttempts;
   readonly #startMs = elapsedMs();
@@ -73,6 +81,12 @@ export class Run {
       if (input.type === 'exited' && input.wasKilled) parts.plan.beforeRestart?.();
       this.#tell(input);
     });
+    this.#queue = new QueueWatch(
+      parts,
+      () => this.#lineContext(),
+      parts.log,
+      (input) => this.#tell(input),
+    );
     const record = (): RowRecord => {
       this.#record ??= parts.record();
       return this.#record.later ?? this.#record;
@@ -83,8 +97,14 @@ export class Run {
   /** Starts the client's processes, waits for the end, and leaves none of them running. */
   async play(): Promise<ClientRun> {
     const { simulation, script, signal } = this.parts;
+    const outcome = (): ClientRun => ({
+      ...(this.#lastRead as ClientRun),
+      attempts: this.#attempts,
+      stoppedBy: this.#state.stoppedBy,
+    });
     const teardown = new Teardown();
     teardown.add(() => this.#settle());
+    teardown.add(() => this.#queue.ended());
     this.#crew.stopWith(teardown);
     teardown.listen(simulation.events, 'arrived', (attempt: Attempt) => this.#onArrived(attempt));
     teardown.listen(simulation.events, 'finished', ({ units }: Attempt) =>
@@ -97,13 +117,15 @@ export class Run {
       this.#tell({ type: 'tick' });
       while (this.#state.phase !== 'over') {
         signal.throwIfAborted();
-        if (this.#crew.failure) throw this.#crew.failure.error;
+        const failure = this.#crew.failure ?? this.#queue.failure;
+        if (failure) throw failure.error;
         const order = this.#orders.shift();
         await (order ? this.#obey(order) : this.#tick());
       }
+      await this.parts.conclude(outcome(), this.#lineContext());
     });
     signal.throwIfAborted();
-    return { ...(this.#lastRead as ClientRun), attempts: this.#attempts, stoppedBy: this.#state.stoppedBy };
+    return outcome();
   }
 
   /** The trouble has begun, though no fault has hit an attempt. */
@@ -116,9 +138,9 @@ export class Run {
   }
 
   /** Who made an attempt that is still in flight. Null if the system cannot tell. */
-  senderOf(attempt: Attempt): Sender | null {
+  senderOf(attempt: Attempt, isRoutine = false): Sender | null {
     const connection = this.parts.simulation.connectionOf(attempt);
-    return connection && this.#crew.senderOn(connection);
+    return connection && this.#crew.senderOn(connection, { isRoutine });
   }
 
   /**
@@ -194,6 +216,10 @@ export class Run {
         return;
       case 'lift':
         return lift(this.#lastRead as ClientRun);
+      case 'count':
+        return this.#queue.startCount();
+      case 'recover':
+        return this.#queue.startRecovery();
       case 'read':
         return this.#read();
     }
@@ -201,21 +227,34 @@ export class Run {
 
   /** A service is still running, since the results may have to be asked of it. */
   async #read(): Promise<void> {
-    const { members, readResults } = this.parts;
-    const { processes } = this.#state;
-    this.#lastRead = this.#summary();
+    const summary = this.#summary();
     await this.#crew.stopCommands();
+    await this.#queue.ended();
+    // The last count may be old, and it decides between late and lost.
+    this.#lastRead =
+      summary.stoppedBy === 'time-limit' && !summary.neverReady
+        ? { ...summary, pending: await this.#queue.count() }
+        : summary;
     if (!hasService(this.#state)) await this.#settle();
-    const working = processes.findIndex(({ status }) => status === 'up');
-    await readResults((members[Math.max(0, working)] as Member).launch.env);
+    await this.parts.readResults(this.#lineContext());
     this.#record = this.parts.record();
     this.#tell({ type: 'read', isLacking: this.#record.lacks.size > 0 });
   }
 
+  /** A line gets the variables of a replica that is up, whose port it may need. */
+  #lineContext(): LineContext {
+    const working = this.#state.processes.findIndex((one) => one.status === 'up' && !isPaused(one));
+    return this.parts.lineContext((this.parts.members[Math.max(0, working)] as Member).env);
+  }
+
   #onArrived(attempt: Attempt): void {
     this.#attempts.push(attempt);
-    const sender = this.parts.members.some(({ replica }) => replica > 1) ? this.senderOf(attempt) : null;
-    if (sender && sender.caller.place !== 'outside') attempt.replica = sender.member.replica;
+    const callers = this.parts.members.filter(({ makesCalls }) => makesCalls);
+    const sender = callers.length > 1 ? this.senderOf(attempt, true) : null;
+    if (sender && sender.caller.place !== 'outside') {
+      if (callers.some(({ replica }) => replica > 1)) attempt.replica = sender.member.replica;
+      if (sender.member.service) attempt.service = sender.member.service;
+    }
     this.#tell({ type: 'arrived' });
     this.#struck.release(attempt);
     const runaway = this.parts.runaways.note(attempt);
@@ -251,7 +290,8 @@ export class Run {
       stoppedBy,
       isService,
       isSupervised,
-      neverReady: isUnready(this.#state) ? this.#crew.readyOutput() : null,
+      neverReady: isUnready(this.#state) ? this.#crew.unready() : null,
+      pending: this.#state.pending.count,
       // Copies, since the journal will say that the client gave up, when it was we who stopped it.
       hung: this.#attempts.flatMap((attempt) => (attempt.state === 'hung' ? { ...attempt } : [])),
       runaway: stoppedBy === 'max-attempts' ? this.parts.runaways.latest : [],

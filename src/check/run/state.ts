@@ -23,6 +23,9 @@ export interface Script {
   /** Each starts once the services before it in its replica are ready. */
   processes: ProcessSpec[];
   hasBaseline: boolean;
+  /** Whether the user has given `--pending`, and `--recover`. */
+  hasPending: boolean;
+  hasRecover: boolean;
   timeLimitMs: number;
   readyLimitMs: number;
   idleMs: number;
@@ -31,7 +34,7 @@ export interface Script {
   reruns: number;
   isSupervised: boolean;
   failure?: FailureTimes;
-  /** The run ends this long after its first fault, since a sound client may wait for far longer. */
+  /** While a row is blocked, the run ends this long after its first fault, since a sound client may wait for far longer. */
   watchMs?: number;
 }
 
@@ -78,6 +81,18 @@ export interface RunState {
   reads: number;
   /** What is left of `--reruns`, and the least work that a run has left. */
   reruns: { left: number; leastWork: number };
+  /** The runs of `--pending`. */
+  pending: {
+    isAsking: boolean;
+    /** When the latest began, and how many there have been since anything happened. */
+    askedMs: number;
+    asks: number;
+    count: number | null;
+    /** When the first and the last of its latest zeros in a row were asked for. */
+    zeros: { fromMs: number; toMs: number } | null;
+  };
+  /** The runs of `--recover`. One is due after a kill, a pause or a failure. One that is `nudging` runs because nothing moves. */
+  recovery: { isDue: boolean; status: 'none' | 'running' | 'nudging'; startedMs: number; endedMs: number };
 }
 
 /** What the journal says of the client's work. */
@@ -90,7 +105,9 @@ export interface Progress {
   readonly workLeft: number;
   /** An attempt is on its way, and not parked. */
   readonly isCalling: boolean;
-  /** Until every `Retry-After` has passed. */
+  /** The client is waiting for an answer, though that may never come. */
+  readonly isWaiting: boolean;
+  /** Until every `Retry-After` has passed. Negative since then. */
   readonly retryAfterLeftMs: number;
   /** A lasting failure has yet to show what the client does when its retries run out. */
   readonly mayHaveRetriesLeft: boolean;
@@ -104,7 +121,8 @@ export type Input =
   | { type: 'finished'; wasBilled: boolean }
   /** An operation has gone past the most attempts allowed. */
   | { type: 'runaway'; backsOff: boolean }
-  | { type: 'too-many-strays' | 'child-killed' }
+  | { type: 'too-many-strays' | 'child-killed' | 'recovered' }
+  | { type: 'counted'; count: number }
   | { type: 'ready'; name: string }
   | { type: 'signalled'; name: string; signal: Signal }
   | { type: 'exited'; name: string; exitCode: number; wasKilled: boolean }
@@ -114,8 +132,8 @@ export type Input =
 /** Something for the driver to do. */
 export type Order =
   | { type: 'start' | 'resume'; name: string }
-  /** `heal` ends the trial's failure, and `lift` every other. `read` stops the commands first. */
-  | { type: 'heal' | 'lift' | 'read' | 'forget-attempts' };
+  /** `heal` ends the trial's failure, and `lift` every other. `read` stops the commands first. `count` runs `--pending`. */
+  | { type: 'heal' | 'lift' | 'read' | 'count' | 'recover' | 'forget-attempts' };
 
 /** One step's working copy of the state, with what it may consult and the orders that it has given. */
 export interface Turn {
@@ -148,6 +166,8 @@ export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Scr
     last: { activityMs: 0, arrivalMs: null, startMs: 0, chargeMs: 0, readMs: 0 },
     reads: 0,
     reruns: { left: reruns, leastWork: Number.POSITIVE_INFINITY },
+    pending: { isAsking: false, askedMs: 0, asks: 0, count: null, zeros: null },
+    recovery: { isDue: false, status: 'none', startedMs: 0, endedMs: Number.NEGATIVE_INFINITY },
   };
 }
 
@@ -158,4 +178,18 @@ export function hasService({ processes }: RunState): boolean {
 /** No service has ever been ready, and no kill is to blame. */
 export function isUnready(state: RunState): boolean {
   return hasService(state) && state.readySinceMs === null && state.kills === 0;
+}
+
+export function isPaused({ pausedSinceMs }: ProcessState): boolean {
+  return pausedSinceMs !== null;
+}
+
+/** No attempt has come for the whole of `--idle`. A process that has made none yet may still be starting. */
+export function isIdle({ state, script, progress, nowMs }: Turn, moreMs = 0): boolean {
+  const startUpMs = hasCalledSinceStart(state) ? 0 : script.startUpMs;
+  return nowMs - state.last.activityMs >= script.idleMs + startUpMs + moreMs && !progress.isCalling;
+}
+
+export function hasCalledSinceStart({ last }: RunState): boolean {
+  return last.arrivalMs !== null && last.arrivalMs >= last.startMs;
 }

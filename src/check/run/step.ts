@@ -6,9 +6,12 @@ import {
   STANDSTILL_MS,
   WATCH_MS,
 } from './durations.ts';
+import { countIfDue, isEmpty, noteCount, noteRecovery, recoverIfDue, staysEmpty } from './queue.ts';
 import {
   hasService,
   type Input,
+  isIdle,
+  isPaused,
   isUnready,
   type Order,
   type ProcessState,
@@ -30,6 +33,7 @@ import {
 import {
   becomeReady,
   beginTrouble,
+  callForRecovery,
   drain,
   finish,
   grantTime,
@@ -38,6 +42,8 @@ import {
   read,
   recoverFromKill,
 } from './transitions.ts';
+
+const PARTS = [resumeIfDue, afterCommands, endFailureIfDue, recoverIfDue, readIfDone, startWhatIsDue, countIfDue];
 
 /** What a run does next. It is pure: the time, and how far the work has got, are given to it. */
 export function step(
@@ -49,8 +55,7 @@ export function step(
   if (before.phase !== 'over') note(turn, input);
   // An attempt only moves the clocks on, so a long batch is not folded for each of its calls.
   if (!['arrived', 'finished', 'trouble'].includes(input.type)) {
-    for (const part of [resumeIfDue, afterCommands, endFailureIfDue, readIfDone, startWhatIsDue])
-      if (isLive(turn.state)) part(turn);
+    for (const part of PARTS) if (isLive(turn.state)) part(turn);
   }
   return { state: turn.state, orders: turn.orders };
 }
@@ -61,8 +66,9 @@ export function isLive({ phase }: RunState): boolean {
 }
 
 function copyOf(state: RunState): RunState {
-  const { processes, last, reruns } = state;
-  return { ...state, processes: processes.map((one) => ({ ...one })), last: { ...last }, reruns: { ...reruns } };
+  const { processes, last, reruns, pending, recovery } = state;
+  const parts = { last: { ...last }, reruns: { ...reruns }, pending: { ...pending }, recovery: { ...recovery } };
+  return { ...state, ...parts, processes: processes.map((one) => ({ ...one })) };
 }
 
 function note(turn: Turn, input: Input): void {
@@ -96,19 +102,28 @@ function note(turn: Turn, input: Input): void {
     case 'signalled':
       state.last.activityMs = nowMs;
       process.pausedSinceMs = input.signal === 'SIGSTOP' ? nowMs : null;
+      if (input.signal === 'SIGSTOP') callForRecovery(turn);
       if (input.signal === 'SIGSTOP' || input.signal === 'SIGCONT') return;
       process.status = 'dying';
       recoverFromKill(turn, input.signal === 'SIGTERM' ? DEPLOY_GRACE_MS : 0);
       return;
     case 'child-killed':
+      // Its parent may be about to act. `--recover` runs only once nothing moves, or it would hide what the parent does.
       recoverFromKill(turn, 0);
       return;
     case 'exited':
       // A command that we stopped has no exit of its own.
       if (process.status === 'ended') return;
       Object.assign(process, { status: 'ended', pausedSinceMs: null });
+      if (input.wasKilled) callForRecovery(turn);
       if (process.role === 'service') afterServiceExit(turn, process, input.wasKilled);
       else process.exit = { exitCode: input.exitCode, wasKilled: input.wasKilled };
+      return;
+    case 'counted':
+      noteCount(turn, input.count);
+      return;
+    case 'recovered':
+      noteRecovery(turn);
       return;
     case 'read':
       afterReading(turn, input.isLacking);
@@ -133,10 +148,6 @@ function resumeIfDue(turn: Turn): void {
   grantTime(turn);
 }
 
-function isPaused({ pausedSinceMs }: ProcessState): boolean {
-  return pausedSinceMs !== null;
-}
-
 function endFailureIfDue(turn: Turn): void {
   const { state, script, progress, nowMs } = turn;
   if (state.phase !== 'faulted' || !script.failure) return;
@@ -144,44 +155,51 @@ function endFailureIfDue(turn: Turn): void {
   const lastedMs = nowMs - (state.troubleSinceMs as number);
   const isDue = lastedMs >= atMostMs || (lastedMs >= forMs && !progress.mayHaveRetriesLeft);
   // A pause that has outgrown `--idle` is no sign that a service has given up.
-  const hasGivenUp =
+  const isSilent =
     hasService(state) &&
     isIdle(turn) &&
     (!progress.mayHaveRetriesLeft || isIdle(turn, BACKOFF_GROWTH * progress.longestBackoffMs));
-  if (isDue || hasGivenUp) heal(turn);
+  if (isDue || isSilent || staysEmpty(turn)) heal(turn);
 }
 
 function readIfDone(turn: Turn): void {
-  const { state, script, nowMs } = turn;
+  const { state } = turn;
   if (hasService(state) ? isServiceDone(turn) : !isCommandBusy(state)) read(turn);
-  else if (nowMs >= state.deadlineMs || (isUnready(state) && nowMs >= script.readyLimitMs)) read(turn, 'time-limit');
+  else if (isOutOfTime(turn)) read(turn, 'time-limit');
 }
 
-/** A service has no exit code to say so. It is done once it has nothing left to do, and has stayed idle. */
+function isOutOfTime({ state, script, progress, nowMs }: Turn): boolean {
+  if (nowMs >= state.deadlineMs || (isUnready(state) && nowMs >= script.readyLimitMs)) return true;
+  // A client that never read the answer which told it to wait is not waiting, and gets its whole time.
+  const isWatchOver = nowMs - (state.troubleSinceMs ?? nowMs) >= (script.watchMs ?? Number.POSITIVE_INFINITY);
+  return isWatchOver && !state.isLifted && progress.isBlocked;
+}
+
+/** A service has no exit code to say so. It is done once its queue is empty or, if we cannot see that, once it has nothing left to do and has stayed idle. */
 function isServiceDone(turn: Turn): boolean {
   const { state, script, progress, nowMs } = turn;
   // With nothing failing and no work given, there is nothing to wait for.
   if (!script.hasBaseline && state.exitCode) return true;
-  if (state.phase === 'faulted' || state.processes.some(isPaused)) return false;
+  if (state.phase === 'faulted' || state.processes.some(isPaused) || state.recovery.status !== 'none') return false;
   const stuckMs = nowMs - Math.max(state.troubleSinceMs ?? nowMs, state.last.chargeMs);
   // A failure that the trial ends blocks nothing, though its rules may not have been disarmed yet.
   const mayStop = (): boolean =>
     state.phase !== 'draining' && !script.failure && script.watchMs === undefined && progress.isBlocked;
   if (stuckMs > WATCH_MS && mayStop()) return true;
-  if (!isIdle(turn) || isCommandBusy(state) || !someReplica(state, isUp)) return false;
-  if (state.phase === 'draining') return nowMs >= state.last.readMs + growingPauseMs(state.reads);
+  if (isCommandBusy(state) || !someReplica(state, isUp)) return false;
+  const seemsDone = (): boolean => script.hasBaseline && state.phase !== 'draining' && !progress.isUndone;
+  if (staysEmpty(turn) || (isEmpty(turn) && seemsDone())) return true;
+  if (!isIdle(turn)) return false;
+  // Once a failure is lifted, the row that it blocked may stay queued. Only the others are waited for.
+  if (state.phase === 'draining' && (!script.hasPending || state.isLifted)) {
+    return nowMs >= state.last.readMs + growingPauseMs(state.reads);
+  }
   const neverCalled =
     state.last.arrivalMs === null &&
     state.kills === 0 &&
     !script.failure?.isUnseen &&
     isIdle(turn, FIRST_ATTEMPT_MS - script.startUpMs);
-  return !script.hasBaseline || !progress.isUndone || mayStop() || neverCalled;
-}
-
-/** No attempt has come for the whole of `--idle`. A process that has made none yet may still be starting. */
-function isIdle({ state: { last }, script, progress, nowMs }: Turn, moreMs = 0): boolean {
-  const startUpMs = last.arrivalMs !== null && last.arrivalMs >= last.startMs ? 0 : script.startUpMs;
-  return nowMs - last.activityMs >= script.idleMs + startUpMs + moreMs && !progress.isCalling;
+  return mayStop() || neverCalled || (!script.hasPending && (!script.hasBaseline || !progress.isUndone));
 }
 
 function afterReading(turn: Turn, isLacking: boolean): void {
@@ -191,16 +209,21 @@ function afterReading(turn: Turn, isLacking: boolean): void {
   if (turn.state.isLifted && next !== finish && hasFailed) runCommandAgain(turn, { isItsFault: next === drain });
 }
 
-function whatFollowsReading({ state, script, progress }: Turn, isLacking: boolean): (turn: Turn) => void {
+function whatFollowsReading(turn: Turn, isLacking: boolean): (turn: Turn) => void {
+  const { state, script, progress } = turn;
   const [isService, hasFailed, mayGoOn] = [hasService(state), state.exitCode !== 0, state.stoppedBy === null];
   if (!script.hasBaseline) return finish;
-  if (state.isLifted) return isLacking && mayGoOn && (isService || (hasFailed && progress.isUndone)) ? drain : finish;
+  // `--recover` is tried on a row that only the reading has shown to be missing, before that is called lost.
+  const isLost = staysEmpty(turn) && (state.reads > 0 || progress.isUndone);
+  const mayCome = isLacking && !isLost;
+  if (state.isLifted) return mayCome && mayGoOn && (isService || (hasFailed && progress.isUndone)) ? drain : finish;
   if (progress.isBlocked) {
     // What other rows lack may be lost, or only waiting behind the blocked one. Exit 0 has said that nothing waits.
     return isLacking && (mayGoOn || state.stoppedBy === 'time-limit') && (isService || hasFailed) ? lift : finish;
   }
   // After a kill or an outage, a job comes back only when its lease or its backoff has run out.
   const mayYetStore =
-    (isLacking && (state.isSupervised || progress.isUndone)) || state.last.activityMs > state.last.readMs;
+    (mayCome && (state.isSupervised || script.hasPending || progress.isUndone)) ||
+    state.last.activityMs > state.last.readMs;
   return isService && mayGoOn && mayYetStore ? drain : finish;
 }

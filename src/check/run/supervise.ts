@@ -4,6 +4,8 @@ import { hasService, type ProcessState, type RunState, type Turn } from './state
 import { grantTime, heal, read } from './transitions.ts';
 
 export function startWhatIsDue({ state, script, nowMs, orders }: Turn): void {
+  // It would take away the leases of the new process too.
+  if (state.recovery.status !== 'none') return;
   for (const process of state.processes) {
     if (process.status !== 'due' || process.dueMs > nowMs) continue;
     const needed = servicesBefore(process, state);

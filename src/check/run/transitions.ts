@@ -6,6 +6,10 @@ export function grantTime({ state, script, nowMs }: Turn, pauseMs = 0): void {
   state.deadlineMs = nowMs + pauseMs + script.timeLimitMs;
 }
 
+export function callForRecovery({ state, script }: Turn): void {
+  state.recovery.isDue = script.hasRecover;
+}
+
 export function becomeReady({ state, nowMs }: Turn): void {
   state.readySinceMs ??= nowMs;
   if (state.phase === 'starting') state.phase = 'working';
@@ -16,7 +20,7 @@ export function beginTrouble(turn: Turn): void {
   const { state, script, nowMs } = turn;
   if (state.troubleSinceMs !== null) return;
   state.troubleSinceMs = nowMs;
-  if (script.watchMs !== undefined) state.deadlineMs = nowMs + script.watchMs;
+  if (script.watchMs !== undefined) state.deadlineMs = Math.max(state.deadlineMs, nowMs + script.watchMs);
   if (!script.failure || !isBeforeTrouble(state)) return;
   state.phase = 'faulted';
   grantTime(turn, script.failure.atMostMs ?? script.failure.forMs);
@@ -25,6 +29,7 @@ export function beginTrouble(turn: Turn): void {
 export function heal(turn: Turn): void {
   const { state, script, nowMs, orders } = turn;
   orders.push({ type: 'heal' }, { type: 'forget-attempts' });
+  callForRecovery(turn);
   Object.assign(state, { phase: 'healed', isSupervised: true });
   state.last.activityMs = state.last.startMs = nowMs;
   // The longer the failure, the longer the pause that a client which backs off is now in.
@@ -54,8 +59,10 @@ export function drain({ state }: Turn): void {
 }
 
 export function lift(turn: Turn): void {
-  const { state, script, nowMs, orders } = turn;
+  const { state, script, progress, nowMs, orders } = turn;
   orders.push({ type: 'lift' }, { type: 'forget-attempts' });
+  // No lifting shortens a wait that the client has been told of.
+  if (progress.retryAfterLeftMs <= 0) callForRecovery(turn);
   Object.assign(state, { isLifted: true, stoppedBy: null, reads: 0 });
   state.last.activityMs = nowMs;
   state.deadlineMs = nowMs + (script.watchMs ?? script.timeLimitMs);

@@ -1,17 +1,10 @@
 import type { Rule } from '../../faults/rule.ts';
 import { InputError } from '../../input/input-error.ts';
 import { formatDuration, HOUR_MS, SECOND_MS } from '../../time/duration.ts';
-import {
-  type CheckOptions,
-  type CheckResult,
-  check,
-  type Reporter,
-  unlessInterrupted,
-  watchTrial,
-  worstOf,
-} from '../check.ts';
+import { type CheckOptions, type CheckResult, check, type Reporter, worstOf } from '../check.ts';
 import { inOrder } from '../in-order.ts';
 import type { TrialResult } from '../run-trial.ts';
+import { Session } from '../session.ts';
 import { blackout, outage, type SuiteName } from '../trials/list.ts';
 import { scriptOf, scriptTrial } from '../trials/scenario.ts';
 import { type ExhaustiveSearch, exhaustiveSearch, type SearchSpace } from './exhaustive.ts';
@@ -69,13 +62,15 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
   const outcome: FuzzResult = { ...opening, runs: 0, budget: null, script: null, explored: null };
   const [baseline, inOutage] = opening.results;
   if (opening.verdict !== 'pass' || !baseline || !inOutage) return outcome;
-  const run = (name: string, faults: Rule[], signal = options.signal): Promise<TrialResult> =>
-    watchTrial(scriptTrial(name, faults, out), { seed, baseline }, { ...options, signal }, reporter);
+  const session = new Session(options, reporter.started);
+  const pace = { jobs: options.jobs, signal: session.signal };
+  const run = (name: string, faults: Rule[], signal?: AbortSignal): Promise<TrialResult> =>
+    session.play(scriptTrial(name, faults, out), { seed, baseline }, signal);
   let worst: TrialResult | undefined;
 
-  const isComplete = await unlessInterrupted(options.signal, async () => {
+  const ending = await session.conduct(async () => {
     // Run only to count attempts. A mistake in it must not stop the search, which would find a shorter way to show it.
-    const inBlackout = await watchTrial(blackout, { seed, baseline }, options, reporter);
+    const inBlackout = await session.play(blackout, { seed, baseline });
     const profile = profileOf(baseline.attempts, inOutage.attempts, inBlackout.attempts, options.reruns);
     const moves = movesOf(options.suites, baseline.callerPlace === 'descendant');
     const search = depth === undefined ? null : exhaustiveSearch(moves, profile, depth);
@@ -86,7 +81,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     reporter.searching({ budget: profile.budget, count, space: search?.space ?? null, estimateMs });
 
     const scripts = numbered(search?.scripts() ?? randomScripts(seed, moves, profile), count);
-    for await (const result of inOrder(scripts, options, ([name, script], signal) => run(name, script, signal))) {
+    for await (const result of inOrder(scripts, pace, ([name, script], signal) => run(name, script, signal))) {
       reporter.searched(++outcome.runs);
       if (explored) {
         explored.tried += 1;
@@ -104,7 +99,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
   });
   const results = [...opening.results, ...(worst ? [worst] : [])];
   const script = worst?.verdict === 'fail' ? scriptOf(worst.trial) : null;
-  return { ...outcome, verdict: worstOf(results, isComplete), isComplete, results, script };
+  return { ...outcome, verdict: worstOf(results, ending.isComplete), ...ending, results, script };
 }
 
 /** Throws if the search is too large to be of use. */

@@ -128,9 +128,10 @@ function brakeFor({ syscall }: Step, { counts }: StepReader, growth: number): Br
 function withCoverage(result: TrialResult, outcomes: Outcome[], steps: Step[]): TrialResult {
   const kinds = [...kindsOf(steps).values()].map((alike) => {
     const own = outcomes.filter(({ target }) => alike.includes(target.step));
-    const [{ label, numbered }] = alike as [Step];
+    const [{ label, numbered, service }] = alike as [Step];
     const isVaried = alike.some((step) => step.label !== label);
-    const name = numbered ? label.replace(/ \d+ to /, 's to ') : isVaried ? withoutValues(label) : label;
+    const what = numbered ? label.replace(/ \d+ to /, 's to ') : isVaried ? withoutValues(label) : label;
+    const name = service ? `${what} in ${service}` : what;
     return { name, steps: alike.length, tried: own.length, reached: own.filter(({ wasReached }) => wasReached).length };
   });
   const reached = kinds.filter((kind) => kind.reached > 0);

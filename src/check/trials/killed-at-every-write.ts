@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import type { Program } from '../../client/program.ts';
 import type { Step } from '../../client/trace/step.ts';
 import { StepReader } from '../../client/trace/step-reader.ts';
 import type { Brake } from '../../client/trace/strace.ts';
 import { Tracer } from '../../client/trace/tracer.ts';
-import { isOfKind, type Target } from '../search/crash-targets.ts';
+import { isOfKind, type PlannedTarget, type Target } from '../search/crash-targets.ts';
 import type { Stage } from '../stage.ts';
 import type { Sweep, Trial } from './trial.ts';
 
@@ -25,7 +26,7 @@ export function sweepOfStep(typed: string): Sweep | null {
 }
 
 export interface Aim {
-  target: Target;
+  target: PlannedTarget;
   brake: Brake;
   /** The steps of a run in which nothing fails. */
   listed: Step[];
@@ -45,15 +46,25 @@ export function tracedTrial(name: string, strace: string, aim?: Aim): Traced {
     const reader = new StepReader(Number(new URL(stage.server.url).port), stage.sandbox.stateDir);
     let seen = 0;
     let struck = undefined as { step: Step; landed: Promise<boolean> | null } | undefined;
-    const tracer = await Tracer.open(stage.sandbox.folder, (line) => {
+    const read = (line: string, service?: string): void => {
       // What a service writes as we stop it is none of its work.
-      const step = stage.current?.isStoppingServices ? null : reader.read(line);
+      const step = stage.current?.isStoppingServices ? null : reader.read(line, service);
       if (step && aim && isOfKind(step, aim.target.kind) && ++seen === aim.target.occurrence) {
-        struck = { step, landed: stage.kill('SIGKILL') };
+        struck = { step, landed: stage.strike('SIGKILL', service) };
       }
-    });
-    const wrapCaller = (program: Program): Program => tracer.traced(program, strace, aim?.brake);
-    await stage.run({ wrapCaller, isSupervised: aim !== undefined }).finally(() => tracer.close());
+    };
+    const tracers = new Map<string | undefined, Tracer>();
+    const wrapWorker = (program: Program, service?: string): Program =>
+      tracers.get(service)?.traced(program, strace, aim?.brake) ?? program;
+    try {
+      for (const service of aim ? [aim.target.step.service] : stage.workerNames) {
+        const pipe = join(stage.sandbox.folder, `trace-${tracers.size}`);
+        tracers.set(service, await Tracer.open(pipe, (line) => read(line, service)));
+      }
+      await stage.run({ wrapWorker, isSupervised: aim !== undefined });
+    } finally {
+      for (const tracer of tracers.values()) tracer.close();
+    }
     Object.assign(trial, { reader, landing: struck && 'late' });
     if (!aim || !struck || !(await struck.landed)) return;
 
@@ -69,9 +80,9 @@ export function tracedTrial(name: string, strace: string, aim?: Aim): Traced {
   return trial;
 }
 
-/** The step that followed the same one when nothing failed. */
+/** The step of the same service that followed the same one when nothing failed. */
 function nextAfter(step: Step, made: Step[], listed: Step[]): Step | undefined {
   const alike = (steps: Step[]): Step[] => steps.filter(({ kind }) => kind === step.kind);
   const same = alike(listed)[alike(made).indexOf(step)];
-  return same && listed[listed.indexOf(same) + 1];
+  return same && listed.slice(listed.indexOf(same) + 1).find(({ service }) => service === same.service);
 }

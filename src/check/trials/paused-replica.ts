@@ -28,7 +28,7 @@ export const pausedReplica: Trial = {
     stage.unjudged.push({
       question: 'storedTruly',
       sentence: paused
-        ? 'The other copy did not take the row over while the first was paused. That is right under a lock. If a lease should have run out, shorten it to a few seconds for this check.'
+        ? 'The other copy did not take the row over while the first was paused. That is right under a lock. If a lease should have run out, have --recover expire it.'
         : 'The call that was to be paused was not traced to either copy.',
     });
   },

@@ -37,6 +37,11 @@ export function selectTrials(typedSuites: string[], scenarios: string[], skips: 
   return { trials, leftOut, implied: new Set(trials.filter((trial) => !asked.includes(trial))) };
 }
 
+/** The names of our own trials and scenarios, and of these. */
+export function trialNamesWith(scenarios: string[]): string[] {
+  return [...new Set([...[...NAMED, ...scenarios.map(trialFor)].map(({ name }) => name), ...bundledScenarioNames()])];
+}
+
 export function trialsOf(suite: SuiteName): (Trial | Sweep)[] {
   return SUITES[suite].trials;
 }
@@ -56,8 +61,7 @@ function trialFor(nameOrFile: string): Trial | Sweep {
   const step = sweepOfStep(nameOrFile);
   if (step) return step;
   if (!isUsersOwn(nameOrFile)) {
-    const names = [...new Set([...NAMED.map(({ name }) => name), ...bundledScenarioNames()])];
-    const name = requireName('scenario', nameOrFile, names);
+    const name = requireName('scenario', nameOrFile, trialNamesWith([]));
     const named = NAMED.find((trial) => trial.name === name);
     if (named) return named;
   }

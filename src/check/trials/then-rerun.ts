@@ -7,6 +7,7 @@ import { type Trial, whyNoRefresh } from './trial.ts';
 export function thenRerun(name: string, fault: string, only?: 'refresh'): Trial {
   return {
     name,
+    isLong: true,
     skipReason: only && whyNoRefresh,
     play(stage) {
       armMidRun(stage, [parseRule(`${fault}:times=always`)], only);

@@ -20,6 +20,8 @@ export interface ListedTrial {
 export interface Trial extends ListedTrial, Pick<SimulationOptions, 'settings' | 'merchants' | 'nameSuffix'> {
   /** The simulator has a certificate that the client was not told to trust. */
   isUntrusted?: boolean;
+  /** It spends many seconds waiting, whatever the client. */
+  isLong?: boolean;
   play(stage: Stage): Promise<unknown>;
 }
 

@@ -38,12 +38,12 @@ export class FileWrites {
     if (RENAMES.includes(name))
       return this.#write(name.includes('link') ? 'linking a file as' : 'renaming a file to', path);
     if (REMOVALS.includes(name)) return this.#write('removing', path);
-    if (name.startsWith('mkdir')) return this.#write('creating', path);
     if (WRITES.includes(name)) return this.#write('writing to', path);
-    if (printed.includes('O_EXCL') && printed.includes('O_CREAT')) {
-      this.#unique.add(basename(path));
-      return this.#write('creating', path);
-    }
+    const isFolder = name.startsWith('mkdir');
+    // A temporary folder is one that only its owner may enter.
+    const isUnique = isFolder ? /, 0700$/.test(printed) : printed.includes('O_EXCL') && printed.includes('O_CREAT');
+    if (isUnique) this.#unique.add(basename(path));
+    if (isUnique || isFolder) return this.#write('creating', path);
     if (!OPENS.includes(name) || name === 'creat' || printed.includes('O_TRUNC')) {
       return { ...this.#write('truncating', path), isTruncation: true };
     }

@@ -29,20 +29,23 @@ export class StepReader {
   }
 
   /** Returns the step that this line completes, if it completes one. */
-  read(line: string): Step | null {
+  read(line: string, service?: string): Step | null {
     const call = readTraceLine(line);
     if (call === 'unreadable') this.unreadableLines += 1;
     if (call === 'unreadable' || call === null) return null;
     this.counts.set(call.name, (this.counts.get(call.name) ?? 0) + 1);
     const write = this.#writeOf(call);
     if (!write) return null;
-    const number = (this.#numbers.get(write.kind) ?? 0) + 1;
-    this.#numbers.set(write.kind, number);
+    // The same statement is another step in another service.
+    const idOf = (kind: string): string => hashOf(service ? `${service} ${kind}` : kind);
+    const number = (this.#numbers.get(idOf(write.kind)) ?? 0) + 1;
+    this.#numbers.set(idOf(write.kind), number);
     const step = {
       ...write,
       kind: idOf(write.kind),
       family: idOf(write.family === undefined ? write.kind : `family ${write.family}`),
       label: write.numbered ? write.label.replace('#', String(number)) : write.label,
+      ...(service && { service }),
       syscall: call.name,
       thread: call.thread,
       afterCalls: this.calls,
@@ -73,6 +76,6 @@ export class StepReader {
   }
 }
 
-function idOf(kind: string): string {
+function hashOf(kind: string): string {
   return createHash('sha256').update(kind).digest('hex').slice(0, ID_LENGTH);
 }

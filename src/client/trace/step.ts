@@ -13,6 +13,8 @@ export interface Write {
 
 /** A write in a run. */
 export interface Step extends Write {
+  /** Whose it is, if the client has named services. */
+  service?: string;
   /** The system call that completes it. */
   syscall: string;
   thread: number;

@@ -1,6 +1,5 @@
 import { constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Program } from '../program.ts';
 import { type Brake, straceWords } from './strace.ts';
@@ -20,8 +19,8 @@ export class Tracer {
     this.#pipe = new Socket({ fd: this.#descriptor, writable: false }).on('data', (chunk) => this.#take(chunk));
   }
 
-  static async open(folder: string, onLine: (line: string) => void): Promise<Tracer> {
-    const path = join(folder, 'trace');
+  /** @param path Where to make its pipe. */
+  static async open(path: string, onLine: (line: string) => void): Promise<Tracer> {
     await execa('mkfifo', ['-m', '600', path]);
     return new Tracer(path, onLine);
   }

@@ -1,4 +1,4 @@
-import type { TimelineEvent } from '../../journal/timeline.ts';
+import { type TimelineEvent, titleOf } from '../../journal/timeline.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import type { Row } from '../../judge/rows/row.ts';
 import type { Advice } from '../words/wording.ts';
@@ -9,8 +9,10 @@ function writesAround(events: readonly TimelineEvent[]): TimelineEvent['between'
 
 /** To begin a message. Empty unless the client was killed at a write of its own. */
 export function whereKilled(events: readonly TimelineEvent[]): string {
-  const { after, before } = writesAround(events) ?? {};
-  return after ? `The client was killed after ${after}${before ? `, before ${before}` : ''}. ` : '';
+  const kill = events.findLast(({ between }) => between);
+  if (!kill?.between) return '';
+  const { after, before } = kill.between;
+  return `The ${kill.service ? titleOf(kill) : 'client'} was killed after ${after}${before ? `, before ${before}` : ''}. `;
 }
 
 export function afterTruncation(_lost: Row[], { history }: RowRecord): Advice | null {

@@ -37,6 +37,14 @@ function whatCameBetween([paid, again]: Pair, { events }: History): Advice {
         : 'The work came back after more than 24 hours, with nothing by which Noryo could know it.',
     };
   }
+  const feeders = new Set(events.flatMap(({ process, replica }) => (process === 'command' ? replica : [])));
+  if (feeders.size > 1 && events.some(({ process }) => process === 'service')) {
+    return {
+      cause:
+        'The work was submitted twice, since the command ran once for each replica, and each job got identifiers of its own.',
+      fix: "Make the key from the business event, such as the transaction's id and the reason for a refresh, and not from the job. If the second submission is dropped already, see that only one copy can claim a job.",
+    };
+  }
   if (events.some(({ replica = 1 }) => replica > 1)) {
     return {
       cause: 'Two copies of the client each sent it under identifiers of their own.',
@@ -51,7 +59,7 @@ function whatCameBetween([paid, again]: Pair, { events }: History): Advice {
       fix: `A key or an id that is made in memory dies with its process. ${DERIVE_THE_KEY}`,
     };
   }
-  if (gotResult(paid) || between.some(({ kind }) => kind === 'start' || kind === 'failure-ended')) {
+  if (gotResult(paid) || between.some(({ kind }) => ['start', 'recover', 'failure-ended'].includes(kind))) {
     return {
       cause: `The work was given out again${gotResult(paid) ? ' after it had its result' : ''}, and got new identifiers.`,
       fix: `A job that comes back must bring its key. ${DERIVE_THE_KEY}`,

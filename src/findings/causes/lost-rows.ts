@@ -11,7 +11,8 @@ import { afterTruncation, betweenWrites } from './crash.ts';
 const WITH_ITS_RESULT = 'mark a job done only together with its result';
 const NO_LASTING_LOCK =
   'Claim work with a lease that runs out, or a lock that dies with its process: a lock file or a "running" mark outlives a kill.';
-const IF_ONLY_SLOW = 'If it only needs longer, as for a long lease, shorten that for this check or raise --time-limit.';
+const IF_ONLY_LATE =
+  'To see if the work is only late, as behind a long lease, have --pending count the jobs that are still queued, and --recover expire their leases.';
 const WAIT_FOR_LEASES = 'Wait for a lease that is still running, or exit with another code than 0.';
 
 /** Which rows were lost, and after what, says why. The first cause that fits is given. */
@@ -27,8 +28,10 @@ export function lossCause(record: RowRecord): Advice {
     afterAFailure,
   ];
   const advice = causes.reduce<Advice | null>((found, cause) => found ?? cause(lost, record), null) ?? {};
-  const isOutOfTime = record.history.runs.some(({ stoppedBy }) => stoppedBy === 'time-limit');
-  return isOutOfTime ? { ...advice, fix: `${advice.fix ?? `Always ${WITH_ITS_RESULT}.`} ${IF_ONLY_SLOW}` } : advice;
+  const { runs, afterLifting } = record.history;
+  const { stoppedBy, pending } = afterLifting?.run ?? runs.at(-1) ?? {};
+  const mayBeLate = stoppedBy === 'time-limit' && pending === null;
+  return mayBeLate ? { ...advice, fix: `${advice.fix ?? `Always ${WITH_ITS_RESULT}.`} ${IF_ONLY_LATE}` } : advice;
 }
 
 /** For a row that was lost to a refresh which found less than its create had. */
@@ -94,6 +97,12 @@ function afterAKill(lost: Row[], record: RowRecord): Advice | null {
     };
   }
   const others = lost.filter((row) => !kills.some((kill) => wasInFlight(row, kill)));
+  if (others.length === 0 && record.history.runs.at(-1)?.pending === 0) {
+    return {
+      cause: 'Only the row in flight was lost, and its job had left the queue: it was acknowledged before it was done.',
+      fix: 'Acknowledge a job only once its result is stored, so that the queue gives it out again after a crash.',
+    };
+  }
   if (others.length === 0) {
     return {
       cause: 'Only the row in flight was lost: it was marked done too early, or its claim never ends.',

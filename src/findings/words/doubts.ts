@@ -2,6 +2,7 @@ import { CREATE_PATH } from '../../contract/call.ts';
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
+import { titleOf } from '../../journal/timeline.ts';
 import type { Doubt, Gap } from '../../judge/doubts.ts';
 import type { ClientRun, History } from '../../judge/history.ts';
 import { MIN_CROWD } from '../../judge/questions/protocol/pauses.ts';
@@ -39,18 +40,20 @@ function sentenceFor(doubt: Doubt, history: History): string | string[] {
     case 'dropped':
       return `The journal dropped ${counted(history.dropped, 'attempt')}. Raise the journalLimit setting.`;
     case 'service-died': {
-      const { exitCode } =
+      const { exitCode, service } =
         history.events.findLast(({ kind, process }) => kind === 'exit' && process === 'service') ?? {};
       const hint = exitCode === 0 ? 'It must stay in the foreground until it is stopped.' : 'Its output may say why.';
-      return `The service exited ${exitCode} by itself${doubt.run.neverReady ? ', before it was ready' : ''}. ${hint}`;
+      return `The ${titleOf({ service })} exited ${exitCode} by itself${doubt.run.neverReady ? ', before it was ready' : ''}. ${hint}`;
     }
     case 'never-ready': {
-      const printed = doubt.run.neverReady?.slice(-3).map((line) => `  ${line}`) ?? [];
-      const said = `The service was not ready after ${formatDuration(doubt.run.durationMs)}: --ready never exited 0. See that it asks the service on NORYO_SIM_SERVICE_PORT, or raise --time-limit.`;
+      const printed = doubt.run.neverReady?.printed.map((line) => `  ${line}`) ?? [];
+      const said = `The ${titleOf({ service: doubt.run.neverReady?.service })} was not ready after ${formatDuration(doubt.run.durationMs)}: --ready never exited 0. See that it asks the service on NORYO_SIM_SERVICE_PORT, or raise --time-limit.`;
       return [said, ...(printed.length > 0 ? ['It last printed:', ...printed] : [])].join('\n');
     }
     case 'out-of-time':
       return whyTimeRanOut(doubt.run);
+    case 'late':
+      return whyLate(doubt.run, history);
     case 'new-refusal': {
       const what = doubt.run.isService ? 'The service got' : `The command exited ${doubt.run.exitCode} after`;
       return `${what} ${describeRefusal(doubt.attempt)}. See that it sends the same data each time.`;
@@ -124,6 +127,16 @@ function whyTimeRanOut(run: ClientRun): string {
   return run.isService
     ? `The service or its command was still at work after ${limit}. Raise --time-limit, or give it less to do.`
     : `The command was still running after ${limit}. Raise --time-limit, or shorten the client's timeout and pauses for this check. If it never exits, run it with --service.`;
+}
+
+function whyLate({ pending, durationMs }: ClientRun, { events }: History): string {
+  const remedy = events.some(({ kind }) => kind === 'recover')
+    ? '--recover ran, but did not get the work done. See that it ends every lease and delay, or raise --time-limit.'
+    : 'Give --recover, to expire leases as time would, or raise --time-limit.';
+  const sinceMs = events.findLast(({ kind }) => kind === 'kill')?.atMs ?? Number.POSITIVE_INFINITY;
+  const failures = events.filter(({ atMs, exitCode }) => atMs > sinceMs && exitCode).length;
+  const crashes = failures > 1 ? ` The client had exited with an error ${failures} times since the kill.` : '';
+  return `The work is late: --pending still counted ${counted(pending ?? 0, 'job')} after ${formatDuration(durationMs)}, so it may yet be done.${crashes} ${remedy}`;
 }
 
 function describeRefusal(attempt: Attempt): string {

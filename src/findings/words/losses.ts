@@ -86,17 +86,21 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
     fix: KEEP_IT_QUEUED,
     tell({ rows = [] }, { record, namesOf, loss }) {
       const { attempts, runs, afterLifting } = record.history;
-      const { stoppedBy, durationMs = 0 } = runs.at(-1) ?? {};
+      const { stoppedBy, durationMs = 0, pending, isService } = afterLifting?.run ?? runs.at(-1) ?? {};
       const { sinceMs, failedStarts } = aftermathOf(record);
       const isOutOfTime = stoppedBy === 'time-limit' && !afterLifting;
+      const when = isOutOfTime
+        ? `At the time limit, ${formatDuration(durationMs)} into the trial,`
+        : 'It had another go, and';
       const message = [
         afterLifting ? 'The failure was lifted.' : '',
-        isOutOfTime ? `At the time limit, ${formatDuration(durationMs)} into the trial,` : 'It had another go, and',
+        pending === 0 ? 'No job was pending any more, yet' : when,
         rows.length > 0
           ? `${counted(rows.length, 'row')} still had no result: ${someRows(namesOf(rows))}.`
           : 'it was still failing.',
         attempts.every(({ arrivedMs }) => arrivedMs <= sinceMs) ? 'No attempt came after the trouble was over.' : '',
         failedStarts > 1 ? `It had exited with an error ${failedStarts} times since.` : '',
+        isService && pending === null ? 'The work may only be late.' : '',
       ];
       return { message: message.filter(Boolean).join(' '), ...loss() };
     },

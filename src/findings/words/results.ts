@@ -21,7 +21,9 @@ const SPLIT = {
 const NEVER_GIVEN =
   'Store only a whole 200 that is JSON and has an id. After an error, leave the row empty and the job queued.';
 
-export const RESULTS: Wordings<'result-wrong' | 'result-stale' | 'result-duplicated' | 'results-incomplete'> = {
+export const RESULTS: Wordings<
+  'result-wrong' | 'result-stale' | 'result-duplicated' | 'assertion-failed' | 'results-incomplete'
+> = {
   'result-wrong': {
     summary: 'A stored row holds what Noryo never gave for it.',
     rule: 'A20',
@@ -69,6 +71,17 @@ export const RESULTS: Wordings<'result-wrong' | 'result-stale' | 'result-duplica
     tell: ({ rows, count, usualCount }, { namesOf, record }) => ({
       ...storedTwice(record),
       message: `There are ${count} rows for ${someRows(namesOf(rows))}, against ${usualCount} when nothing fails.`,
+    }),
+  },
+  'assertion-failed': {
+    summary: 'An --assert line of your own exits with an error.',
+    rule: 'A20',
+    fix: 'The timeline shows what this trial did. See that each effect of a job is safe to repeat, and is made again if a crash cut it short.',
+    tell: ({ assertion: { line, exitCode, printed } }, { record }) => ({
+      message: `The assertion ${quoted(line)} exited ${exitCode}${printed.length > 0 ? `, and printed: ${printed.map((text) => text.trim()).join(' / ')}` : '.'}`,
+      ...(!record.history.baseline && {
+        fix: 'Nothing had failed, so either the line is wrong or the client never keeps this invariant. Try the line by itself.',
+      }),
     }),
   },
   'results-incomplete': {

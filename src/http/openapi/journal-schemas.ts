@@ -72,6 +72,7 @@ export const attempt = shapeOf<Attempt>()({
   clientSaw: clientSaw.nullable().describe('Null until it has been answered or its connection has closed.'),
   noryoDid: noryoDid.nullable().describe('Null until it has been processed.'),
   replica: z.int().optional().describe('Only check sets it.'),
+  service: z.string().optional().describe('Only check sets it.'),
   units: z.int().describe('What it added to the bill.'),
 });
 

@@ -64,6 +64,7 @@ const timelineEvent = shapeOf<TimelineEvent>()({
   atMs: z.number(),
   kind: z.enum(EVENT_KINDS),
   process: z.enum(['command', 'service']).optional(),
+  service: optionalText,
   replica: z.int().optional(),
   exitCode: z.int().optional(),
   signal: z.enum(['SIGKILL', 'SIGTERM']).optional(),

@@ -65,6 +65,13 @@ export function chanceToRetry({ rows, lacks, mayHaveStopped, history }: RowRecor
     (!hasQueue && endedMs(attempts.at(-1) as Attempt) < lastStartMs);
 }
 
+/** Nothing kept the client from finishing every row, so its own invariants should hold. */
+export function shouldBeComplete(record: RowRecord): boolean {
+  const { history, rows, works } = record;
+  const isExcused = rows.some(({ block }) => block !== null) || (isLeftToChance(record) && works.some(isUndone));
+  return !isExcused && !history.isUntrusted && hasRun(history) && history.runs.every(hadItsTime);
+}
+
 /** Counted faults end if the client holds on. Those left to chance can outlast any client, by bad luck. */
 function isLeftToChance({ history: { rules } }: RowRecord): boolean {
   return rules.some(({ times, probability, fired }) => times === 'always' && probability !== undefined && fired > 0);
@@ -98,7 +105,7 @@ function unrecovered(record: RowRecord): Break[] {
   const isOutOfTime = run.stoppedBy === 'time-limit' && hadItsTime(run) && !record.mayHaveStopped;
   const sentNothing =
     run.isSupervised && attempts.length > 0 && attempts.every(({ arrivedMs }) => arrivedMs <= sinceMs);
-  const isLost = rows.length > 0 && (isOutOfTime || afterLifting !== null || sentNothing);
+  const isLost = rows.length > 0 && (isOutOfTime || run.pending === 0 || afterLifting !== null || sentNothing);
   if (!isLost && !(isOutOfTime && failedStarts > 1)) return [];
   const wasted = rows.flatMap(({ works }) => works.filter(isUndone).flatMap((work) => work.attempts));
   const shown = wasted.length > 0 ? wasted : troubledAttempts(record);

@@ -1,13 +1,13 @@
 import type { Break } from '../break.ts';
 import { claimsSuccess } from '../history.ts';
-import { type RowRecord, rowsLeft } from '../rows/record.ts';
+import { type RowRecord, rowsLeft, troubledAttempts } from '../rows/record.ts';
 import type { Row } from '../rows/row.ts';
 import { foundNothing, type Stored } from '../rows/stored.ts';
 import { versionsOf } from '../rows/versions.ts';
 
-/** A row holds the newest result that Noryo gave for it. */
+/** A row holds the newest result that Noryo gave for it, and the user's own invariants hold. */
 export function storedTruly(record: RowRecord): Break[] {
-  const { attempts, runs } = record.history;
+  const { attempts, runs, failedAssertions } = record.history;
   // With no attempt at all, what is stored is left from an earlier trial, and that has a doubt of its own.
   if (attempts.length === 0) return [];
   const isTimingSensitive = !claimsSuccess(runs.at(-1));
@@ -18,7 +18,10 @@ export function storedTruly(record: RowRecord): Break[] {
     const wasted = versionsOf(attempts).flatMap(({ revision, attempt }) => (revision > stale.held ? attempt : []));
     return [{ mistake: 'result-stale', attempts, rows, wasted, stale, isTimingSensitive }];
   });
-  return [...breaks, ...incomplete(record)];
+  const asserted = failedAssertions.map(
+    (assertion): Break => ({ mistake: 'assertion-failed', attempts: troubledAttempts(record), rows: [], assertion }),
+  );
+  return [...breaks, ...asserted, ...incomplete(record)];
 }
 
 /** Whether `--results` has a column that can be held against what Noryo gave. */

@@ -19,11 +19,14 @@ export interface Callers {
 
 export function callersIn({ events, baseline }: History): Callers {
   const startsMs = events.flatMap(({ kind, atMs, isAlone }) => (kind === 'start' || isAlone ? atMs : []));
+  // `--recover` may give out a job that is still held, so from then on there may be any number of copies of it.
+  const recoveredMs = events.find(({ kind }) => kind === 'recover')?.atMs ?? Number.POSITIVE_INFINITY;
   const hasReplicas = events.some(({ replica = 1 }) => replica > 1);
   const twinsOf = twinsIn(baseline ?? []);
   return {
     remembers: (earlier, later) =>
       !hasReplicas &&
+      later.arrivedMs < recoveredMs &&
       isSameDay(earlier, later) &&
       !startsMs.some((startMs) => earlier.arrivedMs < startMs && startMs < later.arrivedMs),
     countOf(operation) {

@@ -1,7 +1,7 @@
 import type { Attempt } from '../../journal/attempt.ts';
-import { claimsSuccess, type History, hasRun, isWhole } from '../history.ts';
+import { type ClientRun, claimsSuccess, type History, hasRun, isWhole } from '../history.ts';
 import { groupBy, keyOf, type Operation, operationsOf } from '../operations.ts';
-import { hadItsTime, ranOneLoop } from '../run-endings.ts';
+import { hadItsTime, isLate, ranOneLoop } from '../run-endings.ts';
 import { gotResult, isUnconfirmed } from '../what-client-knew.ts';
 import { type Callers, callersIn } from './callers.ts';
 import { foldRows } from './fold-rows.ts';
@@ -60,7 +60,7 @@ export function recordOf(history: History): RowRecord {
     works: rows.flatMap(({ works }) => works),
     stored,
     callers: callersIn(history),
-    lacks: later ? stillLacking(lacks, rows, later, afterLifting?.exitCode === 0) : lacks,
+    lacks: afterLifting && later ? stillLacking(lacks, rows, later, afterLifting.run) : lacks,
     later,
     mayHaveStopped,
     showsRetries: whole && runs.every(ranOneLoop),
@@ -87,11 +87,11 @@ function lacksOf(rows: Row[], stored: Stored[], isFinal: boolean): Map<Row, Lack
 }
 
 /** The go that followed the lifting decides whether these rows were lost or only waiting, and nothing else. */
-function stillLacking(lacks: Map<Row, Lack>, rows: Row[], later: RowRecord, exitedZero: boolean): Map<Row, Lack> {
+function stillLacking(lacks: Map<Row, Lack>, rows: Row[], later: RowRecord, run: ClientRun): Map<Row, Lack> {
   const usualOf = ({ works: [first] }: Row): Attempt | undefined => (first.usual ?? first.operations[0])?.[0];
   const laterLacks = new Map([...later.lacks].map(([row, lack]) => [usualOf(row), lack]));
   // No lifting shortens a wait that the client has been told of.
-  const isFinal = exitedZero || !rows.some(({ block }) => block === 'postponed');
+  const isFinal = !isLate(run) && (run.exitCode === 0 || !rows.some(({ block }) => block === 'postponed'));
   return new Map(
     [...lacks.keys()].flatMap((row) => {
       const lack = laterLacks.get(usualOf(row));

@@ -1,12 +1,17 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, describeUnits } from '../../journal/describe.ts';
+import { mostTelling, type PrintedLine } from '../../journal/printed.ts';
 import { shortIdentifier, type TimelineEvent } from '../../journal/timeline.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
+import type { TrialRecord } from '../run-record.ts';
 import { type Content, type Html, html } from './html.ts';
 import { type ClientProcess, possibleSenders, processesOf } from './processes.ts';
 
 const MAX_EVENTS = 12;
+const MAX_PRINTED = 10;
+/** What is printed this soon after the last thing drawn is likely to be about it. */
+const AFTERMATH_MS = 1000;
 const MAX_DESCRIPTOR_LENGTH = 40;
 const MAX_IDENTIFIER_LENGTH = 16;
 
@@ -23,19 +28,20 @@ interface Step {
 }
 
 /** A sequence diagram, with time running down: a lane for each client process, and one for Noryo. */
-export function diagram(calls: Attempt[], events: readonly TimelineEvent[], wastedIds: readonly string[]): Html {
+export function diagram(calls: Attempt[], { events, printed }: TrialRecord, wastedIds: readonly string[]): Html {
   const processes = processesOf(events);
   const callSteps = calls.flatMap((call, index) =>
-    stepsOf(
-      call,
-      index + 1,
-      possibleSenders(processes, call.arrivedMs, call.replica),
-      wastedIds.includes(call.requestId),
-    ),
+    stepsOf(call, index + 1, possibleSenders(processes, call), wastedIds.includes(call.requestId)),
   );
   const startMs = calls[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
-  const steps = [...callSteps, ...eventSteps(events, processes, startMs)].sort((one, other) => one.atMs - other.atMs);
-  if (steps.length === 0) return html`<p class="quiet">No call arrived.</p>`;
+  const drawn = [...callSteps, ...eventSteps(events, processes, startMs)];
+  if (drawn.length === 0) return html`<p class="quiet">No call arrived.</p>`;
+  const endMs = Math.max(...drawn.map(({ atMs }) => atMs)) + AFTERMATH_MS;
+  const said = mostTelling(
+    printed.filter(({ atMs }) => startMs <= atMs && atMs <= endMs),
+    MAX_PRINTED,
+  );
+  const steps = [...drawn, ...said.map(printedStep)].sort((one, other) => one.atMs - other.atMs);
   const lanes = processes.filter((process) => steps.some(({ owners }) => owners.includes(process)));
 
   const row = ({ atMs, look, owners, label, atNoryo }: Step): Html => {
@@ -59,8 +65,12 @@ export function diagram(calls: Attempt[], events: readonly TimelineEvent[], wast
       <div class="at-noryo"><b>Noryo</b></div>
     </div>
     <ol>${steps.map(row)}</ol>
-    ${isUnsure && html`<figcaption>The system did not tell which replica made each call, so a line that touches both lanes may belong to either.</figcaption>`}
+    ${isUnsure && html`<figcaption>The system did not tell which process made each call, so a line that touches two lanes may belong to either.</figcaption>`}
   </figure>`;
+}
+
+function printedStep({ atMs, name, text }: PrintedLine): Step {
+  return { atMs, look: 'printed', owners: [], label: html`<b>${name}</b> <samp>${text}</samp>` };
 }
 
 function isPaused({ events }: ClientProcess, atMs: number): boolean {
@@ -72,7 +82,7 @@ function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWaste
   const identifier = (name: string, value: string | null): Html =>
     value === null ? html`no ${name}` : html`${name} <code>${shortIdentifier(value, MAX_IDENTIFIER_LENGTH)}</code>`;
   const request = html`<button type="button" data-attempt="${requestId}">Call ${number}</button> ${route} ${descriptor !== null && html`<b>${shortIdentifier(descriptor, MAX_DESCRIPTOR_LENGTH)}</b>`}
-    <small> ${owners.length > 1 && 'from either replica · '}${identifier('key', key)}${route === 'create' && html` · ${identifier('transaction id', transactionId)}`}</small>`;
+    <small> ${owners.length > 1 && `from either ${owners[0]?.replica === owners[1]?.replica ? 'service' : 'replica'} · `}${identifier('key', key)}${route === 'create' && html` · ${identifier('transaction id', transactionId)}`}</small>`;
   const bill = html`<b class="bill${isWasted && ' wasted'}">Billed ${describeUnits(units)}${isWasted && ', wasted'}</b>`;
   const did = html`<span>Call ${number}: ${describeNoryoDid(call)}${units === 0 && ', free'}</span>${units > 0 && bill}
     ${faults.length > 0 && html`<small>injected: ${faults.join(', ')}</small>`}`;

@@ -21,11 +21,12 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
   const isShared =
     groups.reduce((sum, { units }) => sum + units, 0) > wastedUnitsOf(groups.flatMap(({ findings }) => findings));
   const most = Math.ceil(MAX_DRAWN / groups.length);
-  const body = (finding: Finding): Html =>
+  const body = (finding: Finding, isFirst = false): Html =>
     findingBody(
       finding,
       trialOf(finding),
       finding.requestIds.flatMap((id) => attempts.get(id) ?? []),
+      isFirst,
     );
 
   const cards = groups.map(({ harm, severity, units, rows, instances: findings }, index) => {
@@ -44,7 +45,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
         <span class="quiet">${counted(findings.length, 'finding')}</span>
         ${units > 0 && html`<span class="cost">${describeUnits(units)} wasted</span>`}
       </summary>
-      ${body(first)}
+      ${body(first, true)}
       <footer>
         ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}</p>`}
         ${others.length > 0 && html`<h4>${others.length} more like it</h4>`}${folded}
@@ -55,7 +56,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
   return html`<section id="findings"><h2>Findings, costliest first</h2>${isShared && html`<p class="quiet">One wasted unit can show under several mistakes. The total counts it once.</p>`}${cards}</section>`;
 }
 
-function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[]): Html {
+function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[], isFirst: boolean): Html {
   const { message, cause, fix, rule, requestIds, wastedRequestIds } = finding;
   const calls = callsToDraw(finding, attempts);
   const story = doubleBillStory(finding, calls, trial.events);
@@ -69,9 +70,9 @@ function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[]):
       <p class="quiet">Rule ${rule.id}, ${rule.basis === 'documented' ? 'documented by Noryo' : 'assumed by the simulator'}: ${rule.text}</p>
     </div>
     <div>
-      ${diagram(calls, trial.events, wastedRequestIds)}
+      ${diagram(calls, trial, wastedRequestIds)}
       ${calls.length < requestIds.length && html`<p class="quiet">Drawn: ${calls.length} of this finding's ${requestIds.length} calls.</p>`}
     </div>
-    <div class="wide">${commandBlock(trial.rerun)}${outputBlock(trial.output)}</div>
+    <div class="wide">${commandBlock(trial.rerun)}${isFirst && outputBlock(trial)}</div>
   </div>`;
 }

@@ -1,4 +1,9 @@
+import { mostTelling } from '../../journal/printed.ts';
+import { timeOf } from '../../journal/timeline.ts';
+import type { TrialRecord } from '../run-record.ts';
 import { type Content, type Html, html } from './html.ts';
+
+const MAX_PRINTED = 200;
 
 export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗', warning: '!', skipped: '–', unjudged: '–' };
 
@@ -14,9 +19,17 @@ export function commandBlock(command: string | null): Content {
   );
 }
 
-export function outputBlock(lines: string[]): Content {
+/** What the processes printed, each line with its time from the first call. */
+export function outputBlock({ printed, attempts, events }: TrialRecord): Content {
+  const startMs = attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+  const shown = mostTelling(printed, MAX_PRINTED);
+  const width = Math.max(0, ...shown.map(({ name }) => name.length));
+  const lines = shown.map(
+    ({ atMs, name, text }) => `${timeOf({ atMs: atMs - startMs }).padStart(7)}  ${name.padEnd(width)} │ ${text}`,
+  );
+  const part = shown.length < printed.length && ` (${shown.length} of ${printed.length} lines)`;
   return (
     lines.length > 0 &&
-    html`<details class="output"><summary>What the client printed last</summary><pre>${lines.join('\n')}</pre></details>`
+    html`<details class="output"><summary>What each process printed${part}</summary><pre>${lines.join('\n')}</pre></details>`
   );
 }

@@ -1,14 +1,16 @@
+import type { Attempt } from '../../journal/attempt.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
 import { groupBy } from '../../judge/operations.ts';
 
 /** A request may arrive a little after its sender has died. */
 const IN_FLIGHT_MS = 50;
 
-/** One life of the process that calls Noryo. */
+/** One life of a process that may call Noryo. */
 export interface ClientProcess {
-  /** Such as `Process 2` or `Replica 1`. */
+  /** Such as `Process 2`, `Replica 1` or `worker`. */
   name: string;
   replica: number;
+  service?: string;
   startMs: number;
   endMs: number;
   /** Its start, and its kill and exit if it had them. */
@@ -20,29 +22,39 @@ export function processesOf(events: readonly TimelineEvent[]): ClientProcess[] {
   const caller = events.some(({ process }) => process === 'service') ? 'service' : 'command';
   const processes: ClientProcess[] = [];
   for (const event of events.filter(({ process }) => process === caller)) {
-    const { kind, atMs, replica = 1 } = event;
-    const latest = processes.findLast((process) => process.replica === replica);
+    const { kind, atMs, replica = 1, service } = event;
+    const latest = processes.findLast((process) => process.replica === replica && process.service === service);
     // After SIGTERM a process lives on, until it exits or its successor starts.
     const isEnd = kind === 'start' || kind === 'exit' || (event.signal === 'SIGKILL' && !event.isAlone);
     if (latest && isEnd) latest.endMs = Math.min(latest.endMs, atMs);
-    if (kind === 'start') processes.push({ name: '', replica, startMs: atMs, endMs: Infinity, events: [event] });
+    if (kind === 'start')
+      processes.push({ name: '', replica, service, startMs: atMs, endMs: Infinity, events: [event] });
     else latest?.events.push(event);
   }
   if (processes.length === 0) return [{ name: 'Client', replica: 1, startMs: -Infinity, endMs: Infinity, events: [] }];
-  const replicas = groupBy(processes, ({ replica }) => String(replica));
-  for (const lives of replicas.values()) {
+  const hasReplicas = processes.some(({ replica }) => replica > 1);
+  for (const lives of groupBy(processes, slotOf).values()) {
     for (const [index, process] of lives.entries()) {
-      if (replicas.size === 1) process.name = lives.length === 1 ? 'Client' : `Process ${index + 1}`;
-      else process.name = `Replica ${process.replica}${lives.length === 1 ? '' : `.${index + 1}`}`;
+      const numbers = [...(hasReplicas ? [process.replica] : []), ...(lives.length > 1 ? [index + 1] : [])].join('.');
+      const kind = process.service ?? (hasReplicas ? 'Replica' : numbers ? 'Process' : 'Client');
+      process.name = `${kind} ${numbers}`.trimEnd();
     }
   }
   return processes;
 }
 
-/** Who may have sent a request. While two replicas run it may be either, unless the system has told which. */
-export function possibleSenders(processes: ClientProcess[], arrivedMs: number, replica?: number): ClientProcess[] {
-  const started = processes.filter((one) => one.startMs <= arrivedMs && one.replica === (replica ?? one.replica));
-  const latest = [...new Map(started.map((process) => [process.replica, process])).values()];
+/** Who may have sent a request. While several processes run it may be any, unless the system has told which. */
+export function possibleSenders(processes: ClientProcess[], { arrivedMs, replica, service }: Attempt): ClientProcess[] {
+  const started = processes.filter(
+    (one) =>
+      one.startMs <= arrivedMs && one.replica === (replica ?? one.replica) && one.service === (service ?? one.service),
+  );
+  const latest = [...new Map(started.map((process) => [slotOf(process), process])).values()];
   const running = latest.filter(({ endMs }) => arrivedMs < endMs + IN_FLIGHT_MS);
   return [running, latest].find(({ length }) => length > 0) ?? processes.slice(0, 1);
+}
+
+/** The same for every life of one process. */
+function slotOf({ replica, service }: ClientProcess): string {
+  return `${service} ${replica}`;
 }

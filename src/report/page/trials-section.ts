@@ -25,7 +25,7 @@ export function trialsSection({ trials, skipped, untried }: RunRecord): Html {
 }
 
 function trialRow(trial: TrialRecord): Html {
-  const { name, attempts, events, units, durationMs, findings } = trial;
+  const { name, attempts, units, durationMs, findings } = trial;
   const wasted = wastedUnitsOf(findings);
   const mistakes = groupFindings(findings).map(({ harm }) => harm);
   const firstHit = attempts.findIndex(({ faults }) => faults.length > 0);
@@ -38,9 +38,9 @@ function trialRow(trial: TrialRecord): Html {
       <span class="quiet">${counted(attempts.length, 'call')} · ${describeUnits(units)} · ${formatDuration(durationMs ?? 0)}</span>
     </summary>
     <div class="inside">
-      ${diagram(calls, events, wastedIds)}
+      ${diagram(calls, trial, wastedIds)}
       <p>${calls.length < attempts.length && `Drawn: ${calls.length} of ${attempts.length} calls. `}<button type="button" data-filter="${name}">List this trial's calls</button></p>
-      ${commandBlock(trial.rerun)}${outputBlock(trial.output)}
+      ${commandBlock(trial.rerun)}${outputBlock(trial)}
     </div>
   </details>`;
 }

@@ -16,7 +16,6 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 
 const DESCRIPTORS = ['LIDL 0421', 'UBER *TRIP', 'PAYPAL *SPOTIFY', 'CB MONOPRIX'];
-const LEASE_MS = 700;
 
 export async function main(is, io) {
   const { env, log, post, sleep } = io;
@@ -42,6 +41,16 @@ export async function main(is, io) {
   if (is.results) {
     const rows = readdirSync(env.NORYO_SIM_STATE_DIR).filter((name) => name.startsWith('row-'));
     log(JSON.stringify(rows.map(read)), 'stdout');
+    return 0;
+  }
+  const queued = () => jobs.filter(({ id }) => !read(`done-${id}`) && !read(`dead-${id}`));
+  if (is.pending) {
+    log(String(queued().length), 'stdout');
+    return 0;
+  }
+  if (is.recover) {
+    const held = readdirSync(env.NORYO_SIM_STATE_DIR).filter((name) => /^(lease-|dead-tx)/.test(name));
+    for (const name of held) rmSync(path(name), { force: true });
     return 0;
   }
   if (is.ask || is.ready) {
@@ -124,7 +133,7 @@ export async function main(is, io) {
   /** A lease that its holder renews, and that runs out when it dies. Returns the function that gives it up, or null. */
   function claim(name) {
     const age = Date.now() - (statSync(path(name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-    if (age > LEASE_MS && !is['lock-file']) rmSync(path(name), { force: true });
+    if (age > Number(is['lease-ms'] ?? 700) && !is['lock-file']) rmSync(path(name), { force: true });
     if (!write(name, true, linkSync)) return null;
     const timer = setInterval(() => existsSync(path(name)) && utimesSync(path(name), new Date(), new Date()), 50);
     io.onDeath(() => clearInterval(timer));
@@ -136,7 +145,6 @@ export async function main(is, io) {
 
   /** One pass over the queue. Resolves with whether it is empty. */
   async function drain() {
-    const queued = () => jobs.filter(({ id }) => !read(`done-${id}`));
     if (is['by-arrival']) {
       const [due, answers] = [queued(), []];
       await Promise.all(
@@ -161,6 +169,7 @@ export async function main(is, io) {
       if (!release) continue;
       const isDone = read(`done-${job.id}`) || (await work(job));
       if (isDone && !is['acks-last']) write(`done-${job.id}`, true);
+      if (!isDone && is.buries) write(`dead-${job.id}`, true);
       release();
       if (!isDone) return false;
     }

@@ -111,9 +111,20 @@ test('a kill during a failure does not end it', () => {
   ]);
 });
 
+test('a client that never read the answer which told it to wait gets its whole time', () => {
+  const run = virtualRun('cmd', { watchMs: 5000 });
+  expect([run.fail(), run.wait()]).toEqual(['', 'read @60000']);
+});
+
 test('a client that may wait for long is watched only briefly, from its first fault', () => {
   const run = virtualRun('cmd', { watchMs: 5000 });
-  expect([run.wait(1000), run.fail(), run.wait(1000), run.fail(), run.wait()]).toEqual(['', '', '', '', 'read @6000']);
+  expect([run.wait(1000), run.fail({ isBlocked: true }), run.wait(1000), run.fail(), run.wait()]).toEqual([
+    '',
+    '',
+    '',
+    '',
+    'read @6000',
+  ]);
 });
 
 test.each([

@@ -7,7 +7,8 @@ const PROGRESS = {
   isBlocked: false,
   workLeft: 9,
   isCalling: false,
-  retryAfterLeftMs: 0,
+  isWaiting: false,
+  retryAfterLeftMs: -Infinity,
   mayHaveRetriesLeft: false,
   longestBackoffMs: 0,
 };

@@ -5,6 +5,8 @@ import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { reservePort } from '../../../src/check/free-port.ts';
 
+/** Debian's, which is the one that has Debian's drivers. */
+export const PYTHON = '/usr/bin/python3';
 const POSTGRES = '/usr/lib/postgresql';
 export const postgresBin = existsSync(POSTGRES) ? join(POSTGRES, readdirSync(POSTGRES).at(-1), 'bin') : null;
 export const works = async (...words) => !(await execa(words[0], words.slice(1), { reject: false })).failed;

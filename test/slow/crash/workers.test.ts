@@ -8,13 +8,11 @@ import { findStrace } from '../../../src/client/trace/strace.ts';
 import { shellLine } from '../../../src/input/shell-line.ts';
 import { folderFor } from '../../support/cli.ts';
 import { judged, only, workerWith } from '../check/support.ts';
-import { postgresBin, startPostgres, startRedis, works } from './servers.ts';
+import { PYTHON, postgresBin, startPostgres, startRedis, works } from './servers.ts';
 
 vi.setConfig({ maxConcurrency: 2, testTimeout: 400_000, hookTimeout: 120_000 });
 const repeats = Number(process.env.WORKER_ROUNDS ?? 1) - 1;
 const SECRET = 'hunter2-secret';
-/** Debian's, which is the one that has Debian's drivers. */
-const PYTHON = '/usr/bin/python3';
 const programs = (name) => join(import.meta.dirname, 'programs', name);
 const python = (kind) => (words) => [PYTHON, programs('worker.py'), kind, ...words];
 const node =

@@ -1,0 +1,93 @@
+// When to run `--pending` and `--recover`, and what follows from them.
+import { COUNT_EVERY_MS, growingPauseMs, STAYS_EMPTY_MS } from './durations.ts';
+import { hasCalledSinceStart, hasService, isIdle, isPaused, type RunState, type Turn } from './state.ts';
+import { isCommandBusy } from './supervise.ts';
+
+/** A count is taken in a lull: soon if the work seems to be done or `--recover` has not helped, and otherwise seldom. */
+export function countIfDue({ state, script, progress, nowMs, orders }: Turn): void {
+  const { pending, last } = state;
+  if (!script.hasPending || !hasService(state) || pending.isAsking || state.recovery.status !== 'none') return;
+  if (isCommandBusy(state) || state.processes.some(isPaused)) return;
+  // A service that has yet to call may have yet to make its queue.
+  if (last.arrivalMs === null && nowMs < last.startMs + script.startUpMs) return;
+  const asks = pending.askedMs > changedMs(state) ? pending.asks : 0;
+  const quietMs = nowMs - Math.max(pending.askedMs, changedMs(state));
+  const isExpected = (): boolean =>
+    pending.count === 0 || state.recovery.endedMs > last.activityMs || !progress.isUndone;
+  const isDue = quietMs >= COUNT_EVERY_MS || (quietMs >= growingPauseMs(asks + 1) && isExpected());
+  if (!isDue || progress.isWaiting) return;
+  Object.assign(pending, { isAsking: true, askedMs: nowMs, asks: asks + 1 });
+  orders.push({ type: 'count' });
+}
+
+export function noteCount({ state }: Turn, count: number): void {
+  const { askedMs, zeros } = state.pending;
+  const fromMs = zeros && zeros.fromMs > changedMs(state) ? zeros.fromMs : askedMs;
+  Object.assign(state.pending, { isAsking: false, count, zeros: count === 0 ? { fromMs, toMs: askedMs } : null });
+}
+
+/** `--pending` has said 0 for this long, and nothing has happened since. */
+export function isEmpty({ state, script, progress }: Turn, forMs = 0): boolean {
+  const { zeros } = state.pending;
+  if (!zeros || zeros.fromMs <= changedMs(state) || zeros.toMs - zeros.fromMs < forMs) return false;
+  // A service may fill its own queue as it starts.
+  const hasStarted = hasCalledSinceStart(state) || zeros.toMs >= state.last.startMs + script.startUpMs + STAYS_EMPTY_MS;
+  return hasStarted && state.recovery.status === 'none' && !progress.isWaiting && !progress.isCalling;
+}
+
+/** What is not done by now never will be. */
+export function staysEmpty(turn: Turn): boolean {
+  return isEmpty(turn, STAYS_EMPTY_MS) && !mayHaveDeadLetters(turn);
+}
+
+/** Anything that happens may fill the queue again. */
+function changedMs({ last, recovery }: RunState): number {
+  return Math.max(last.activityMs, recovery.endedMs);
+}
+
+export function recoverIfDue(turn: Turn): void {
+  const { recovery } = turn.state;
+  if (recovery.status !== 'none' || !(recovery.isDue || isStuck(turn))) return;
+  Object.assign(recovery, { status: recovery.isDue ? 'running' : 'nudging', isDue: false, startedMs: turn.nowMs });
+  turn.orders.push({ type: 'recover' });
+}
+
+export function noteRecovery({ state, nowMs }: Turn): void {
+  if (state.recovery.status === 'running') {
+    // The client's own time begins only now.
+    state.last.activityMs = nowMs;
+    for (const process of state.processes.filter(isPaused)) process.pausedSinceMs = nowMs;
+    state.deadlineMs += nowMs - state.recovery.startedMs;
+  }
+  Object.assign(state.recovery, { status: 'none', endedMs: nowMs });
+}
+
+/** Work is undone, and nothing moves. */
+function isStuck(turn: Turn): boolean {
+  const { state, script, progress, nowMs } = turn;
+  if (!script.hasRecover) return false;
+  if (isEmpty(turn)) return mayHaveDeadLetters(turn);
+  // However short `--idle` is, there is time for a count between two runs.
+  const isRested = nowMs - state.recovery.endedMs >= Math.max(script.idleMs, COUNT_EVERY_MS);
+  const isStill = isRested && isIdle(turn) && !progress.isWaiting;
+  const isQueued = Boolean(state.pending.count) && state.pending.askedMs > state.last.activityMs;
+  // A job that comes back by itself as its `Retry-After` ends is not stuck.
+  return isStill && (isQueued || isLacking(turn)) && mayRecover(turn) && progress.retryAfterLeftMs <= -script.idleMs;
+}
+
+/** Work is undone, and `--recover` has not been tried on it. */
+function mayHaveDeadLetters(turn: Turn): boolean {
+  const { state } = turn;
+  return state.recovery.endedMs < state.last.activityMs && mayRecover(turn) && isLacking(turn);
+}
+
+function isLacking({ state: { phase, last }, progress }: Turn): boolean {
+  return (phase === 'draining' && last.readMs >= last.activityMs) || progress.isUndone;
+}
+
+/** A client that is only slow to start is not stuck, and no operator redrives a job into a failure that goes on. */
+function mayRecover({ state, script, progress }: Turn): boolean {
+  const hasBegun = state.last.arrivalMs !== null || state.troubleSinceMs !== null || state.kills > 0;
+  if (!script.hasRecover || !hasBegun || state.phase === 'faulted' || progress.retryAfterLeftMs > 0) return false;
+  return state.isLifted || script.failure !== undefined || !progress.isBlocked;
+}

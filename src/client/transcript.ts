@@ -1,0 +1,77 @@
+import { StringDecoder } from 'node:string_decoder';
+import { stripVTControlCharacters } from 'node:util';
+import { printable } from '../input/printable.ts';
+import type { PrintedLine } from '../journal/printed.ts';
+import { groupBy } from '../judge/operations.ts';
+import { elapsedMs } from '../time/real-time.ts';
+import type { Launch } from './program.ts';
+
+/** For each name, so that a process that floods its log does not push out the others' lines. */
+const MAX_BYTES = 256 * 1024;
+const MAX_LINES = 1000;
+/** What a chunk counts for at least, which bounds their number. */
+const CHUNK_BYTES = 64;
+/** Of a longer line, both ends are kept. */
+const HALF_LINE = 1000;
+
+interface Chunk {
+  atMs: number;
+  /** Lines run on from chunk to chunk only within one stream of one launch. */
+  stream: string;
+  bytes: Buffer;
+}
+
+/** The end of what some processes printed, however much that was. */
+export class Transcript {
+  readonly #kept = new Map<string, { chunks: Chunk[]; size: number }>();
+  #launches = 0;
+
+  /** For one launch. */
+  listener(name: string): Launch['onOutput'] {
+    const kept = this.#kept.get(name) ?? { chunks: [], size: 0 };
+    this.#kept.set(name, kept);
+    const launch = ++this.#launches;
+    return (whole, stream) => {
+      const bytes = whole.subarray(CHUNK_BYTES - MAX_BYTES);
+      kept.chunks.push({ atMs: elapsedMs(), stream: `${launch} ${stream}`, bytes });
+      kept.size += CHUNK_BYTES + bytes.length;
+      while (kept.size > MAX_BYTES) kept.size -= CHUNK_BYTES + (kept.chunks.shift() as Chunk).bytes.length;
+    };
+  }
+
+  lines(): PrintedLine[] {
+    const byTime = (one: { atMs: number }, other: { atMs: number }): number => one.atMs - other.atMs;
+    return [...this.#kept]
+      .flatMap(([name, { chunks }]) => {
+        const raw = [...groupBy(chunks, ({ stream }) => stream).values()].flatMap(linesIn).sort(byTime);
+        return raw.slice(-MAX_LINES).map(({ atMs, text }) => ({ atMs, name, text: tidied(text) }));
+      })
+      .filter(({ text }) => text !== '')
+      .sort(byTime);
+  }
+}
+
+/** Each with the time at which it began. */
+function linesIn(chunks: Chunk[]): Omit<PrintedLine, 'name'>[] {
+  const decoder = new StringDecoder();
+  const lines: Omit<PrintedLine, 'name'>[] = [];
+  let open: Omit<PrintedLine, 'name'> | undefined;
+  for (const { atMs, bytes } of chunks) {
+    for (const [place, text] of decoder
+      .write(bytes)
+      .split(/[\r\n]+/)
+      .entries()) {
+      if (open && place === 0) open.text += text;
+      else {
+        open = text === '' ? undefined : { atMs, text };
+        if (open) lines.push(open);
+      }
+    }
+  }
+  return lines;
+}
+
+function tidied(raw: string): string {
+  const text = stripVTControlCharacters(raw).replaceAll('\t', '  ').trimEnd();
+  return printable(text.length > 2 * HALF_LINE ? `${text.slice(0, HALF_LINE)} … ${text.slice(-HALF_LINE)}` : text);
+}

@@ -1,0 +1,49 @@
+/** A line that one of the client's processes printed, safe for a terminal and for XML. */
+export interface PrintedLine {
+  /** On the scale of an attempt's `arrivedMs`. */
+  atMs: number;
+  /** Whose it is, such as `worker`, `service 2` or `--assert`. */
+  name: string;
+  text: string;
+}
+
+const ERROR = /error|exception|fatal|panic|fail|refused|denied|cannot|not found|no such/i;
+const STACK_FRAME = /^\s+(at |File ")/;
+/** However many errors there are, the lines at the very end say how it all came out. */
+const ROOM_FOR_THE_END = 2;
+
+export function looksLikeAnError(text: string): boolean {
+  return ERROR.test(text) && !STACK_FRAME.test(text);
+}
+
+/**
+ * The lines to show where there is no room for all, in their order. Node puts an error above its stack and Python below,
+ * so errors are picked wherever they stand. Of what came before `sinceMs`, such as a banner, only errors are.
+ */
+export function mostTelling(lines: readonly PrintedLine[], most: number, sinceMs = -Infinity): PrintedLine[] {
+  const recent = lines.filter(({ atMs }) => atMs >= sinceMs);
+  const errors = distinctErrors(recent);
+  const details = recent.filter((_, place) => errors.has(recent[place - 1] as PrintedLine));
+  const isProse = ({ text }: PrintedLine): boolean => !STACK_FRAME.test(text);
+  const [first, ...later] = errors;
+  const byWorth = [
+    ...(first ? [first, ...later.reverse()] : []).slice(0, Math.max(1, most - ROOM_FOR_THE_END)),
+    ...recent.filter(isProse).slice(-ROOM_FOR_THE_END),
+    ...details.filter(isProse).reverse(),
+    ...recent.filter(isProse).reverse(),
+    ...recent.toReversed(),
+    ...distinctErrors(lines.filter(({ atMs }) => atMs < sinceMs)),
+  ];
+  const chosen = new Set([...new Set(byWorth)].slice(0, most));
+  return lines.filter((line) => chosen.has(line));
+}
+
+/** The first of each, whatever its times and counts. */
+function distinctErrors(lines: readonly PrintedLine[]): Set<PrintedLine> {
+  const firsts = new Map<string, PrintedLine>();
+  for (const line of lines.filter(({ text }) => looksLikeAnError(text))) {
+    const shape = line.text.replace(/\d+/g, '');
+    if (!firsts.has(shape)) firsts.set(shape, line);
+  }
+  return new Set(firsts.values());
+}

@@ -1,0 +1,131 @@
+// The apps in examples/stacks, against servers of the tests' own. WORKER_ROUNDS repeats each.
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, describe, test, vi } from 'vitest';
+import { processesWith } from '../../../src/client/process-table.ts';
+import { summarised } from '../../check/in-process.ts';
+import { cli, folderFor, ROOT } from '../../support/cli.ts';
+import { only } from '../check/support.ts';
+import { PYTHON, postgresBin, startPostgres, startRedis, works } from '../crash/servers.ts';
+
+vi.setConfig({ testTimeout: 900_000 });
+
+const repeats = Number(process.env.WORKER_ROUNDS ?? 1) - 1;
+const hasRedis = await works('redis-server', '--version');
+const RANDOM_KEY = {
+  python: ['celery/tasks.py', 'f"refresh-{name}-{reason}"', 'str(random.random())'],
+  node: ['noryo.mjs', /`refresh-.*?`/, 'String(Math.random())'],
+};
+
+/** Checks a copy of a recipe, with one edit or none, and sees that it leaves no process and no data. */
+async function checkRecipe(context, name, server, flags, [file, from, to] = []) {
+  const folder = folderFor(context);
+  cpSync(join(ROOT, 'examples/stacks'), folder, { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  mkdirSync(join(folder, 'bin'));
+  symlinkSync(PYTHON, join(folder, 'bin/python3'));
+  if (file) {
+    const source = readFileSync(join(folder, file), 'utf8');
+    context.expect(source).toMatch(from);
+    writeFileSync(join(folder, file), source.replace(from, to));
+  }
+  const variables = [...server.variables, `PATH=${folder}/bin:${process.env.PATH}`, `RECIPE=${folder}`];
+  const config = ['--config', join(folder, name, 'check.yaml'), ...variables.flatMap((one) => ['--env', one])];
+  const { stdout, stderr, exitCode } = await cli(['check', '--json', '--jobs', '4', ...config, ...flags]);
+  const leftovers = { stderr, processes: processesWith(`RECIPE=${folder}`), data: await server.contents() };
+  context.expect(leftovers).toEqual({ stderr: '', processes: [], data: '' });
+  return { ...summarised(JSON.parse(stdout)), exitCode };
+}
+
+async function redis() {
+  const { port, stop } = await startRedis('secret');
+  const url = `redis://default:secret@127.0.0.1:${port}`;
+  const contents = async () =>
+    (await execa('redis-cli', ['-u', url, 'info', 'keyspace'])).stdout.replace('# Keyspace', '').trim();
+  return { stop, contents, variables: [`REDIS_URL=${url}/{slot}`] };
+}
+
+async function postgres() {
+  const { port, stop } = await startPostgres();
+  const url = `postgres://test@127.0.0.1:${port}`;
+  const databases = "SELECT datname FROM pg_database WHERE datname LIKE 'noryo%'";
+  return {
+    stop,
+    contents: async () => (await execa('psql', [`${url}/postgres`, '-Atc', databases])).stdout,
+    variables: [`SERVER_URL=${url}/postgres`, `DATABASE_URL=${url}/noryo_check_{slot}`],
+  };
+}
+
+const RECIPES = [
+  {
+    name: 'celery',
+    start: redis,
+    canRun: hasRedis && (await works(PYTHON, '-c', 'import celery, redis, requests')),
+    flaws: [
+      [
+        'without acks_late',
+        'killed-after-billing',
+        /acknowledged before it was done/,
+        ['celery/tasks.py', 'acks_late = True', 'acks_late = False'],
+      ],
+      [
+        'without task_reject_on_worker_lost',
+        'killed-alone',
+        /A child died/,
+        ['celery/tasks.py', 'lost = True', 'lost = False'],
+      ],
+      ['with a random refresh key', 'refresh-blackout-then-rerun', /^billed-twice/, RANDOM_KEY.python],
+    ],
+  },
+  {
+    name: 'bullmq',
+    start: redis,
+    canRun: hasRedis,
+    flaws: [
+      ['with a random refresh key', 'killed-after-billing', /^billed-twice.*After SIGKILL/, RANDOM_KEY.node],
+      [
+        'with a web service that answers first',
+        'killed-at-every-write',
+        /The web service was killed after answering a request with 202/,
+        ['bullmq/web.mjs', /( {2}await queue.*\n)(.*202.*\n)/, '$2$1'],
+      ],
+    ],
+  },
+  {
+    name: 'pg-boss',
+    start: postgres,
+    canRun: postgresBin !== null,
+    flaws: [
+      ['with a random refresh key', 'killed-after-billing', /^billed-twice.*After SIGKILL/, RANDOM_KEY.node],
+      ['with a random refresh key', 'two-replicas', /^billed-twice.*submitted twice/, RANDOM_KEY.node],
+    ],
+  },
+];
+
+describe.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
+  let server = null;
+  beforeAll(async () => {
+    if (canRun) server = await start();
+  });
+  afterAll(() => server?.stop());
+
+  test.runIf(canRun)('the recipe passes', { repeats }, async (context) => {
+    const suite = process.env.RECIPE_SUITE ?? 'all';
+    const { notPassed, warned, exitCode, trials } = await checkRecipe(context, name, server, [
+      '--suite',
+      suite,
+      '--strict',
+    ]);
+    context.expect({ notPassed, warned, exitCode }).toEqual({ notPassed: {}, warned: {}, exitCode: 0 });
+    context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 40 : 1);
+  });
+
+  test.runIf(canRun).for(flaws)('%s, it fails %s', { repeats }, async ([, trial, story, edit], context) => {
+    const { last, exitCode } = await checkRecipe(context, name, server, only(trial), edit);
+    const { harm, message, cause } = last.findings[0] ?? {};
+    context
+      .expect([last.name, exitCode, `${harm}: ${message} ${cause}`])
+      .toEqual([trial, 1, context.expect.stringMatching(story)]);
+  });
+});

@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { parse } from 'yaml';
 import { parseResults } from '../src/check/results/parse-results.ts';
 import { CREATE_PATH } from '../src/contract/call.ts';
 import { DEFAULT_SCOPE } from '../src/contract/credential.ts';
@@ -10,6 +11,7 @@ import { parseRule } from '../src/faults/parse-rule.ts';
 import { packagePath } from '../src/package-root.ts';
 import { Simulation } from '../src/simulator/simulation.ts';
 import type { Wire } from '../src/simulator/wire.ts';
+import { startRedis } from '../test/slow/crash/servers.ts';
 import { spread } from './rounds.ts';
 import { PLAIN_ENV } from './servers.ts';
 
@@ -103,18 +105,56 @@ function checkRuns(scratch: string): Record<string, string[]> {
     'worker as a command, recovery, --jobs 1': ['check', ...worker('batch'), '--jobs', '1'],
     'worker as a command, recovery, --jobs 4': ['check', ...worker('batch'), '--jobs', '4'],
     'worker as a command, crash, --jobs 4': ['check', ...worker('batch'), '--suite', 'crash', '--jobs', '4'],
-    'worker as a service, recovery, --jobs 1': ['check', ...worker('queue'), '--jobs', '1'],
-    'worker as a service, recovery, --jobs 4': ['check', ...worker('queue'), '--jobs', '4'],
   };
 }
 
-export async function timeChecks(): Promise<void> {
+async function timeCommand(name: string, args: string[], exitCode = 0): Promise<void> {
+  const options = { env: PLAIN_ENV, extendEnv: false, reject: false };
+  const ran = await execa(process.execPath, [packagePath('bin/noryo-sim.js'), ...args], options);
+  if (ran.exitCode !== exitCode) throw new Error(`${name} exited ${ran.exitCode}:\n${ran.stdout}${ran.stderr}`);
+  console.log(`  ${name}: ${(ran.durationMs / 1000).toFixed(1)} s`);
+}
+
+function scratchFolder(): string {
   const scratch = mkdtempSync(join(tmpdir(), 'noryo-sim-bench-'));
   process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  for (const [name, args] of Object.entries(checkRuns(scratch))) {
-    const options = { env: PLAIN_ENV, extendEnv: false };
-    const { durationMs } = await execa(process.execPath, [packagePath('bin/noryo-sim.js'), ...args], options);
-    console.log(`  ${name}: ${(durationMs / 1000).toFixed(1)} s`);
+  return scratch;
+}
+
+export async function timeChecks(): Promise<void> {
+  for (const [name, args] of Object.entries(checkRuns(scratchFolder()))) await timeCommand(name, args);
+}
+
+/** Needs redis-server, and a `python3` that has what the Celery recipe needs. */
+export async function timeStacks(): Promise<void> {
+  await timeCommand('worker as a service with pending, recovery, --jobs 4', [
+    'check',
+    ...worker('queue'),
+    '--jobs',
+    '4',
+  ]);
+  const { port, stop } = await startRedis('bench');
+  const flags = ['--env', `REDIS_URL=redis://default:bench@127.0.0.1:${port}/{slot}`, '--jobs', '4'];
+  const scratch = scratchFolder();
+  cpSync(packagePath('examples/stacks'), scratch, { recursive: true });
+  const celery = ['check', '--config', join(scratch, 'celery/check.yaml'), ...flags];
+  try {
+    await timeCommand('Celery recipe, recovery, --jobs 4', celery);
+    const tasks = join(scratch, 'celery/tasks.py');
+    writeFileSync(tasks, readFileSync(tasks, 'utf8').replace('acks_late = True', 'acks_late = False'));
+    // The recipe's own line, and then the time if it printed 0.
+    const { pending } = parse(readFileSync(join(scratch, 'celery/check.yaml'), 'utf8'));
+    const lines = [
+      '--pending',
+      `n=$(${pending}); [ $n = 0 ] && date +%s%3N >> zeros || rm -f zeros; echo $n`,
+      '--before',
+      'rm -f zeros',
+    ];
+    await timeCommand('the same without acks_late, one kill', [...celery, ...lines, '--scenario', 'late-restart'], 1);
+    const emptiedMs = Number.parseInt(readFileSync(join(scratch, 'celery/zeros'), 'utf8'), 10);
+    console.log(`  from the first count of 0 to the exit: ${((Date.now() - emptiedMs) / 1000).toFixed(1)} s`);
+  } finally {
+    await stop();
   }
 }
 

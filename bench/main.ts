@@ -3,7 +3,7 @@ import { requireName } from '../src/input/names.ts';
 import { launchTime, throughput } from './against-peers.ts';
 import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';
-import { timeChecks, timeReports, timeResults } from './judge.ts';
+import { timeChecks, timeReports, timeResults, timeStacks } from './judge.ts';
 import { scale } from './scale.ts';
 import { tlsThroughput } from './tls.ts';
 import { uiCost } from './ui.ts';
@@ -17,6 +17,7 @@ const BENCHMARKS = {
   scale,
   report: timeReports,
   check: timeChecks,
+  stacks: timeStacks,
   results: timeResults,
   ui: uiCost,
 };

@@ -10,6 +10,7 @@ const listed = (folder, ending) => readdirSync(join(ROOT, folder)).filter((name)
 const prose = (page) => read(page).replace(/^```.*?^```/gms, '');
 
 const MANUAL = listed('docs', '.md').map((name) => `docs/${name}`);
+const RECIPES = ['celery', 'pg-boss', 'bullmq'].map((name) => `examples/stacks/${name}/README.md`);
 
 /** As GitHub makes them from headings. */
 function anchorsOf(page) {
@@ -28,7 +29,7 @@ function resolves(page, link) {
 }
 
 test('every link and anchor resolves', () => {
-  const links = ['README.md', 'CONTRIBUTING.md', ...MANUAL].flatMap((page) =>
+  const links = ['README.md', 'CONTRIBUTING.md', ...MANUAL, ...RECIPES].flatMap((page) =>
     [...prose(page).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) => [page, link]),
   );
   expect(links).toContainEqual(['README.md', 'docs/terms.md']);

@@ -11,6 +11,8 @@ const ERROR = /error|exception|fatal|panic|fail|refused|denied|cannot|not found|
 const STACK_FRAME = /^\s+(at |File ")/;
 /** However many errors there are, the lines at the very end say how it all came out. */
 const ROOM_FOR_THE_END = 2;
+/** Long lines take the room of several, but there is always room for the two longest. */
+const CHARACTERS = { forEachLine: 80, spare: 4000 };
 
 export function looksLikeAnError(text: string): boolean {
   return ERROR.test(text) && !STACK_FRAME.test(text);
@@ -34,7 +36,13 @@ export function mostTelling(lines: readonly PrintedLine[], most: number, sinceMs
     ...recent.toReversed(),
     ...distinctErrors(lines.filter(({ atMs }) => atMs < sinceMs)),
   ];
-  const chosen = new Set([...new Set(byWorth)].slice(0, most));
+  const chosen = new Set<PrintedLine>();
+  let room = most * CHARACTERS.forEachLine + CHARACTERS.spare;
+  for (const line of new Set(byWorth)) {
+    if (chosen.size === most || line.text.length > room) continue;
+    chosen.add(line);
+    room -= line.text.length;
+  }
   return lines.filter((line) => chosen.has(line));
 }
 

@@ -59,7 +59,8 @@ export async function runLine(flag: string, line: Program, context: LineContext)
   const printed = (): string[] => mostTelling(transcript.lines(), LINES_SHOWN).map(({ text }) => text);
   const failure = (cause: string): string => {
     const shown = printed().map((text) => `  ${text}`);
-    return [`${flag}: ${cause}`, ...(shown.length > 0 ? ['It printed:', ...shown] : [])].join('\n');
+    const leadIn = shown.length === 0 ? '' : `${cause.includes('\n') ? '\n' : ' '}It printed:`;
+    return [`${flag}: ${cause}${leadIn}`, ...shown].join('\n');
   };
   const stopped = stopper.signal.aborted ? failure(`the line ${stopper.signal.reason}`) : null;
   return { exitCode, stopped, stdout: Buffer.concat(chunks), printed, failure };

@@ -118,7 +118,7 @@ test
       workerLine('results'),
       '--allow',
       allow.join(),
-      ...only('killed-at-every-write', 'killed-after-billing'),
+      ...only('killed-after-billing', 'killed-at-every-write'),
     ];
     const { found, last } = await judged('check', flags, workerWith('acks-first rows=1'));
     expect([Object.keys(found), last.name]).toEqual([['killed-after-billing'], 'killed-at-every-write']);

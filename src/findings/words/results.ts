@@ -74,7 +74,7 @@ export const RESULTS: Wordings<
     }),
   },
   'assertion-failed': {
-    summary: 'An --assert line of your own exits with an error.',
+    summary: 'One of your own --assert lines fails.',
     rule: 'A20',
     fix: 'The timeline shows what this trial did. See that each effect of a job is safe to repeat, and is made again if a crash cut it short.',
     tell: ({ assertion: { line, exitCode, printed } }, { record }) => ({

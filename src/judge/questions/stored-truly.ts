@@ -1,9 +1,11 @@
 import type { Break } from '../break.ts';
 import { claimsSuccess } from '../history.ts';
-import { type RowRecord, rowsLeft, troubledAttempts } from '../rows/record.ts';
+import { type RowRecord, rowsLeft } from '../rows/record.ts';
 import type { Row } from '../rows/row.ts';
 import { foundNothing, type Stored } from '../rows/stored.ts';
 import { versionsOf } from '../rows/versions.ts';
+
+const MAX_SHOWN = 50;
 
 /** A row holds the newest result that Noryo gave for it, and the user's own invariants hold. */
 export function storedTruly(record: RowRecord): Break[] {
@@ -18,8 +20,14 @@ export function storedTruly(record: RowRecord): Break[] {
     const wasted = versionsOf(attempts).flatMap(({ revision, attempt }) => (revision > stale.held ? attempt : []));
     return [{ mistake: 'result-stale', attempts, rows, wasted, stale, isTimingSensitive }];
   });
+  // Nothing says which row an assertion is about, so it is shown with whatever followed the first fault.
+  const from = Math.max(
+    0,
+    attempts.findIndex(({ faults }) => faults.length > 0),
+  );
+  const shown = attempts.slice(from, from + MAX_SHOWN);
   const asserted = failedAssertions.map(
-    (assertion): Break => ({ mistake: 'assertion-failed', attempts: troubledAttempts(record), rows: [], assertion }),
+    (assertion): Break => ({ mistake: 'assertion-failed', attempts: shown, rows: [], assertion }),
   );
   return [...breaks, ...asserted, ...incomplete(record)];
 }

@@ -9,8 +9,8 @@ import { DEFAULT_SCOPE } from '../src/contract/credential.ts';
 import { Controls } from '../src/control/controls.ts';
 import { parseRule } from '../src/faults/parse-rule.ts';
 import { packagePath } from '../src/package-root.ts';
+import type { Channel } from '../src/simulator/channel.ts';
 import { Simulation } from '../src/simulator/simulation.ts';
-import type { Wire } from '../src/simulator/wire.ts';
 import { startRedis } from '../test/slow/crash/servers.ts';
 import { spread } from './rounds.ts';
 import { PLAIN_ENV } from './servers.ts';
@@ -50,7 +50,7 @@ const SHAPES: Record<string, Shape> = {
 /** Fills a journal through the real simulation, with no socket. */
 async function journalOf({ rules, call }: Shape, size: number): Promise<Simulation> {
   const simulation = new Simulation({ seed: 1, faults: rules.map(parseRule), settings: { journalLimit: size } });
-  const wire: Wire = {
+  const channel: Channel = {
     deliver: (outcome) =>
       outcome.kind === 'problem'
         ? { status: outcome.status, body: '', retryAfterMs: outcome.retryAfter?.ms ?? null }
@@ -65,7 +65,7 @@ async function journalOf({ rules, call }: Shape, size: number): Promise<Simulati
     const { key, body } = call(index);
     const finished = new Promise((resolve) => simulation.events.once('finished', resolve));
     const fixed = { path: CREATE_PATH, enrichmentId: null, scope: DEFAULT_SCOPE, hasValidCredential: true };
-    simulation.receive({ ...fixed, requestId: `req_${index}`, key, bytes: Buffer.from(JSON.stringify(body)) }, wire);
+    simulation.receive({ ...fixed, requestId: `req_${index}`, key, bytes: Buffer.from(JSON.stringify(body)) }, channel);
     await finished;
   }
   return simulation;

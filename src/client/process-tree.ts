@@ -1,4 +1,4 @@
-import type { Ports } from '../simulator/wire.ts';
+import type { Ports } from '../simulator/channel.ts';
 import { elapsedMs, sleep } from '../time/real-time.ts';
 import { livingProcesses, signalProcess } from './process-table.ts';
 import type { Caller, Signal } from './program.ts';

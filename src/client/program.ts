@@ -1,4 +1,4 @@
-import type { Ports } from '../simulator/wire.ts';
+import type { Ports } from '../simulator/channel.ts';
 import { after } from '../time/real-time.ts';
 
 /** For a program to act on SIGTERM, as `docker run` must. */

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import type { Ports } from '../simulator/wire.ts';
+import type { Ports } from '../simulator/channel.ts';
 
 /** The last of these processes that holds the client's end of a connection, if any does. Null if the system cannot tell: only Linux does. */
 export function holderOf({ clientPort, serverPort }: Ports, pids: number[]): number | 'none' | null {

@@ -85,10 +85,10 @@ export interface Failure {
   /** The settlement is written in spite of the answer. */
   settles?: boolean;
   /** What happens to the connection, at arrival or at delivery. */
-  wire?: WireFault;
+  delivery?: DeliveryFault;
 }
 
-export type WireFault =
+export type DeliveryFault =
   | { send: 'nothing' | 'half'; close: 'reset' | 'clean' | 'never' }
   | { send: 'gateway-page'; status: number; close?: undefined }
   | { send: 'trickle'; overMs: number; close?: undefined };

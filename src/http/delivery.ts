@@ -2,10 +2,10 @@ import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'nod
 import { uniqueId } from '../chance/unique-id.ts';
 import type { Outcome } from '../contract/backend.ts';
 import { type Problem, problemBody, type RetryAfter } from '../contract/problem.ts';
-import type { WireFault } from '../faults/fault.ts';
+import type { DeliveryFault } from '../faults/fault.ts';
+import type { Channel, Ports, Sent } from '../simulator/channel.ts';
 import type { Simulation } from '../simulator/simulation.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
-import type { Ports, Sent, Wire } from '../simulator/wire.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { httpDate, wallMs } from '../time/real-time.ts';
 import { endConnection } from './connection.ts';
@@ -18,7 +18,7 @@ interface Answer extends Sent {
 }
 
 /** Writes an attempt's answer to its socket, whole or damaged. */
-export class Delivery implements Wire {
+export class Delivery implements Channel {
   #trickle: Trickle | undefined;
   #isStalled = false;
 
@@ -27,7 +27,7 @@ export class Delivery implements Wire {
     private readonly requestId: string,
   ) {}
 
-  deliver(outcome: Outcome, fault?: WireFault): Sent {
+  deliver(outcome: Outcome, fault?: DeliveryFault): Sent {
     this.#isStalled = fault?.close === 'never';
     if (this.#isStalled && this.response.req.socket.readableEnded) this.#onClientStoppedSending();
     if (fault?.send === 'nothing') {

@@ -1,10 +1,10 @@
 import type { Outcome } from '../contract/backend.ts';
-import type { WireFault } from '../faults/fault.ts';
+import type { DeliveryFault } from '../faults/fault.ts';
 import type { Attempt, ClientSaw, FaultEffect, NoryoDid, Step } from '../journal/attempt.ts';
 import { rounded } from '../journal/new-attempt.ts';
 import { batched } from '../time/batched.ts';
 import { after, elapsedMs } from '../time/real-time.ts';
-import type { Sent, Wire } from './wire.ts';
+import type { Channel, Sent } from './channel.ts';
 
 const NOTHING_SENT: Sent = { status: null, body: '', retryAfterMs: null };
 const CLOSINGS = { reset: 'reset', clean: 'closed' } as const;
@@ -33,7 +33,7 @@ export class LiveAttempt {
   /** `onChange` is last called when the attempt has finished. */
   constructor(
     readonly entry: Attempt,
-    readonly wire: Wire,
+    readonly channel: Channel,
     private readonly onChange: (attempt: LiveAttempt) => void,
   ) {
     this.#stepBeganMs = entry.arrivedMs;
@@ -48,7 +48,7 @@ export class LiveAttempt {
   }
 
   begin(): void {
-    this.wire.onClosed(() => this.#onClientLeft());
+    this.channel.onClosed(() => this.#onClientLeft());
   }
 
   enter(step: Step): void {
@@ -98,10 +98,10 @@ export class LiveAttempt {
     if (!this.#isProcessed) this.#did({ outcome, code, detail, response: null, afterMs: this.#ageMs() });
   }
 
-  deliver(outcome: Outcome, fault?: WireFault): void {
+  deliver(outcome: Outcome, fault?: DeliveryFault): void {
     if (!this.#isClientWaiting) return;
     if (fault?.send === 'trickle') {
-      this.#sent = this.wire.trickle(outcome, fault.overMs, () => {
+      this.#sent = this.channel.trickle(outcome, fault.overMs, () => {
         this.#saw('answer', outcome);
         this.finishIfDone();
       });
@@ -109,7 +109,7 @@ export class LiveAttempt {
     }
     // Timed before the write, which wakes the client and may keep us off the processor while its Retry-After runs.
     const afterMs = this.#ageMs();
-    this.#sent = this.wire.deliver(outcome, fault);
+    this.#sent = this.channel.deliver(outcome, fault);
     if (fault?.close === 'never') this.#setState('hung');
     else if (fault?.close) this.#saw(CLOSINGS[fault.close], null, afterMs);
     else this.#saw('answer', fault ? null : outcome, afterMs);
@@ -120,7 +120,7 @@ export class LiveAttempt {
     this.#isCut = true;
     this.endedAs('cut');
     this.#saw('reset', null);
-    this.wire.close('reset');
+    this.channel.close('reset');
     this.finishIfDone();
     this.#endPause?.(false);
   }

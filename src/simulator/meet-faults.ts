@@ -43,14 +43,14 @@ export async function meetFaults(
     const leftMs = bound
       ? parseDuration(context.settings[bound.setting]) - spentMs[bound.setting]
       : Number.POSITIVE_INFINITY;
-    const wire = effect.failure?.wire;
+    const delivery = effect.failure?.delivery;
     const record: FaultEffect = {
       fault: rule.fault,
       ruleId: id,
       point,
       effect: signal ? 'killed' : nameOf(effect),
       ...(signal && { signal }),
-      delayMs: wire?.send === 'trickle' ? wire.overMs : Math.min(delayMs, leftMs),
+      delayMs: delivery?.send === 'trickle' ? delivery.overMs : Math.min(delayMs, leftMs),
       // A changed result is stored, and so reaches the retry too.
       reached: attempt.isClientWaiting || effect.result !== undefined,
     };
@@ -89,9 +89,9 @@ function whenDone(work: Promise<unknown>): Set<() => void> {
 
 function nameOf({ failure, hold, result }: Effect): FaultEffect['effect'] {
   if (!failure) return hold ? 'held' : result ? 'altered' : 'delayed';
-  const { problem, wire } = failure;
-  if (wire?.send === 'trickle') return 'delayed';
-  if (wire?.close === 'never') return 'stalled';
-  if (wire) return wire.send === 'nothing' ? 'failed' : 'damaged';
+  const { problem, delivery } = failure;
+  if (delivery?.send === 'trickle') return 'delayed';
+  if (delivery?.close === 'never') return 'stalled';
+  if (delivery) return delivery.send === 'nothing' ? 'failed' : 'damaged';
   return problem && problem.status < 500 ? 'refused' : 'failed';
 }

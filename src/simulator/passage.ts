@@ -56,14 +56,14 @@ export class Passage implements Backend {
   async #travel(): Promise<void> {
     const { call, attempt } = this;
     const turnedAway = (await this.#meet('arrival')).failure;
-    if (turnedAway?.wire) {
+    if (turnedAway?.delivery) {
       attempt.endedAs('dropped');
-      return attempt.deliver(INTERNAL_ERROR, turnedAway.wire);
+      return attempt.deliver(INTERNAL_ERROR, turnedAway.delivery);
     }
     const process = call.route === 'create' ? createEnrichment : refreshEnrichment;
     const outcome = turnedAway?.problem ?? (await process(call, this));
     attempt.processed(outcome);
-    attempt.deliver(outcome, (await this.#meet('delivery', outcome.kind !== 'problem')).failure?.wire);
+    attempt.deliver(outcome, (await this.#meet('delivery', outcome.kind !== 'problem')).failure?.delivery);
   }
 
   nowMs(): number {

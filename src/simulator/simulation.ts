@@ -9,11 +9,11 @@ import type { ReceivedHeaders } from '../journal/headers.ts';
 import { newAttempt } from '../journal/new-attempt.ts';
 import { SqliteStore } from '../store/sqlite-store.ts';
 import { after, isoTime, wallMs } from '../time/real-time.ts';
+import type { Channel, Ports } from './channel.ts';
 import { Clocks } from './clocks.ts';
 import { LiveAttempt } from './live-attempt.ts';
 import type { KillClient } from './meet-faults.ts';
 import { Passage, type SharedServices } from './passage.ts';
-import type { Ports, Wire } from './wire.ts';
 import type { Workspace } from './workspace.ts';
 import { ALL, Workspaces } from './workspaces.ts';
 
@@ -89,11 +89,11 @@ export class Simulation implements SharedServices {
     this.clocks = new Clocks(this.store);
   }
 
-  receive(raw: RawCall, wire: Wire, headers: ReceivedHeaders = {}): void {
+  receive(raw: RawCall, channel: Channel, headers: ReceivedHeaders = {}): void {
     const workspace = this.workspaces.obtain(raw.scope.workspace);
     const call = this.#withSubject(readCall(raw, workspace.settings.economicFields));
     const entry = newAttempt(call, headers, ++this.#sequence, this.clocks.nowMs(workspace.name));
-    const attempt = new LiveAttempt(entry, wire, (changed) => this.#onChange(workspace, changed));
+    const attempt = new LiveAttempt(entry, channel, (changed) => this.#onChange(workspace, changed));
     this.workspaces.record(workspace, entry);
     workspace.inFlight.push(attempt);
     this.events.emit('moved', entry);
@@ -126,7 +126,7 @@ export class Simulation implements SharedServices {
   /** The ports of an attempt's connection, while it is in flight. */
   connectionOf(attempt: Attempt): Ports | null {
     const live = this.workspaces.obtain(attempt.workspace).inFlight.find(({ entry }) => entry === attempt);
-    return live?.wire.ports?.() ?? null;
+    return live?.channel.ports?.() ?? null;
   }
 
   /** Offers a new connection to the rules, and says whether one stalls it. */

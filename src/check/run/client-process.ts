@@ -2,7 +2,7 @@ import { type Caller, type Launch, type Program, runToEnd, type Signal, terminat
 import { Transcript } from '../../client/transcript.ts';
 import { mostTelling } from '../../journal/printed.ts';
 import { type TimelineEvent, titleOf } from '../../journal/timeline.ts';
-import type { Ports } from '../../simulator/wire.ts';
+import type { Ports } from '../../simulator/channel.ts';
 import { elapsedMs, sleep } from '../../time/real-time.ts';
 import { DEPLOY_GRACE_MS, READY_POLL_MS } from './durations.ts';
 import type { ProcessSpec } from './state.ts';

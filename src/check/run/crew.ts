@@ -1,7 +1,7 @@
 import type { Caller } from '../../client/program.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
 import type { Unready } from '../../judge/history.ts';
-import type { Ports } from '../../simulator/wire.ts';
+import type { Ports } from '../../simulator/channel.ts';
 import type { Teardown } from '../teardown.ts';
 import { ClientProcess, type Member } from './client-process.ts';
 import type { Input } from './state.ts';

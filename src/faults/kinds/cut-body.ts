@@ -5,5 +5,5 @@ export const cutBody = defineFault({
   point: 'delivery',
   summary: 'Half the body, then the connection ends.',
   options: takes({ close: 'clean' }),
-  effect: ({ close }) => ({ failure: { wire: { send: 'half', close } } }),
+  effect: ({ close }) => ({ failure: { delivery: { send: 'half', close } } }),
 });

@@ -5,5 +5,5 @@ export const dropRequest = defineFault({
   point: 'arrival',
   summary: 'The connection dies. Nothing is processed.',
   options: takes({ close: 'reset' }),
-  effect: ({ close }) => ({ failure: { wire: { send: 'nothing', close } } }),
+  effect: ({ close }) => ({ failure: { delivery: { send: 'nothing', close } } }),
 });

@@ -5,5 +5,5 @@ export const dropResponse = defineFault({
   point: 'delivery',
   summary: 'Processed, then the connection dies.',
   options: takes({ close: 'reset' }),
-  effect: ({ close }) => ({ failure: { wire: { send: 'nothing', close } } }),
+  effect: ({ close }) => ({ failure: { delivery: { send: 'nothing', close } } }),
 });

@@ -5,5 +5,5 @@ export const gatewayError = defineFault({
   point: 'delivery',
   summary: "A proxy's HTML page arrives.",
   options: takes({ status: 502, processed: true }),
-  effect: ({ status }) => ({ failure: { wire: { send: 'gateway-page', status } } }),
+  effect: ({ status }) => ({ failure: { delivery: { send: 'gateway-page', status } } }),
 });

@@ -5,5 +5,5 @@ export const hang = defineFault({
   point: 'delivery',
   summary: 'Processed, but never answered.',
   options: {},
-  effect: () => ({ failure: { wire: { send: 'nothing', close: 'never' } } }),
+  effect: () => ({ failure: { delivery: { send: 'nothing', close: 'never' } } }),
 });

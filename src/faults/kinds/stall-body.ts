@@ -5,5 +5,5 @@ export const stallBody = defineFault({
   point: 'delivery',
   summary: 'Half the body, then silence.',
   options: {},
-  effect: () => ({ failure: { wire: { send: 'half', close: 'never' } } }),
+  effect: () => ({ failure: { delivery: { send: 'half', close: 'never' } } }),
 });

@@ -5,5 +5,5 @@ export const trickleBody = defineFault({
   point: 'delivery',
   summary: 'The whole answer, a few bytes at a time.',
   options: takes({ delay: '3s' }),
-  effect: ({ delay }, context) => ({ failure: { wire: { send: 'trickle', overMs: drawDelayMs(delay, context) } } }),
+  effect: ({ delay }, context) => ({ failure: { delivery: { send: 'trickle', overMs: drawDelayMs(delay, context) } } }),
 });

@@ -1,5 +1,5 @@
 import type { Outcome } from '../contract/backend.ts';
-import type { WireFault } from '../faults/fault.ts';
+import type { DeliveryFault } from '../faults/fault.ts';
 import type { ClientSaw } from '../journal/attempt.ts';
 
 /** What went out. The status is null if nothing did. */
@@ -12,8 +12,8 @@ export interface Ports {
 }
 
 /** An attempt's connection, as far as the simulator needs it. */
-export interface Wire {
-  deliver(outcome: Outcome, fault?: WireFault): Sent;
+export interface Channel {
+  deliver(outcome: Outcome, fault?: DeliveryFault): Sent;
   /** Spreads the answer over `overMs`, and keeps the result up to date. Calls back as the last byte is written. */
   trickle(outcome: Outcome, overMs: number, onWritten: () => void): Sent;
   /** The ports at its two ends. Null once it has closed. */

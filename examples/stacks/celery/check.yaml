@@ -1,4 +1,7 @@
-service: python3 -m celery -A tasks worker --concurrency 1 --without-mingle --hostname worker$NORYO_SIM_REPLICA
+# With no prefetch, this Celery takes its next task only when a timer wakes it, so its heartbeat is made quicker.
+service: >-
+  python3 -m celery -A tasks worker --concurrency 1 --hostname worker$NORYO_SIM_REPLICA
+  --without-mingle --heartbeat-interval 1
 command: python3 manage.py enqueue ../transactions.json
 cwd: .
 env:

@@ -34,6 +34,8 @@ export const SET_UP_LIMIT_MS = 2 * MINUTE_MS;
 export const LINE_RETRY_MS = 6 * SECOND_MS;
 /** How long a queue must stay empty before work that is undone is called lost. A job that changes hands may be missed once. */
 export const STAYS_EMPTY_MS = SECOND_MS;
+/** For a pool to notice that a child has died, before `--recover` does its job for it. Celery's takes 5 to 10 s. */
+export const POOL_NOTICES_MS = 12 * SECOND_MS;
 /** The longest pause between two runs of `--pending`, each of which costs a process. */
 export const COUNT_EVERY_MS = SECOND_MS;
 /** For attempts that outlive the client. Noryo's default bounds end one well before. */

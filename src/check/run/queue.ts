@@ -1,5 +1,5 @@
 // When to run `--pending` and `--recover`, and what follows from them.
-import { COUNT_EVERY_MS, growingPauseMs, STAYS_EMPTY_MS } from './durations.ts';
+import { COUNT_EVERY_MS, growingPauseMs, POOL_NOTICES_MS, STAYS_EMPTY_MS } from './durations.ts';
 import { hasCalledSinceStart, hasService, isIdle, isPaused, type RunState, type Turn } from './state.ts';
 import { isCommandBusy } from './supervise.ts';
 
@@ -67,6 +67,8 @@ function isStuck(turn: Turn): boolean {
   const { state, script, progress, nowMs } = turn;
   if (!script.hasRecover) return false;
   if (isEmpty(turn)) return mayHaveDeadLetters(turn);
+  // Expiring the lease of a dead child's job would hide what its parent does with that job.
+  if (state.childKilledMs !== null && nowMs < state.childKilledMs + POOL_NOTICES_MS) return false;
   // However short `--idle` is, there is time for a count between two runs.
   const isRested = nowMs - state.recovery.endedMs >= Math.max(script.idleMs, COUNT_EVERY_MS);
   const isStill = isRested && isIdle(turn) && !progress.isWaiting;

@@ -71,6 +71,8 @@ export interface RunState {
   /** A failure that would never have ended has been lifted, to see whether other rows were lost or only waiting. */
   isLifted: boolean;
   kills: number;
+  /** When a child was last killed alone, while its parent lives. */
+  childKilledMs: number | null;
   deadlineMs: number;
   /** When a service first got ready, and when a fault first hit. */
   readySinceMs: number | null;
@@ -160,6 +162,7 @@ export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Scr
     isSupervised,
     isLifted: false,
     kills: 0,
+    childKilledMs: null,
     deadlineMs: timeLimitMs,
     readySinceMs: null,
     troubleSinceMs: null,

@@ -3,6 +3,7 @@ import {
   DEPLOY_GRACE_MS,
   FIRST_ATTEMPT_MS,
   growingPauseMs,
+  POOL_NOTICES_MS,
   STANDSTILL_MS,
   WATCH_MS,
 } from './durations.ts';
@@ -108,14 +109,15 @@ function note(turn: Turn, input: Input): void {
       recoverFromKill(turn, input.signal === 'SIGTERM' ? DEPLOY_GRACE_MS : 0);
       return;
     case 'child-killed':
-      // Its parent may be about to act. `--recover` runs only once nothing moves, or it would hide what the parent does.
-      recoverFromKill(turn, 0);
+      state.childKilledMs = nowMs;
+      recoverFromKill(turn, turn.script.hasRecover ? POOL_NOTICES_MS : 0);
       return;
     case 'exited':
       // A command that we stopped has no exit of its own.
       if (process.status === 'ended') return;
       Object.assign(process, { status: 'ended', pausedSinceMs: null });
-      if (input.wasKilled) callForRecovery(turn);
+      if (input.wasKilled || state.childKilledMs !== null) callForRecovery(turn);
+      state.childKilledMs = null;
       if (process.role === 'service') afterServiceExit(turn, process, input.wasKilled);
       else process.exit = { exitCode: input.exitCode, wasKilled: input.wasKilled };
       return;

@@ -109,9 +109,15 @@ describe('--recover', () => {
     expect(run.state.deadlineMs).toBe(63_000);
   });
 
-  test("after a child's kill it waits until nothing moves, so that it does not do the parent's job", () => {
+  test("after a child's kill it gives the parent time to act, unless that has ended too", () => {
     const run = running(RECOVER);
-    expect([run.call(), run.tell({ type: 'child-killed' }), run.wait()]).toEqual(['', '', 'recover @2000']);
+    expect([run.call(), run.tell({ type: 'child-killed' }), run.wait()]).toEqual(['', '', 'recover @12000']);
+    const shell = running(RECOVER);
+    expect([shell.call(), shell.tell({ type: 'child-killed' }), shell.exit('web', 137)]).toEqual([
+      '',
+      '',
+      'recover @0',
+    ]);
   });
 
   test('it runs during a pause, which lasts from its end', () => {

@@ -4,13 +4,14 @@ import { launchTime, throughput } from './against-peers.ts';
 import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';
 import { timeChecks, timeReports, timeResults, timeStacks } from './judge.ts';
+import { tlsThroughput, wireThroughput } from './options.ts';
 import { scale } from './scale.ts';
-import { tlsThroughput } from './tls.ts';
 import { uiCost } from './ui.ts';
 
 const BENCHMARKS = {
   throughput,
   tls: tlsThroughput,
+  wire: wireThroughput,
   launch: launchTime,
   embedded,
   delay,

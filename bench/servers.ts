@@ -39,7 +39,7 @@ export async function launch(recipe: Recipe): Promise<Server> {
   process.once('exit', kill);
 
   const headers = { 'Content-Type': 'application/json', 'Idempotency-Key': freshIdentifier() };
-  while ((await httpCall(url + CREATE_PATH, { headers, body: createBody() })).status !== 200) {
+  while (((await httpCall(url + CREATE_PATH, { headers, body: createBody() })).status ?? 500) >= 300) {
     if (child.exitCode !== null || performance.now() - startMs > LAUNCH_LIMIT_MS)
       throw new Error(`${args[0]} did not start`);
     await sleep(3);

@@ -1,5 +1,6 @@
 import type { Program } from '../client/program.ts';
 import { type TrialReport, trialReport } from '../findings/trial-report.ts';
+import { shapeNotes } from '../findings/words/shape.ts';
 import { startServer } from '../http/start-server.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
@@ -24,7 +25,10 @@ const JOURNAL_LIMIT = 1_000_000;
 const TRIES_WHEN_STARVED = 3;
 const STARVED = `The machine was too busy to judge the client: ${TRIES_WHEN_STARVED} times over, answers came late or went unread, which can make a sound client time out. Lower --jobs, or give the client a longer timeout.`;
 
-export interface TrialOptions extends StageOptions, Leniency, Pick<SimulationOptions, 'settings' | 'merchants'> {
+export interface TrialOptions
+  extends StageOptions,
+    Leniency,
+    Pick<SimulationOptions, 'settings' | 'merchants' | 'wire'> {
   host?: string;
   port?: number;
   https?: Credentials;
@@ -82,7 +86,7 @@ function playOnce(
   options: TrialOptions,
   watch: StarvationWatch,
 ): Promise<{ result: TrialResult; judgement: Judgement }> {
-  const { host, port, settings, merchants, env } = options;
+  const { host, port, settings, merchants, wire, env } = options;
   const teardown = new Teardown();
   return teardown.after(async () => {
     let stage: Stage | undefined;
@@ -95,6 +99,7 @@ function playOnce(
           seed,
           settings,
           merchants,
+          wire,
           nameSuffix: trial.nameSuffix,
           // `true` makes an authority that nobody has been told of.
           https: trial.isUntrusted || options.https,
@@ -131,11 +136,12 @@ async function runAfter(
 }
 
 function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<TrialResult, 'trial' | 'seed'> {
-  const { attempts, events, runs, results, baseline } = judgement.record.history;
+  const { history } = judgement.record;
+  const { attempts, events, runs, results, baseline } = history;
   const report = trialReport(judgement, leniency, stage.unjudged);
   return {
     ...report,
-    notes: [...stage.notes, ...report.unjudged],
+    notes: [...stage.notes, ...report.unjudged, ...(baseline ? [] : shapeNotes(history, hasTripped(report)))],
     attempts: [...attempts],
     events,
     rows: baseline === null ? (results?.rows ?? null) : null,
@@ -146,4 +152,9 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     startUpMs: Math.max(0, (attempts[0]?.arrivedMs ?? 0) - (events[0]?.atMs ?? 0)),
     printed: stage.transcript.lines(),
   };
+}
+
+/** A missing identifier or a bill that is too high has nothing to do with the shape of an answer. */
+function hasTripped({ doubts, findings }: TrialReport): boolean {
+  return doubts.length > 0 || findings.some(({ harm }) => harm !== 'one-identifier' && harm !== 'billed-twice');
 }

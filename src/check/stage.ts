@@ -163,7 +163,9 @@ export class Stage {
       log: (event) => this.#log(event),
       record: () => recordOf(this.history()),
       readResults: async (context) => {
-        const reading = options.results && (await readResults(options.results, { ...context, listener: undefined }));
+        const reading =
+          options.results &&
+          (await readResults(options.results, { ...context, listener: undefined }, this.server.simulation.wire));
         this.#known.results = reading ? { ...reading, usualRows: baseline?.rows ?? null } : null;
       },
       conclude: async (run, context) => {

@@ -4,6 +4,7 @@ import type { Merchants } from '../engine/merchants.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
+import type { Wire } from '../wire/wire.ts';
 
 export const DEFAULT_PORT = 4820;
 
@@ -56,6 +57,8 @@ export const settingsFlag = (): Option =>
   flag('--settings <file>', 'bounds and other settings, in YAML or JSON', notEmpty);
 export const merchantsFlag = (): Option =>
   flag('--merchants <file>', 'your own merchants, in YAML, JSON or CSV', notEmpty);
+export const wireFlag = (): Option =>
+  flag('--wire <file>', "the real API's shape, where you know it; see noryo-sim wire", notEmpty);
 export const controlTokenFlag = (): Option =>
   flag('--control-token <token>', 'for the control API beyond loopback (or NORYO_SIM_CONTROL_TOKEN)', notEmpty);
 
@@ -94,6 +97,10 @@ export async function readSettingsFlag(file: string | undefined): Promise<Partia
 /** The result is `startServer`'s `merchants`, and any number of servers may share it. */
 export async function readMerchantsFlag(file: string | undefined): Promise<Merchants | undefined> {
   return file === undefined ? undefined : (await import('../scenario/load-merchants.ts')).loadMerchants(file);
+}
+
+export async function readWireFlag(file: string | undefined): Promise<Wire | undefined> {
+  return file === undefined ? undefined : (await import('../scenario/load-wire.ts')).loadWire(file);
 }
 
 export function printJson(value: unknown): void {

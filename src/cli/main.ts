@@ -16,6 +16,7 @@ import { addReset } from './reset.ts';
 import { respell } from './respell.ts';
 import { addRun } from './run.ts';
 import { addServe } from './serve.ts';
+import { addWire } from './wire.ts';
 import { addWorkshop } from './workshop.ts';
 
 // A command imports what it needs when it runs, so that no command pays for another's libraries.
@@ -30,6 +31,7 @@ const COMMANDS = [
   addAdvance,
   addReport,
   addReset,
+  addWire,
   addOpenapi,
 ];
 

@@ -19,10 +19,12 @@ import {
   readHttpsFlags,
   readMerchantsFlag,
   readSettingsFlag,
+  readWireFlag,
   repeatable,
   seedFlag,
   settingsFlag,
   wholeNumber,
+  wireFlag,
 } from './flags.ts';
 import { exitSoon, failAtExit, printError } from './output.ts';
 
@@ -33,6 +35,7 @@ interface ServeFlags
   fault?: string[];
   settings?: string;
   merchants?: string;
+  wire?: string;
   ui: boolean;
   json?: boolean;
   quiet?: boolean;
@@ -51,6 +54,7 @@ export function addServe(program: Command): void {
     .addOption(flag('--fault <rule...>', 'arm rules, such as slow-engine:delay=3s,times=2', repeatable))
     .addOption(settingsFlag())
     .addOption(merchantsFlag())
+    .addOption(wireFlag())
     .addOption(controlTokenFlag())
     .addOption(
       flag(
@@ -73,6 +77,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).loadScenario(flags.scenario) : {};
   const settings = await readSettingsFlag(flags.settings);
   const merchants = await readMerchantsFlag(flags.merchants);
+  const wire = await readWireFlag(flags.wire);
   const faults = await readRules(flags.fault);
   const https = await readHttpsFlags(flags);
   const caFile = https?.ca && (await import('./authority-file.ts')).saveAuthority(https.ca);
@@ -88,6 +93,7 @@ async function serve(flags: ServeFlags): Promise<void> {
       cors,
       settings,
       merchants,
+      wire,
       faults,
     }),
   );

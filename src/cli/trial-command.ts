@@ -15,6 +15,7 @@ import {
   seedFlag,
   settingsFlag,
   wholeNumber,
+  wireFlag,
 } from './flags.ts';
 import { allowFlag, type LeniencyFlags } from './report.ts';
 import { type ReportFileFlags, reportFileFlags } from './report-files.ts';
@@ -46,6 +47,7 @@ export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
   seed?: number;
   settings?: string;
   merchants?: string;
+  wire?: string;
   json?: boolean;
   junit?: string;
   verbose?: boolean;
@@ -104,6 +106,7 @@ export function withTrialFlags(command: Command): Command {
     seedFlag(),
     settingsFlag(),
     merchantsFlag(),
+    wireFlag(),
   ]);
   group('Reports:', [
     command.createOption('--json', 'print JSON'),

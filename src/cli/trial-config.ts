@@ -6,7 +6,9 @@ import { InputError } from '../input/input-error.ts';
 import { findName, unknownName } from '../input/names.ts';
 import { quoted } from '../input/printable.ts';
 import { expected, isMapping, trueOrFalse, validate } from '../input/schema.ts';
+import { inlineWire } from '../scenario/load-wire.ts';
 import { readYamlFile } from '../scenario/read-yaml-file.ts';
+import type { Wire } from '../wire/wire.ts';
 import { type ConfigService, readServices } from './config-services.ts';
 import { commaSeparated } from './flags.ts';
 
@@ -19,6 +21,8 @@ export interface Configured {
   /** A list of words, or a line for the shell. */
   command?: string[] | string;
   services?: ConfigService[];
+  /** Written out in the file, and not named. */
+  wire?: Wire;
 }
 
 /** Gives `command` the options in its `--config` file, where no flag has. Returns the rest. */
@@ -50,7 +54,8 @@ export function applyConfig(command: Command, file: string): Configured {
       if (name === 'command')
         configured.command = Array.isArray(given) ? wordsOf(name, given) : wordsOf(name, [given])[0];
       if (name === 'services') configured.services = readServices(given);
-      if (!option) continue;
+      if (name === 'wire' && isMapping(given)) configured.wire = inlineWire(given);
+      if (!option || (name === 'wire' && configured.wire)) continue;
       const attribute = option.attributeName();
       const read = name === 'cwd' ? resolve(dirname(file), String(valueFor(option, given))) : valueFor(option, given);
       // Checked here as well, where the error can name its line.

@@ -13,7 +13,7 @@ import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 import { shellLine } from '../input/shell-line.ts';
 import { parseDuration } from '../time/duration.ts';
-import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag } from './flags.ts';
+import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag, readWireFlag } from './flags.ts';
 import type { TrialFlags } from './trial-command.ts';
 import { applyConfig } from './trial-config.ts';
 import { readWaivers } from './waivers.ts';
@@ -91,6 +91,7 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     https,
     settings: await readSettingsFlag(flags.settings),
     merchants: await readMerchantsFlag(flags.merchants),
+    wire: (await readWireFlag(flags.wire)) ?? configured.wire,
     strict: flags.strict,
     ...readWaivers(flags.allow, [...(flags.scenario ?? []), ...(flags.configScenario ?? [])]),
   };

@@ -20,6 +20,16 @@ const PROBLEMS = {
 
 export type ProblemCode = keyof typeof PROBLEMS;
 export const PROBLEM_CODES = Object.keys(PROBLEMS) as ProblemCode[];
+/** Those that Noryo's pages name. The others are our guesses. */
+export const DOCUMENTED_CODES: ProblemCode[] = [
+  'identifier_required',
+  'idempotency_key_reuse',
+  'transaction_id_conflict',
+  'result_content_expired',
+  'internal_error',
+  'engine_error',
+  'busy',
+];
 
 export interface RetryAfter {
   ms: number;
@@ -50,7 +60,7 @@ export function problemBody({ code, title, status, detail }: Problem, requestId:
   return JSON.stringify({ type, title, status, code, detail, request_id: requestId });
 }
 
-// Each of these has several causes, real or injected, which the wire must not tell apart.
+// Each of these has several causes, real or injected, which an answer must not tell apart.
 export const ENGINE_ERROR = problem('engine_error', 'the resolution engine gave no result');
 export const INTERNAL_ERROR = problem('internal_error', 'the outcome of this attempt could not be confirmed');
 export const ID_CONFLICT = problem(

@@ -11,7 +11,6 @@ export type RuleId = keyof typeof TEXTS;
 
 const TEXTS = {
   D1: 'A create needs a key or a transaction id.',
-  D5: 'A key replays its first answer, byte for byte.',
   D6: 'A live key belongs to one request.',
   D8: 'A transaction id that returns is not billed again.',
   D13: 'A refresh needs a key.',
@@ -21,6 +20,7 @@ const TEXTS = {
   D22: 'One key serves every attempt of an operation.',
   D23: 'A client has a timeout and a maximum number of attempts.',
   D24: 'A client should send both identifiers.',
+  A13: 'Each refresh that is recalculated raises the revision, by which a client can tell the newer result.',
   A17: 'A client retries a 429, a 5xx or a broken connection, backs off, waits out Retry-After and stops at any other 4xx.',
   A20: 'A client that says it is done has sent all of its work, and stored each result.',
   A21: "A client verifies the server's certificate before it sends its credential.",

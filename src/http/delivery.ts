@@ -1,6 +1,6 @@
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
 import { uniqueId } from '../chance/unique-id.ts';
-import type { Outcome } from '../contract/backend.ts';
+import type { Outcome, Route, Success } from '../contract/backend.ts';
 import { type Problem, problemBody, type RetryAfter } from '../contract/problem.ts';
 import type { DeliveryFault } from '../faults/fault.ts';
 import type { Channel, Ports, Sent } from '../simulator/channel.ts';
@@ -8,6 +8,7 @@ import type { Simulation } from '../simulator/simulation.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { httpDate, wallMs } from '../time/real-time.ts';
+import type { Wire } from '../wire/wire.ts';
 import { endConnection } from './connection.ts';
 import { sendFirstByteEarly, watchForReset } from './half-close.ts';
 import { Trickle } from './trickle.ts';
@@ -21,11 +22,20 @@ interface Answer extends Sent {
 export class Delivery implements Channel {
   #trickle: Trickle | undefined;
   #isStalled = false;
+  /** An attempt has one result at most, which the journal asks for before it is sent. */
+  #translated: ReturnType<Wire['answerFor']> | undefined;
 
   constructor(
     private readonly response: ServerResponse,
     private readonly requestId: string,
+    private readonly wire?: Wire,
+    private readonly route: Route = 'create',
   ) {}
+
+  wireResponse(success: Success): string | undefined {
+    this.#translated = this.wire?.answerFor(success, this.route);
+    return this.#translated?.body;
+  }
 
   deliver(outcome: Outcome, fault?: DeliveryFault): Sent {
     this.#isStalled = fault?.close === 'never';
@@ -34,7 +44,7 @@ export class Delivery implements Channel {
       if (fault.close !== 'never') this.close(fault.close);
       return { status: null, body: '', retryAfterMs: null };
     }
-    const answer = fault?.send === 'gateway-page' ? gatewayPage(fault.status) : answerFor(outcome, this.requestId);
+    const answer = fault?.send === 'gateway-page' ? gatewayPage(fault.status) : this.#answerFor(outcome);
     this.#writeHead(answer);
     if (fault?.send !== 'half') {
       this.response.end(answer.body);
@@ -49,11 +59,11 @@ export class Delivery implements Channel {
   }
 
   trickle(outcome: Outcome, overMs: number, onWritten: () => void): Sent {
-    const answer = answerFor(outcome, this.requestId);
+    const answer = this.#answerFor(outcome);
     const body = Buffer.from(answer.body);
     // A client may count Retry-After from the headers, so only the rest of it is owed once the body has ended.
     const retryAfterMs = answer.retryAfterMs && Math.max(0, answer.retryAfterMs - overMs);
-    const sent = { status: answer.status, body: '', retryAfterMs };
+    const sent = { status: answer.status, code: answer.code, body: '', retryAfterMs };
     this.#writeHead(answer);
     this.#trickle = new Trickle(this.response, body, overMs, (soFar) => {
       sent.body = soFar.toString();
@@ -85,6 +95,13 @@ export class Delivery implements Channel {
     if (response.closed || !socket.writable) callback();
   }
 
+  #answerFor(outcome: Outcome): Answer {
+    const { wire, requestId } = this;
+    if (!wire) return answerFor(outcome, requestId);
+    if (outcome.kind === 'problem') return answerFor({ ...outcome, code: wire.nameOf(outcome.code) }, requestId);
+    return Object.assign(answerFor(outcome, requestId), this.#translated ?? wire.answerFor(outcome, this.route));
+  }
+
   #writeHead({ status, headers, body }: Answer): void {
     this.response.writeHead(status, { ...headers, 'Content-Length': Buffer.byteLength(body) });
   }
@@ -100,8 +117,8 @@ export class Delivery implements Channel {
   }
 }
 
-export function sendProblem(response: ServerResponse, problem: Problem, requestId: string): void {
-  new Delivery(response, requestId).deliver(problem);
+export function sendProblem(response: ServerResponse, problem: Problem, requestId: string, wire?: Wire): void {
+  new Delivery(response, requestId, wire).deliver(problem);
 }
 
 /** Answers for an exception, and reports one that is no fault of the caller's. */
@@ -126,6 +143,7 @@ function answerFor(outcome: Outcome, requestId: string): Answer {
   if (retryAfter) headers['Retry-After'] = retryAfter.value;
   return {
     status: outcome.status,
+    code: outcome.code,
     headers,
     body: problemBody(outcome, requestId),
     retryAfterMs: retryAfter?.ms ?? null,

@@ -11,7 +11,6 @@ import { type Body, readBody } from './read-body.ts';
 
 const REFRESH_ROUTE = new RegExp(`^${refreshPath('[^/]+')}$`);
 const WRONG_METHOD = problem('method_not_allowed', 'this route takes POST');
-const WRONG_PATH = problem('route_not_found', `the routes are POST ${CREATE_PATH} and POST ${refreshPath('{id}')}`);
 
 /** Hands a create or a refresh to the simulation, and refuses anything else. */
 export function answerMerchantCall(
@@ -20,7 +19,8 @@ export function answerMerchantCall(
   request: IncomingMessage,
   response: ServerResponse,
 ): void {
-  const isRoute = path === CREATE_PATH || REFRESH_ROUTE.test(path);
+  const { wire } = simulation;
+  const isRoute = path === CREATE_PATH || (wire ? wire.shape.refresh.matches(path) : REFRESH_ROUTE.test(path));
   if (isRoute && request.method === 'POST') {
     readBody(request, (body) => receive(simulation, path, body, response));
     return;
@@ -28,7 +28,9 @@ export function answerMerchantCall(
   const requestId = noteStray(simulation, path, request, isRoute ? 'wrong-method' : 'wrong-path');
   const isKnown = readCredential(request.headers.authorization) !== null;
   if (isRoute && isKnown) response.setHeader('Allow', 'POST');
-  sendProblem(response, isKnown ? (isRoute ? WRONG_METHOD : WRONG_PATH) : INVALID_CREDENTIAL, requestId);
+  const routes = `the routes are POST ${CREATE_PATH} and POST ${wire?.shape.refresh.path ?? refreshPath('{id}')}`;
+  const refusal = isRoute ? WRONG_METHOD : problem('route_not_found', routes);
+  sendProblem(response, isKnown ? refusal : INVALID_CREDENTIAL, requestId, wire);
 }
 
 function receive(simulation: Simulation, path: string, body: Body, response: ServerResponse): void {
@@ -45,13 +47,18 @@ function receive(simulation: Simulation, path: string, body: Body, response: Ser
     const call = {
       requestId,
       path,
+      // With a wire, the simulation works it out afresh.
       enrichmentId: path === CREATE_PATH ? null : (path.split('/').at(-2) as string),
       scope: scope ?? DEFAULT_SCOPE,
       hasValidCredential: scope !== null,
       key: (headers['idempotency-key'] as string | undefined) ?? null,
       bytes: body === 'too-large' ? null : body,
     };
-    simulation.receive(call, new Delivery(response, requestId), headers);
+    simulation.receive(
+      call,
+      new Delivery(response, requestId, simulation.wire, path === CREATE_PATH ? 'create' : 'refresh'),
+      headers,
+    );
   } catch (error) {
     sendError(simulation, response, error);
   }

@@ -40,7 +40,7 @@ export function mistakesIn({ issues }: z.ZodError): FieldMistake[] {
   ];
 }
 
-function formatPath(path: FieldPath): string {
+export function formatPath(path: FieldPath): string {
   const parts = path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${printable(part)}`));
   return parts.join('').replace(/^\./, '');
 }

@@ -22,6 +22,8 @@ export interface Attempt {
   route: Route;
   path: string;
   key: string | null;
+  /** For a refresh, the id of the result that it asks for. */
+  enrichmentId: string | null;
   /** For a refresh, that of the enrichment. Null if there is none or it cannot be read. */
   transactionId: string | null;
   descriptor: string | null;
@@ -107,6 +109,8 @@ export interface NoryoDid {
   detail: string | null;
   /** The result's body, whether or not the client received it. */
   response: string | null;
+  /** With a wire, the same in the shape in which it is sent. `response` and `code` keep ours. */
+  wireResponse?: string;
   /** Since arrival. */
   afterMs: number;
 }

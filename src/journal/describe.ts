@@ -11,8 +11,14 @@ export function describeClientSaw({ clientSaw: saw, state, effects }: Attempt): 
   if (saw.outcome === 'gave-up' && effects.some(({ effect }) => effect === 'killed')) return 'nothing: killed';
   if (saw.outcome === 'gave-up') return `gave up after ${formatDuration(saw.afterMs)}`;
   if (saw.outcome !== 'answer') return saw.status === null ? `connection ${saw.outcome}` : `${saw.status}, body cut`;
-  if (saw.status !== 200 || saw.fromGateway) return `${saw.status} ${saw.code ?? 'from a proxy'}`;
-  return `200 ${saw.replayed ? 'replayed' : saw.deduplicated ? 'deduplicated' : 'OK'}`;
+  if (saw.code !== null || saw.fromGateway) return `${saw.status} ${saw.code ?? 'from a proxy'}`;
+  return `${saw.status} ${saw.replayed ? 'replayed' : saw.deduplicated ? 'deduplicated' : 'OK'}`;
+}
+
+/** The result's body, as it would have been sent, if the client did not get all of it. */
+export function unseenResult({ noryoDid, clientSaw }: Attempt): string {
+  const response = noryoDid?.wireResponse ?? noryoDid?.response ?? '';
+  return response === clientSaw?.body ? '' : response;
 }
 
 const UNSETTLED = {
@@ -35,9 +41,17 @@ export function describeNoryoDid({ noryoDid: did, state, step, effects }: Attemp
   return did.afterMs >= NOTABLE_MS ? `${did.outcome} at ${formatDuration(did.afterMs)}` : did.outcome;
 }
 
-export function describeStray({ method, path, reason, cause }: Stray): string {
+export function describeStray(stray: Stray): string {
+  const { method, path, reason, cause } = stray;
   if (cause) return `${reason === 'handshake-failed' ? 'TLS handshake failed' : 'Unreadable request'}: ${cause}`;
-  return `${method} ${printable(path)}: ${reason.replaceAll('-', ' ')}`;
+  const hint = looksLikeARefresh(stray) ? ` (the refresh's path is our guess: see noryo-sim wire)` : '';
+  return `${method} ${printable(path)}: ${reason.replaceAll('-', ' ')}${hint}`;
+}
+
+/** By its word, or because it goes on below a result or a transaction. */
+export function looksLikeARefresh({ method, path, reason }: Stray): boolean {
+  const isAlike = /refresh|recalc|reprocess|re-?(enrich|resolve)|\/(enrichment|transaction)s\/[^/]+\/[^/]/i.test(path);
+  return reason === 'wrong-path' && method === 'POST' && isAlike;
 }
 
 export function describeUnits(units: number): string {

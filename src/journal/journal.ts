@@ -17,6 +17,9 @@ export class Journal {
   #slots: (Attempt | undefined)[] = [];
   #first = 0;
 
+  /** @param wireBytes Roughly what an answer takes in a wire's shape, which is held beside ours. */
+  constructor(private readonly wireBytes = 0) {}
+
   get size(): number {
     return this.#slots.length - this.#first;
   }
@@ -29,8 +32,9 @@ export class Journal {
   add(attempt: Attempt): void {
     // The path is a slice of the URL, whose query string is not counted.
     attempt.path = attempt.route === 'create' ? CREATE_PATH : detached(attempt.path);
+    attempt.enrichmentId &&= detached(attempt.enrichmentId);
     this.#slots.push(attempt);
-    this.bytes += bytesOf(attempt);
+    this.bytes += bytesOf(attempt) + this.wireBytes;
   }
 
   addStray(stray: Stray): void {
@@ -39,7 +43,7 @@ export class Journal {
 
   trim(maxAttempts: number, maxBytes: number = Number.POSITIVE_INFINITY): void {
     while (this.size > maxAttempts || this.bytes > Math.max(0, maxBytes)) {
-      this.bytes -= bytesOf(this.#slots[this.#first] as Attempt);
+      this.bytes -= bytesOf(this.#slots[this.#first] as Attempt) + this.wireBytes;
       this.#slots[this.#first++] = undefined;
       this.dropped += 1;
     }
@@ -48,8 +52,8 @@ export class Journal {
 }
 
 /** A character may take two bytes. The id and descriptor are held beside the body, and again in the response. */
-function bytesOf({ headers, body, path, key, transactionId, descriptor }: Attempt): number {
+function bytesOf({ headers, body, path, key, enrichmentId, transactionId, descriptor }: Attempt): number {
   const echoed = (transactionId?.length ?? 0) + (descriptor?.length ?? 0);
-  const characters = body.length + path.length + (key?.length ?? 0) + 2 * echoed;
+  const characters = body.length + path.length + (key?.length ?? 0) + (enrichmentId?.length ?? 0) + 2 * echoed;
   return ATTEMPT_OVERHEAD_BYTES + bytesOfHeaders(headers) + 2 * characters;
 }

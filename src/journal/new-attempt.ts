@@ -16,6 +16,7 @@ export function newAttempt(call: Call, headers: ReceivedHeaders, sequence: numbe
     route: call.route,
     path: call.path,
     key: call.key,
+    enrichmentId: call.enrichmentId,
     transactionId: call.transactionId,
     descriptor: call.descriptor,
     headers: keptHeaders(headers),

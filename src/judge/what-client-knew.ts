@@ -8,7 +8,7 @@ export function statusOf({ clientSaw }: Attempt): number | null {
 }
 
 export function gotResult(attempt: Attempt): boolean {
-  return statusOf(attempt) === 200 && !attempt.clientSaw?.fromGateway;
+  return (statusOf(attempt) ?? 500) < 300 && !attempt.clientSaw?.fromGateway;
 }
 
 /** A 5xx, a 429, a gateway's page or no whole answer. An attempt that the client still waits for is none of them yet. */

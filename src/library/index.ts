@@ -8,6 +8,7 @@ export type { Finding } from '../findings/finding.ts';
 export type { Report } from '../findings/journal-report.ts';
 export type { Attempt } from '../journal/attempt.ts';
 export type { MistakeName } from '../judge/mistakes.ts';
+export type { WireInput } from '../scenario/load-wire.ts';
 export type { Charge } from '../store/records.ts';
 export { type ConnectOptions, connectSimulator } from './connect-simulator.ts';
 export type { ReportOptions, RuleHandle, ScenarioInput, Simulator } from './simulator.ts';

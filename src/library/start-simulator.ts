@@ -8,11 +8,13 @@ import { startServer } from '../http/start-server.ts';
 import { fields, text, trueOrFalse, validate, wholeNumber } from '../input/schema.ts';
 import { loadMerchants } from '../scenario/load-merchants.ts';
 import { scenarioFrom } from '../scenario/load-scenario.ts';
+import { inlineWire, loadWire, type WireInput } from '../scenario/load-wire.ts';
 import { merchantsOrFileSchema } from '../scenario/merchant-schema.ts';
 import { rulesSchema } from '../scenario/scenario-schema.ts';
 import { seedSchema, settingsSchema } from '../scenario/settings-schema.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
 import { ALL } from '../simulator/workspaces.ts';
+import type { Wire } from '../wire/wire.ts';
 import { createHandle } from './create-handle.ts';
 import { Seeds } from './seeds.ts';
 import type { ScenarioInput, Simulator } from './simulator.ts';
@@ -29,6 +31,8 @@ export interface StartOptions {
   settings?: Partial<Settings>;
   /** Your own merchants, or the name of a YAML, JSON or CSV file of them. The first that matches answers. */
   merchants?: string | MerchantEntry[];
+  /** The real API's shape, where you know it, or the name of a file that has it. `noryo-sim wire` prints ours. */
+  wire?: string | WireInput;
   /** A SQLite file that keeps keys, transactions, charges and clocks. In memory by default. */
   db?: string;
   /** A free one by default. */
@@ -51,6 +55,7 @@ const optionsSchema = fields({
   faults: rulesSchema.optional(),
   settings: settingsSchema.optional(),
   merchants: merchantsOrFileSchema.optional(),
+  wire: z.unknown().optional(),
   db: text().min(1, 'is empty. Name a file.').optional(),
   port: wholeNumber(0, 65_535).optional(),
   host: text().min(1, 'is empty. Give an address, such as 127.0.0.1.').optional(),
@@ -69,9 +74,9 @@ const optionsSchema = fields({
  * expect((await sim.ledger()).units).toBe(1);
  */
 export async function startSimulator(options: StartOptions = {}): Promise<Simulator> {
-  const { scenario = { faults: [] }, merchants, ...given } = validate(optionsSchema, options);
+  const { scenario = { faults: [] }, merchants, wire, ...given } = validate(optionsSchema, options);
   const server = await startServer(
-    withScenario(scenarioFrom(scenario), { ...given, merchants: loadMerchants(merchants) }),
+    withScenario(scenarioFrom(scenario), { ...given, merchants: loadMerchants(merchants), wire: wireFor(wire) }),
   );
   server.simulation.events.on('fileLost', (message) => process.emitWarning(`noryo-sim: ${message}`));
   const transport = directTransport(server.simulation);
@@ -79,4 +84,9 @@ export async function startSimulator(options: StartOptions = {}): Promise<Simula
   await seeds.refresh(ALL);
   const { url, ca, controlUrl } = server;
   return createHandle({ url, ca, controlUrl }, DEFAULT_WORKSPACE, transport, seeds, server.close);
+}
+
+function wireFor(given: unknown): Wire | undefined {
+  if (given === undefined) return undefined;
+  return typeof given === 'string' ? loadWire(given) : inlineWire(given);
 }

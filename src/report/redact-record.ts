@@ -40,7 +40,12 @@ function redactTrial(trial: TrialRecord, hide: Redactor): TrialRecord {
     body: safe(rest.body),
     headers: Object.fromEntries(Object.entries(rest.headers).map(([name, value]) => [name, safe(value)])),
     clientSaw: clientSaw && { ...clientSaw, body: safe(clientSaw.body) },
-    noryoDid: noryoDid && { ...noryoDid, detail: safe(noryoDid.detail), response: safe(noryoDid.response) },
+    noryoDid: noryoDid && {
+      ...noryoDid,
+      detail: safe(noryoDid.detail),
+      response: safe(noryoDid.response),
+      wireResponse: noryoDid.wireResponse && safe(noryoDid.wireResponse),
+    },
   });
   const finding = (found: Finding): Finding => ({
     ...found,

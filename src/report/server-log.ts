@@ -4,6 +4,7 @@ import type { RunningServer } from '../http/start-server.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, describeStray, describeUnits, timeOfDay } from '../journal/describe.ts';
 import { shortIdentifier } from '../journal/timeline.ts';
+import { gotResult } from '../judge/what-client-knew.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
 import { LineLog } from './line-log.ts';
 
@@ -39,14 +40,13 @@ function droppedNote(lines: number, stream: 'output' | 'error'): string {
 }
 
 function attemptLine(attempt: Attempt): string {
-  const { time, requestId, workspace, route, key, transactionId, clientSaw, units, faults } = attempt;
-  const gotResult = clientSaw?.outcome === 'answer' && clientSaw.status === 200 && !clientSaw.fromGateway;
+  const { time, requestId, workspace, route, key, transactionId, units, faults } = attempt;
   return [
     chalk.dim(`${timeOfDay(time)} ${requestId}`),
     workspace === DEFAULT_WORKSPACE ? route : `${workspace} ${route}`,
     `key ${shortIdentifier(key, 40)}`,
     `id ${shortIdentifier(transactionId, 40)}`,
-    `client saw ${(gotResult ? chalk.green : chalk.red)(describeClientSaw(attempt))}`,
+    `client saw ${(gotResult(attempt) ? chalk.green : chalk.red)(describeClientSaw(attempt))}`,
     `Noryo: ${describeNoryoDid(attempt)}, ${units > 0 ? chalk.yellow(describeUnits(units)) : 'not billed'}`,
     ...faults.map((fault) => chalk.magenta(`[${fault}]`)),
   ].join('  ');

@@ -49,18 +49,31 @@ export function valuesAsWritten(document: Document, refuse: Refuse): unknown {
       if (!isScalar(key)) return refuse('a field name must be plain text.', map.range?.[0]);
       const name = key.source ?? '';
       characters += name.length;
+      if (value === null && map.flow && isInAnswer(path) && map.items.length === 1) {
+        refuse(`YAML takes {${name.slice(0, 60)}} for a mapping. Quote it: "{${name.slice(0, 60)}}".`, key.range?.[0]);
+      }
       if (own.has(name)) refuse(`${quoted(name)} is given twice. Keep one.`, key.range?.[0]);
       const member = read(value, [...path, name]);
       if (name !== '<<' || key.type !== 'PLAIN') own.set(name, member);
       else {
         const sources = [member].flat();
         if (!sources.every(isMapping)) return refuse('<< takes a mapping, or a list of them.', key.range?.[0]);
-        for (const entry of sources.toReversed().flatMap(Object.entries)) merged.push(entry);
+        for (const entry of sources.toReversed().flatMap(entriesOf)) merged.push(entry);
       }
     }
-    return Object.fromEntries([...merged, ...own]);
+    // An object would put names that are numbers first.
+    return isInAnswer(path) ? new Map([...merged, ...own]) : Object.fromEntries([...merged, ...own]);
   }
   return read(document.contents, []);
+}
+
+/** The sample answers of a wire, in its own file or in a config. */
+function isInAnswer(path: string[]): boolean {
+  return /^(empty[-_ ]?)?result$/i.test(path[/^wire$/i.test(path[0] ?? '') ? 1 : 0] ?? '');
+}
+
+function entriesOf(mapping: object): [string, unknown][] {
+  return mapping instanceof Map ? [...mapping] : Object.entries(mapping);
 }
 
 /** An alias stands for the last node before it that has its anchor. */
@@ -85,7 +98,7 @@ function asWritten({ type, value, source = '', comment, range }: Scalar, path: s
   }
   if (typeof value !== 'number' || String(value) === source) return value;
   // 12.40 in a body stays that JSON number. 0742 is none, and an id such as 1e3 was never meant as one.
-  const isInBody = path.some((field) => /^body$/i.test(field));
-  const staysNumber = isInBody && isNumber(source) && path.at(-1) !== 'external_transaction_id';
+  const isInBody = path.some((field) => /^body$/i.test(field)) && path.at(-1) !== 'external_transaction_id';
+  const staysNumber = (isInBody || isInAnswer(path)) && isNumber(source);
   return staysNumber ? new LosslessNumber(source) : source;
 }

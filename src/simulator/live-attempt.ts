@@ -90,7 +90,16 @@ export class LiveAttempt {
       this.endedAs(outcome.status < 500 ? 'refused' : 'failed', outcome.code, outcome.detail);
     } else if (!this.#isProcessed) {
       this.entry.units = outcome.units;
-      this.#did({ outcome: outcome.kind, code: null, detail: null, response: outcome.body, afterMs: this.#ageMs() });
+      const did: NoryoDid = {
+        outcome: outcome.kind,
+        code: null,
+        detail: null,
+        response: outcome.body,
+        afterMs: this.#ageMs(),
+      };
+      const wireResponse = this.channel.wireResponse?.(outcome);
+      if (wireResponse !== undefined) did.wireResponse = wireResponse;
+      this.#did(did);
     }
   }
 
@@ -165,7 +174,7 @@ export class LiveAttempt {
     this.entry.clientSaw = {
       outcome,
       status: this.#sent.status,
-      code: answer?.kind === 'problem' ? answer.code : null,
+      code: answer?.kind === 'problem' ? (this.#sent.code ?? answer.code) : null,
       fromGateway: outcome === 'answer' && answer === null,
       replayed: answer?.kind === 'replayed',
       deduplicated: answer?.kind === 'deduplicated',

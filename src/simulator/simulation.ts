@@ -9,6 +9,7 @@ import type { ReceivedHeaders } from '../journal/headers.ts';
 import { newAttempt } from '../journal/new-attempt.ts';
 import { SqliteStore } from '../store/sqlite-store.ts';
 import { after, isoTime, wallMs } from '../time/real-time.ts';
+import type { Wire } from '../wire/wire.ts';
 import type { Channel, Ports } from './channel.ts';
 import { Clocks } from './clocks.ts';
 import { LiveAttempt } from './live-attempt.ts';
@@ -28,6 +29,8 @@ export interface SimulationOptions {
   /** Added to the name of every merchant. */
   nameSuffix?: string;
   db?: string;
+  /** The shape in which to answer. Default: our own. */
+  wire?: Wire;
   /** Given by whoever runs the client. Without it, a `kill` cannot be armed. */
   killClient?: KillClient;
 }
@@ -57,6 +60,7 @@ export class Simulation implements SharedServices {
   readonly merchants: Merchants | undefined;
   readonly killClient: KillClient | undefined;
   readonly nameSuffix: string | undefined;
+  readonly wire: Wire | undefined;
   isClosed = false;
   /** Resolves once the port is closed or open, as the rules want it. Whoever owns the port sets this. */
   portSettled = async (): Promise<void> => {};
@@ -70,14 +74,17 @@ export class Simulation implements SharedServices {
     db,
     killClient,
     nameSuffix,
+    wire,
   }: SimulationOptions = {}) {
     this.workspaces = new Workspaces(
       { seed, settings: { ...DEFAULT_SETTINGS, ...settings } },
       killClient !== undefined,
+      wire?.answerBytes,
     );
     this.killClient = killClient;
     this.merchants = merchants;
     this.nameSuffix = nameSuffix;
+    this.wire = wire;
     try {
       this.workspaces.arm(ALL, faults);
       this.store = new SqliteStore(db, (message) => this.events.emit('fileLost', message));
@@ -91,7 +98,8 @@ export class Simulation implements SharedServices {
 
   receive(raw: RawCall, channel: Channel, headers: ReceivedHeaders = {}): void {
     const workspace = this.workspaces.obtain(raw.scope.workspace);
-    const call = this.#withSubject(readCall(raw, workspace.settings.economicFields));
+    const translated = raw.enrichmentId === null ? undefined : this.wire?.readRefresh(raw, this.store);
+    const call = this.#withSubject(translated ?? readCall(raw, workspace.settings.economicFields));
     const entry = newAttempt(call, headers, ++this.#sequence, this.clocks.nowMs(workspace.name));
     const attempt = new LiveAttempt(entry, channel, (changed) => this.#onChange(workspace, changed));
     this.workspaces.record(workspace, entry);

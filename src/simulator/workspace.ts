@@ -19,7 +19,7 @@ export class Workspace implements WorkspaceConfig {
   settings: Settings;
   merchants?: Merchants;
   readonly scheduler: Scheduler;
-  readonly journal = new Journal();
+  readonly journal: Journal;
   readonly keys = new KeysInProgress();
   /** Not a Set, whose outgrown tables would keep each finished request alive until a full garbage collection. */
   readonly inFlight: LiveAttempt[] = [];
@@ -28,7 +28,9 @@ export class Workspace implements WorkspaceConfig {
     readonly name: string,
     config: WorkspaceConfig,
     sharedRules: readonly RuleEntry[],
+    wireBytes: number,
   ) {
+    this.journal = new Journal(wireBytes);
     this.seed = config.seed;
     this.settings = config.settings;
     this.merchants = config.merchants;

@@ -35,6 +35,7 @@ export class Workspaces {
   constructor(
     config: WorkspaceConfig,
     private readonly hasClient: boolean,
+    private readonly wireBytes = 0,
   ) {
     this.#atStartUp = config;
     this.defaults = { ...config };
@@ -49,7 +50,7 @@ export class Workspaces {
       throw new InputError(message, { code: 'simulator_limit' });
     }
     this.#makeRoomForRules(this.sharedRules.length);
-    workspace = new Workspace(name, this.defaults, this.sharedRules);
+    workspace = new Workspace(name, this.defaults, this.sharedRules, this.wireBytes);
     this.#byName.set(name, workspace);
     return workspace;
   }

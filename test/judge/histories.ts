@@ -85,6 +85,7 @@ export function play(text, changes = {}) {
     attempts.push({
       ...request,
       path,
+      enrichmentId: route === 'create' ? null : path,
       inputHash,
       sequence: attempts.length + 1,
       requestId: `req_${attempts.length + 1}`,
@@ -100,7 +101,7 @@ export function play(text, changes = {}) {
       effects: hit.effect ? [{ ruleId, point: 'engine', delayMs: 0, reached: true, ...hit }] : [],
       units: Number(did.outcome === 'settled'),
       clientSaw: { afterMs: 1, ...(saw ?? answer(200, repeated)) },
-      noryoDid: { afterMs: 1, ...did },
+      noryoDid: { afterMs: 1, code: saw?.code ?? null, ...did },
     });
   }
 

@@ -1,3 +1,4 @@
+import { shapeNotes } from '../../findings/words/shape.ts';
 import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
@@ -8,7 +9,8 @@ import { RESULTS_EXAMPLE } from './read-results.ts';
 export function requireStoredRows(record: RowRecord): void {
   const { results } = record.history;
   if (!results || record.stored.some(({ entries }) => entries.length > 0)) return;
-  throw lineError(results.failure ?? `--results: ${whyNoRow(record)}\n${RESULTS_EXAMPLE}`);
+  const shape = shapeNotes(record.history, true).map((note) => `\n${note}`);
+  throw lineError(results.failure ?? `--results: ${whyNoRow(record)}\n${RESULTS_EXAMPLE}${shape}`);
 }
 
 function whyNoRow({ stored, history: { results, attempts } }: RowRecord): string {

@@ -1,7 +1,9 @@
-import { isJsonObject, type Json, parseJsonBody } from '../../contract/json-body.ts';
+import { isJsonObject, type Json, type JsonObject, parseJsonBody } from '../../contract/json-body.ts';
 import { InputError } from '../../input/input-error.ts';
 import { quoted } from '../../input/printable.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
+import { namePaths, unwrapper } from '../../wire/read-back.ts';
+import type { Wire } from '../../wire/wire.ts';
 
 type Column = keyof StoredRow;
 
@@ -41,17 +43,38 @@ export function columnsAmong(header: string[]): [Column, number][] {
   return [...places];
 }
 
-export function rowOf(cells: [Column, Json | undefined][]): StoredRow {
-  return Object.fromEntries(cells.map(([column, cell]) => [column, textOf(column, cell)]));
+export type RowReader = (cells: [Column, Json | undefined][]) => StoredRow;
+
+/** A client stores what it was sent, so with a wire its cells are read in that shape too. */
+export function rowReader(wire?: Wire): RowReader {
+  const paths = [...(wire ? namePaths(wire) : []), ['name']];
+  const unwrap: Partial<Record<Column, (text: string) => string>> = {
+    id: wire && unwrapper(wire, 'id'),
+    merchant: wire && unwrapper(wire, 'merchant.name'),
+    revision: wire && unwrapper(wire, 'revision'),
+  };
+  return (cells) =>
+    Object.fromEntries(
+      cells.map(([column, cell]) => {
+        const text = textOf(column, cell, paths);
+        return [column, text && (unwrap[column]?.(text) ?? text)];
+      }),
+    );
 }
 
-function textOf(column: Column, cell: Json | undefined): string | null {
+function textOf(column: Column, cell: Json | undefined, paths: string[][]): string | null {
   if (cell === undefined || cell === null) return null;
-  if (column === 'merchant' && isJsonObject(cell)) return typeof cell.name === 'string' ? cell.name : null;
+  if (column === 'merchant' && isJsonObject(cell)) return nameIn(cell, paths);
   const text = typeof cell === 'string' || !(Array.isArray(cell) || isJsonObject(cell)) ? String(cell) : quoted(cell);
   // An identifier is kept as it is, since its spaces may be part of it.
   if (column === 'transactionId' || column === 'descriptor') return text === '' ? null : text;
   const json = column === 'merchant' && text.trimStart().startsWith('{') ? parseJsonBody(text) : null;
-  if (json && 'value' in json) return textOf(column, json.value);
+  if (json && 'value' in json) return nameIn(json.value, paths);
   return NOTHING.test(text.trim()) ? null : text.trim();
+}
+
+function nameIn(merchant: JsonObject, paths: string[][]): string | null {
+  const step = (value: unknown, name: string): unknown =>
+    typeof value === 'object' ? (value as JsonObject | null)?.[name] : undefined;
+  return paths.map((path) => path.reduce(step, merchant)).find((name) => typeof name === 'string') ?? null;
 }

@@ -3,7 +3,8 @@ import { isJsonObject, type Json, type JsonObject, parseJson } from '../../contr
 import { InputError, messageOf } from '../../input/input-error.ts';
 import { printable } from '../../input/printable.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
-import { columnsAmong, isTieColumn, rowOf } from './columns.ts';
+import type { Wire } from '../../wire/wire.ts';
+import { columnsAmong, isTieColumn, type RowReader, rowReader } from './columns.ts';
 
 const MAX_ROWS = 1_000_000;
 /** A banner or a title may come before the rows, but not a whole log. */
@@ -19,7 +20,7 @@ const NAMES_TIE_COLUMN = /transaction[-_ ]?id|descriptor/i;
 const USE_CSV = 'Print CSV, as sqlite3 -header -csv and psql --csv do.';
 
 /** Reads what `--results` printed. No output at all is no rows, as from `sqlite3` on an empty table. */
-export function parseResults(bytes: Buffer): StoredRow[] {
+export function parseResults(bytes: Buffer, wire?: Wire): StoredRow[] {
   const text = decoded(bytes);
   if (/^\s*(null)?\s*$/.test(text.slice(0, 1000)) && /^(null)?$/.test(text.trim())) return [];
   // Decoration is blanked, not removed, so that an error names the right line.
@@ -29,9 +30,9 @@ export function parseResults(bytes: Buffer): StoredRow[] {
   const head = lines.slice(0, MAX_LINES_BEFORE);
   for (const [start, line] of head.entries()) {
     if (EXPANDED.test(line)) throw new InputError(`the output has a line for each column, not each row. ${USE_CSV}`);
-    if (JSON_START.test(line)) return fromJson(lines, start);
+    if (JSON_START.test(line)) return fromJson(lines, start, rowReader(wire));
     const delimiter = delimiterOf(line);
-    if (delimiter) return fromTable(lines, start, delimiter);
+    if (delimiter) return fromTable(lines, start, delimiter, rowReader(wire));
   }
   if (head.some((line) => NAMES_TIE_COLUMN.test(line))) {
     throw new InputError(
@@ -58,7 +59,7 @@ function delimiterOf(line: string): string | undefined {
   return headers.sort((one, other) => other.names.length - one.names.length)[0]?.delimiter;
 }
 
-function fromTable(lines: string[], start: number, delimiter: string): StoredRow[] {
+function fromTable(lines: string[], start: number, delimiter: string, rowOf: RowReader): StoredRow[] {
   const text = '\n'.repeat(start) + lines.slice(start).join('\n');
   let header: { width: number; columns: [keyof StoredRow, number][] } | undefined;
   const rows: StoredRow[] = [];
@@ -79,7 +80,7 @@ function fromTable(lines: string[], start: number, delimiter: string): StoredRow
   return rows;
 }
 
-function fromJson(lines: string[], start: number): StoredRow[] {
+function fromJson(lines: string[], start: number, rowOf: RowReader): StoredRow[] {
   const values = jsonValues(lines, start).flat();
   if (!values.every(isJsonObject)) throw new InputError('the JSON holds something other than an object for each row.');
   const objects = values as JsonObject[];

@@ -54,7 +54,7 @@ export const RESULTS: Wordings<
   },
   'result-stale': {
     summary: 'A stored row is older than what the client was given.',
-    rule: 'D5',
+    rule: 'A13',
     fix: 'Store each refresh, and write a result only if its revision is higher than the stored one. A create that is sent again under its key replays its first answer, however many refreshes came since.',
     tell: ({ rows, stale: { held, given } }, { namesOf, record }) => ({
       ...(record.history.events.some(({ kind }) => kind === 'pause') && {

@@ -44,6 +44,7 @@ const noryoDid = shapeOf<NoryoDid>()({
   code: textOrNull,
   detail: textOrNull,
   response: textOrNull.describe("The result's body, whether or not the client received it."),
+  wireResponse: z.string().optional().describe('With a wire, the same in the shape in which it is sent.'),
   afterMs: z.number(),
 });
 
@@ -58,6 +59,7 @@ export const attempt = shapeOf<Attempt>()({
   route,
   path: z.string(),
   key: textOrNull,
+  enrichmentId: textOrNull.describe('For a refresh, the id of the result that it asks for.'),
   transactionId: textOrNull,
   descriptor: textOrNull,
   headers: z.record(z.string(), z.string()).describe('Without credentials and cookies. An unknown one is [hidden].'),

@@ -1,5 +1,6 @@
 import type { Route } from '../../contract/backend.ts';
 import { PROBLEM_CODES, type ProblemCode, problem } from '../../contract/problem.ts';
+import type { Wire } from '../../wire/wire.ts';
 import { basis, labelOf } from './basis.ts';
 import { reference } from './named-schemas.ts';
 
@@ -36,30 +37,38 @@ const REQUEST_ID = { 'Noryo-Request-Id': { ...basis('D3', 'Names this attempt. L
 const HEADERS_BY_STATUS: Record<number, object> = {
   401: { 'WWW-Authenticate': { ...basis('A1'), schema: text } },
   429: { 'Retry-After': { ...basis('A18', 'Seconds, or an HTTP date.'), schema: text } },
-  503: { 'Retry-After': { ...basis('D16', 'With busy. Seconds, or an HTTP date.'), schema: text } },
+  503: {
+    'Retry-After': { ...basis('D16', 'With busy.'), schema: { ...text, ...basis('A17', 'Seconds, or an HTTP date.') } },
+  },
 };
 
-const GATEWAY = basis('A17', "A gateway's page, with no request id. The attempt may have been billed.");
+const GATEWAY = basis('A19', "A gateway's page, with no request id. The attempt may have been billed.");
 const GATEWAY_PAGE = { 'text/html': { schema: { ...text, ...GATEWAY } } };
 
 /** Every answer that a route can give, by status. */
-export function merchantResponses(route: Route): Record<number, object> {
+export function merchantResponses(route: Route, wire?: Wire): Record<number, object> {
   const errors = [
     ...PROBLEM_CODES.flatMap((code) => {
       const rule = SOURCES[code][route];
-      return rule ? [{ status: problem(code, '').status, code, rule }] : [];
+      return rule ? [{ status: problem(code, '').status, code: wire?.nameOf(code) ?? code, rule }] : [];
     }),
     ...OWN_ERRORS,
   ];
-  const responses: Record<number, object> = {
-    200: {
-      ...basis('A12', 'A new, replayed or deduplicated result.'),
-      headers: {
-        ...REQUEST_ID,
-        'Noryo-Idempotency-Replayed': { ...basis('D5', 'Present on a replay.'), schema: { ...text, const: 'true' } },
-      },
-      content: { 'application/json': { schema: reference('Enrichment') }, ...GATEWAY_PAGE },
+  const createdStatus = (route === 'create' && wire?.shape.createdStatus) || 200;
+  const success = (about: string, others = {}): object => ({
+    ...basis('A12', about),
+    headers: {
+      ...REQUEST_ID,
+      'Noryo-Idempotency-Replayed': { ...basis('D5', 'Present on a replay.'), schema: { ...text, const: 'true' } },
     },
+    content: { 'application/json': { schema: reference('Enrichment') }, ...others },
+  });
+  const responses: Record<number, object> = {
+    [createdStatus]: success('A new result, or its replay.'),
+    200: success(
+      createdStatus === 200 ? 'A new, replayed or deduplicated result.' : 'A deduplicated result, or its replay.',
+      GATEWAY_PAGE,
+    ),
     431: basis('A14', 'The headers are too large. There is no body.'),
     502: { ...GATEWAY, content: GATEWAY_PAGE },
     504: { ...GATEWAY, content: GATEWAY_PAGE },

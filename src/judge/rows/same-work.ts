@@ -10,7 +10,7 @@ export type Likeness = (attempt: Attempt) => string | null;
 
 /** Equal for attempts of one trial that ask for the same thing, whatever their identifiers. */
 export const inputOf: Likeness = (attempt) => {
-  const input = attempt.route === 'refresh' ? attempt.path : attempt.inputHash;
+  const input = attempt.route === 'refresh' ? attempt.enrichmentId : attempt.inputHash;
   return input === null ? null : scoped(attempt, input);
 };
 

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid } from '../../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, unseenResult } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { cut } from '../redact-record.ts';
 import type { TrialRecord } from '../run-record.ts';
@@ -50,10 +50,9 @@ function listedIn(trial: TrialRecord, drawnIds: Set<string>): Listed[] {
 }
 
 function rowOf({ attempt, trial, mistakes, isWasted }: Listed, limit: number): object {
-  const { clientSaw, noryoDid } = attempt;
+  const { clientSaw } = attempt;
   const line = (text: string | null): string => printable(cut(text ?? '', limit));
   const block = (text: string): string => cut(text, limit).split(/\r?\n/).map(printable).join('\n');
-  const unseen = noryoDid?.response && noryoDid.response !== clientSaw?.body ? noryoDid.response : '';
   return {
     id: attempt.requestId,
     trial: trial.name ?? attempt.workspace,
@@ -72,6 +71,6 @@ function rowOf({ attempt, trial, mistakes, isWasted }: Listed, limit: number): o
     body: block(attempt.body),
     retryAfter: clientSaw?.retryAfterMs ? formatDuration(clientSaw.retryAfterMs) : '',
     response: block(clientSaw?.body ?? ''),
-    unseen: block(unseen),
+    unseen: block(unseenResult(attempt)),
   };
 }

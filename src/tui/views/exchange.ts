@@ -1,5 +1,5 @@
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeUnits } from '../../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, describeUnits, unseenResult } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { indentJson } from '../indent-json.ts';
 import { style } from '../style.ts';
@@ -44,9 +44,8 @@ function clientSaw(attempt: Attempt): Part {
 }
 
 function noryoDid(attempt: Attempt): Part {
-  const { units, faults, clientSaw, noryoDid: did } = attempt;
-  const response = did?.response ?? '';
-  const unseen = response === clientSaw?.body ? '' : response;
+  const { units, faults, noryoDid: did } = attempt;
+  const unseen = unseenResult(attempt);
   return [
     `${style.strong('Noryo did')} ${paintNoryoDid(attempt)(describeNoryoDid(attempt))}, ${units > 0 ? `billed ${describeUnits(units)}` : 'not billed'}`,
     faults.length > 0 ? `Fault: ${faults.join(', ')}` : '',

@@ -17,7 +17,22 @@ import { join } from 'node:path';
 
 const DESCRIPTORS = ['LIDL 0421', 'UBER *TRIP', 'PAYPAL *SPOTIFY', 'CB MONOPRIX'];
 
+const OURS = { read: (body) => body, refreshPath: ({ id }) => `enrichments/${id}/refresh` };
+/** For the wires of the same names in test/fixtures/wires. */
+const SHAPES = {
+  nested: {
+    read: ({ data, meta }) => ({
+      id: data.enrichment_id,
+      status: data.outcome,
+      merchant: data.counterparty,
+      revision: meta.version,
+    }),
+  },
+  'by-transaction': { refreshPath: (_result, { id }) => `transactions/${encodeURIComponent(id)}/refresh` },
+};
+
 export async function main(is, io) {
+  const shape = { ...OURS, ...SHAPES[is.shape] };
   const { env, log, post, sleep } = io;
   const path = (name) => join(env.NORYO_SIM_STATE_DIR, name);
   const read = (name) => (existsSync(path(name)) ? JSON.parse(readFileSync(path(name), 'utf8')) : undefined);
@@ -72,7 +87,10 @@ export async function main(is, io) {
   let isBreakerOpen = false;
   /** The result, null when the attempts run out, or false for a refusal. */
   async function call(route, key, fields) {
-    const body = JSON.stringify({ ...fields, ...(is.timestamp && route === '' && { sent_at: randomUUID() }) });
+    const body = JSON.stringify({
+      ...fields,
+      ...(is.timestamp && route === 'enrichments' && { sent_at: randomUUID() }),
+    });
     for (let attempt = 1; !isBreakerOpen; attempt += 1) {
       const request = {
         headers: { 'Idempotency-Key': is['new-key'] ? randomUUID() : key },
@@ -80,12 +98,11 @@ export async function main(is, io) {
         timeoutMs: 2000,
         isCareless: is['splits-characters'],
       };
-      const { status, text, headers } = await post(
-        `${env.NORYO_BASE_URL}/merchant/v1/enrichments${route}`,
-        request,
-      ).catch(() => ({}));
+      const { status, text, headers } = await post(`${env.NORYO_BASE_URL}/merchant/v1/${route}`, request).catch(
+        () => ({}),
+      );
       const isReplay = headers && 'noryo-idempotency-replayed' in headers;
-      if (status === 200 && text.startsWith('{')) return { ...JSON.parse(text), isReplay, attempt };
+      if (status < 300 && text.startsWith('{')) return { ...shape.read(JSON.parse(text)), isReplay, attempt };
       if (status >= 400 && status < 500 && status !== 429) return false;
       const askedMs = headers?.['retry-after'] * 1000 || Date.parse(headers?.['retry-after']) - Date.now() || 0;
       if (attempt >= (is.once ? 1 : 3)) {
@@ -105,7 +122,7 @@ export async function main(is, io) {
   }
 
   const create = ({ id, descriptor }) =>
-    call('', keyFor(id, is.key), { descriptor, external_transaction_id: is['key-only'] ? undefined : id });
+    call('enrichments', keyFor(id, is.key), { descriptor, external_transaction_id: is['key-only'] ? undefined : id });
 
   async function work(job) {
     if (is['acks-first']) write(`done-${job.id}`, true);
@@ -114,7 +131,7 @@ export async function main(is, io) {
     let result = await create(job);
     if (result?.status === 'partial' && is['resends-partial']) result = await create({ ...job, id: `${job.id}-again` });
     if (result?.status === 'partial' && is['refreshes-partial'])
-      result = await call(`/${result.id}/refresh`, `retry-${job.id}`, {});
+      result = await call(shape.refreshPath(result, job), `retry-${job.id}`, {});
     if (result === null && is.placeholder) store(job, { merchant: { name: 'Unknown' }, revision: 1 });
     if (!result) return result === false || Boolean(is['drops-job']);
     if (!(is['skips-deduplicated'] && result.deduplicated) && !(is['skips-replays'] && result.isReplay))
@@ -122,9 +139,10 @@ export async function main(is, io) {
     if (is.requeues && result.attempt > 1) void sleep(600).then(() => create({ ...job, id: randomUUID() }));
     if (is.reconciles && result.revision > 1) return true;
     if (!is.refresh || read(`refreshed-${job.id}`)) return true;
-    const fresh = await call(`/${result.id}/refresh`, keyFor(`refresh-${job.id}`, is['refresh-key']), {});
+    const fresh = await call(shape.refreshPath(result, job), keyFor(`refresh-${job.id}`, is['refresh-key']), {});
     if (fresh && (fresh.status === 'refresh_recalculated' || is['stores-empty']) && !is['ignores-refresh'])
       store(job, fresh);
+    if (fresh === false && is.shape) throw new Error('the refresh was refused');
     if (fresh === null) write('dead-letters', (read('dead-letters') ?? 0) + 1);
     if (fresh) write(`refreshed-${job.id}`, true);
     return fresh !== null;

@@ -96,8 +96,8 @@ function refusedKey(attempts: Operation, retried?: Attempt): Break[] {
   return refused.length > 0 ? [{ mistake: 'key-reused', attempts, refused }] : [];
 }
 
-/** Another path, or another id and another input. A body with nothing in it is no other work, but a lost one. */
+/** Another route or result, or another id and another input. A body with nothing in it is no other work, but a lost one. */
 function isOtherWork(one: Attempt, other: Attempt): boolean {
-  if (one.path !== other.path) return true;
+  if (one.enrichmentId !== other.enrichmentId) return true;
   return other.descriptor !== null && one.transactionId !== other.transactionId && one.inputHash !== other.inputHash;
 }

@@ -32,7 +32,7 @@ export function retriedRefusals({ works, callers }: RowRecord): Break[] {
 
 /** The same, in all that the refusal was about. */
 function isSameRequest(refused: Attempt, next: Attempt): boolean {
-  const code = refused.clientSaw?.code ?? '';
+  const code = refused.noryoDid?.code ?? '';
   if (CURED_BY_A_KEY.includes(code) && refused.key !== next.key) return false;
   // The journal keeps no credential, so only the next answer shows that it was put right.
   if (statusOf(refused) === 401 && next.noryoDid?.code !== 'invalid_credential') return false;

@@ -1,0 +1,43 @@
+import { printable } from '../../input/printable.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { looksLikeARefresh } from '../../journal/describe.ts';
+import type { History } from '../../judge/history.ts';
+import { gotResult } from '../../judge/what-client-knew.ts';
+
+const MAX_BODY_LENGTH = 700;
+const CURE = 'Run noryo-sim wire > wire.yaml, edit that file to match the real API, and give it as --wire wire.yaml.';
+
+/**
+ * For `happy-path`: a client that was written for the real API may have tripped on what we had to guess.
+ * @param hasTripped It failed, or stored nothing, for no reason that the protocol explains.
+ */
+export function shapeNotes({ attempts, strays }: History, hasTripped: boolean): string[] {
+  const [first] = attempts;
+  const hasWire = first?.noryoDid?.wireResponse !== undefined;
+  const stray = strays.find(looksLikeARefresh);
+  // A client that finds no id in our answer refreshes "undefined".
+  const isNoFaultOfIts = (attempt: Attempt): boolean =>
+    gotResult(attempt) || attempt.noryoDid?.code === 'enrichment_not_found';
+  const isSuspect = hasTripped && first !== undefined && gotResult(first) && attempts.every(isNoFaultOfIts);
+  if (!stray && !isSuspect) return [];
+
+  const { status, body = '' } = first?.clientSaw ?? {};
+  const sample = printable(body.length > MAX_BODY_LENGTH ? `${body.slice(0, MAX_BODY_LENGTH)}…` : body);
+  return [
+    [
+      ...(stray
+        ? [`POST ${printable(stray.path)} got a 404. It looks like a refresh, whose path Noryo's pages do not give.`]
+        : []),
+      ...(isSuspect
+        ? [
+            `Every create succeeded, so the client may have tripped on the shape of the answer. We sent ${status} with:\n${sample}\n`,
+          ]
+        : []),
+      hasWire
+        ? 'See that the --wire file has all that the client expects. What it leaves out is our guess, which noryo-sim wire prints.'
+        : `${isSuspect ? 'That shape' : 'Our path'} is a guess. ${CURE}`,
+    ]
+      .join(' ')
+      .replaceAll('\n ', '\n'),
+  ];
+}

@@ -5,6 +5,14 @@ const find = (selector) => document.querySelector(selector);
 const filter = find('#filter');
 const dialog = find('dialog');
 const attempts = await unpack(find('#attempts').textContent);
+for (const attempt of attempts) {
+  const { trial, mistakes } = attempt;
+  Object.assign(attempt, {
+    values: valuesOf(attempt),
+    trialNames: [trial.toLowerCase()],
+    mistakeNames: mistakes.split(', '),
+  });
+}
 let matching = attempts;
 
 async function unpack(base64) {
@@ -43,20 +51,63 @@ function showMore() {
   return rows;
 }
 
-function searchTextOf({ id, trial, route, descriptor, key, transactionId, saw, did, faults, mistakes, isWasted }) {
-  return [id, trial, route, descriptor, key, transactionId, saw, did, faults, mistakes, isWasted ? 'wasted' : ''].join(
-    ' ',
-  );
+function valuesOf({
+  id,
+  trial,
+  route,
+  descriptor,
+  key,
+  transactionId,
+  resultId,
+  saw,
+  did,
+  faults,
+  mistakes,
+  isWasted,
+}) {
+  const names = [faults, mistakes].flatMap((list) => list.split(', '));
+  const all = [
+    id,
+    trial,
+    route,
+    descriptor,
+    key,
+    transactionId,
+    resultId,
+    saw,
+    did,
+    ...names,
+    isWasted ? 'wasted' : '',
+  ];
+  return all.map((value) => value.toLowerCase());
 }
 
-/** Whatever has every word stays. A mistake or a trial also stays if one of its calls does. */
+/** As in the terminal UI, a word is looked for whole if any call has it whole. Quotes match a whole value, and ! leaves out. */
+function termsOf(typed) {
+  const terms = typed.toLowerCase().matchAll(/(!?)(?:(trial|mistake):)?(?:"([^"]*)",?|"?(\S+))/g);
+  return [...terms].map(([, not, field, exact, word]) => {
+    const wanted = exact ?? word;
+    const isWhole = (value) => ` ${value} `.includes(` ${wanted} `);
+    const isExact = field || exact !== undefined;
+    const fits = isExact
+      ? (value) => value === wanted
+      : attempts.some(({ values }) => values.some(isWhole))
+        ? isWhole
+        : (value) => value.includes(wanted);
+    return (item) => (field ? item[`${field}Names`] : item.values).some(fits) !== Boolean(not);
+  });
+}
+
+/** Whatever fits every term stays. A mistake or a trial also stays if one of its calls does. */
 function applyFilter() {
-  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = (text) => words.every((word) => text.toLowerCase().includes(word));
-  matching = attempts.filter((attempt) => matches(searchTextOf(attempt)));
+  const terms = termsOf(filter.value);
+  const matches = (item) => terms.every((holds) => holds(item));
+  matching = attempts.filter(matches);
   const names = new Set(matching.flatMap(({ trial, mistakes }) => [trial, ...mistakes.split(', ')]));
   for (const part of document.querySelectorAll('[data-filtered]')) {
-    part.hidden = !names.has(part.dataset.filtered) && !matches(part.firstElementChild.textContent);
+    const own = [part.dataset.filtered.toLowerCase()];
+    const heading = { values: [...own, part.querySelector('.badge').textContent], trialNames: own, mistakeNames: own };
+    part.hidden = !names.has(part.dataset.filtered) && !matches(heading);
   }
   find('tbody').replaceChildren();
   showMore();

@@ -1,5 +1,6 @@
 import type { Program } from '../client/program.ts';
 import { type TrialReport, trialReport } from '../findings/trial-report.ts';
+import { unmatchedNote } from '../findings/unmatched-merchants.ts';
 import { shapeNotes } from '../findings/words/shape.ts';
 import { startServer } from '../http/start-server.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
@@ -138,10 +139,15 @@ async function runAfter(
 function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<TrialResult, 'trial' | 'seed'> {
   const { history } = judgement.record;
   const { attempts, events, runs, results, baseline } = history;
+  const unmatched = !baseline && unmatchedNote(stage.server.simulation.merchantUse);
   const report = trialReport(judgement, leniency, stage.unjudged);
   return {
     ...report,
-    notes: [...stage.notes, ...report.unjudged, ...(baseline ? [] : shapeNotes(history, hasTripped(report)))],
+    notes: [
+      ...stage.notes,
+      ...report.unjudged,
+      ...(baseline ? [] : [...shapeNotes(history, hasTripped(report)), ...(unmatched ? [unmatched] : [])]),
+    ],
     attempts: [...attempts],
     events,
     rows: baseline === null ? (results?.rows ?? null) : null,
@@ -149,7 +155,7 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     units: unitsOf(attempts),
     exitCode: runs.at(-1)?.exitCode ?? null,
     durationMs: runs.reduce((sum, { durationMs }) => sum + durationMs, 0),
-    startUpMs: Math.max(0, (attempts[0]?.arrivedMs ?? 0) - (events[0]?.atMs ?? 0)),
+    startUpMs: Math.max(0, (attempts[0]?.arrivedMs ?? 0) - (events.find(({ kind }) => kind === 'start')?.atMs ?? 0)),
     printed: stage.transcript.lines(),
   };
 }

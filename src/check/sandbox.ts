@@ -1,11 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { atExit } from '../client/at-exit.ts';
+import { atExit, temporaryFolder } from '../client/leftovers.ts';
 import { processesWith, signalProcess } from '../client/process-table.ts';
 import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
-import { InputError, messageOf } from '../input/input-error.ts';
-import { printable } from '../input/printable.ts';
 import { reservePort } from './free-port.ts';
 
 const MARK = 'NORYO_SIM_TRIAL';
@@ -24,14 +21,16 @@ export class Sandbox {
     private readonly slot: number,
     private readonly userEnv: Record<string, string> = {},
   ) {
-    try {
-      this.folder = mkdtempSync(join(tmpdir(), 'noryo-sim-'));
-    } catch (error) {
-      throw new InputError(`cannot make a state folder (${printable(messageOf(error))}). Set TMPDIR to a folder.`);
-    }
+    const folder = temporaryFolder();
+    this.folder = folder.path;
     this.stateDir = join(this.folder, 'state');
     mkdirSync(this.stateDir);
-    this.close = atExit(() => this.#clear());
+    const endStragglers = atExit({ variable: `${MARK}=${this.folder}` }, () => this.killStragglers());
+    this.close = () => {
+      endStragglers();
+      for (const { release } of this.#ports.values()) release();
+      folder.remove();
+    };
   }
 
   async env(replica: number, run = 1): Promise<Record<string, string>> {
@@ -74,24 +73,15 @@ export class Sandbox {
   killStragglers(): void {
     for (const pid of processesWith(`${MARK}=${this.folder}`)) signalProcess(pid, 'SIGKILL');
   }
-
-  #clear(): void {
-    this.killStragglers();
-    for (const { release } of this.#ports.values()) release();
-    try {
-      rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
-    } catch (error) {
-      // A container may have written there as another user. The verdict does not depend on it.
-      console.error(`note: could not remove a state folder: ${printable(messageOf(error))}`);
-    }
-  }
 }
 
 /** Libraries differ in which of the two they read first. A client with a fixed URL may call the simulator `localhost`. */
 function noProxyEnv(url: string, { no_proxy: lower, NO_PROXY: upper }: NodeJS.ProcessEnv): Record<string, string> {
-  const host = new URL(url).hostname.replace(/^\[|\]$/g, '');
+  const { hostname } = new URL(url);
+  // Some compare an IPv6 address with its brackets, and some without.
+  const hosts = new Set([hostname.replace(/^\[|\]$/g, ''), hostname]);
   // `*` means every host only when it stands alone.
   const withHost = (list = ''): string =>
-    list.trim() === '*' ? '*' : [list, host, 'localhost'].filter(Boolean).join(',');
+    list.trim() === '*' ? '*' : [list, ...hosts, 'localhost'].filter(Boolean).join(',');
   return { no_proxy: withHost(lower || upper), NO_PROXY: withHost(upper || lower) };
 }

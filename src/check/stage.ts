@@ -165,7 +165,12 @@ export class Stage {
       readResults: async (context) => {
         const reading =
           options.results &&
-          (await readResults(options.results, { ...context, listener: undefined }, this.server.simulation.wire));
+          (await readResults(
+            options.results,
+            { ...context, listener: undefined },
+            () => controls.journal().attempts,
+            this.server.simulation.wire,
+          ));
         this.#known.results = reading ? { ...reading, usualRows: baseline?.rows ?? null } : null;
       },
       conclude: async (run, context) => {

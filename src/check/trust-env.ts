@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { certificatesIn } from '../http/tls/credentials.ts';
 import { trustedByJava, trustStore, withTrustStore } from './java-trust.ts';
@@ -29,8 +29,10 @@ export async function trustEnv(
   const withOurs = (trusted: string[]): string[] => [...new Set([...trusted, ...certificatesIn(ca)])];
   // Node's roots are Mozilla's, as are those that requests and httpx bring with them.
   const usual = [...certificatesAt(SYSTEM_BUNDLES.find(existsSync)), ...certificatesIn(rootCertificates.join('\n'))];
-  const bundle = (name: string, inUse: string | undefined, otherwise = usual): string =>
-    save(name, withOurs(inUse ? certificatesAt(inUse) : otherwise).join(''));
+  const bundle = (name: string, inUse: string | undefined, otherwise = usual, more: string[] = []): string =>
+    save(name, withOurs([...(inUse ? certificatesAt(inUse) : otherwise), ...more]).join(''));
+  // Given a file, curl and httpx no longer look in these folders.
+  const inFolders = (env.SSL_CERT_DIR ?? '').split(delimiter).filter(Boolean).flatMap(certificatesAt);
   const javaRoots = await trustedByJava(env);
   const javaStore = save('java.jks', trustStore(withOurs(javaRoots.length > 0 ? javaRoots : usual)));
 
@@ -38,9 +40,9 @@ export async function trustEnv(
     NORYO_SIM_CA_FILE: save('ca.pem', ca),
     // Node alone adds its file to the usual roots. Each of the others replaces them.
     NODE_EXTRA_CA_CERTS: bundle('node.pem', env.NODE_EXTRA_CA_CERTS, []),
-    SSL_CERT_FILE: bundle('openssl.pem', env.SSL_CERT_FILE),
+    SSL_CERT_FILE: bundle('openssl.pem', env.SSL_CERT_FILE, usual, inFolders),
     REQUESTS_CA_BUNDLE: bundle('requests.pem', env.REQUESTS_CA_BUNDLE || env.CURL_CA_BUNDLE),
-    CURL_CA_BUNDLE: bundle('curl.pem', env.CURL_CA_BUNDLE || env.SSL_CERT_FILE),
+    CURL_CA_BUNDLE: bundle('curl.pem', env.CURL_CA_BUNDLE || env.SSL_CERT_FILE, usual, inFolders),
     JAVA_TOOL_OPTIONS: withTrustStore(env.JAVA_TOOL_OPTIONS, javaStore),
   };
 }

@@ -32,7 +32,7 @@ async function fuzzClient(cli: Command): Promise<void> {
   const { fuzz } = await import('../check/search/fuzz.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { checkJson } = await import('../report/check-json.ts');
-  const { fuzzSummary, fuzzText } = await import('../report/fuzz-text.ts');
+  const { fuzzSummary, fuzzText, searchOf } = await import('../report/fuzz-text.ts');
   const { scriptFile } = await import('../report/script-file.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<FuzzFlags>(cli);
@@ -52,10 +52,15 @@ async function fuzzClient(cli: Command): Promise<void> {
     aside: exhaustive ? `exhaustive, depth ${depth}` : `seed ${seed}`,
     async run(options, progress) {
       const outcome = await fuzz({ ...options, seed, runs, depth, suites, out }, progress);
-      if (outcome.script) save(scriptFile(out, outcome.script, seed));
+      const found = outcome.script && scriptFile(out, outcome.script, seed);
+      if (found && !save(found)) {
+        console.error(`Save this yourself, and give it to check as --scenario:\n${found}`);
+        delete outcome.results.at(-1)?.trial.source;
+      }
       return outcome;
     },
     summary: fuzzSummary,
+    search: searchOf,
     text: fuzzText,
     json: (outcome, rerun) => ({
       ...checkJson(outcome, rerun),
@@ -64,7 +69,9 @@ async function fuzzClient(cli: Command): Promise<void> {
       budget: outcome.budget,
       explored: outcome.explored,
       script: outcome.script?.map(withoutDefaults) ?? null,
-      savedAs: outcome.script && out,
+      savedAs: outcome.script && (outcome.results.at(-1)?.trial.source ?? null),
+      faults: outcome.faults,
+      tried: searchOf(outcome)?.sequences ?? [],
     }),
   });
 }

@@ -66,7 +66,10 @@ export async function main(args: string[]): Promise<void> {
 
   survivePrintErrors();
   try {
-    await program.parseAsync(respell(program, args), { from: 'user' });
+    const words = respell(program, args);
+    if (['check', 'fuzz', 'report'].includes(words[0] ?? ''))
+      await (await import('./old-reports.ts')).voidOldReports(words);
+    await program.parseAsync(words, { from: 'user' });
   } catch (error) {
     if (error instanceof InputError) printError(error.message);
     else if (!(error instanceof CommanderError)) throw error;

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Option } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
+import type { Handed } from '../report/redact-record.ts';
 import type { RunRecord } from '../report/run-record.ts';
 import { flag, notEmpty } from './flags.ts';
 
@@ -20,8 +21,8 @@ export function reportFileFlags(): Option[] {
 /** Sees now that the files can be written, and returns the function that writes them. Null if none is wanted. */
 export async function reportFiles(
   { html, markdown, junit }: ReportFileFlags & { junit?: string },
-  clientEnv?: Record<string, string>,
-): Promise<((record: RunRecord) => void) | null> {
+  handed?: Handed,
+): Promise<((record: RunRecord) => { hasPage: boolean }) | null> {
   if (!html && !markdown) return null;
   const files = [html, markdown, junit].flatMap((file) => (file ? resolve(file) : []));
   const shared = files.find((file, index) => files.indexOf(file) < index);
@@ -33,8 +34,8 @@ export async function reportFiles(
   const writePage = html ? outputFile('--html', html) : null;
   const writeMarkdown = markdown ? outputFile('--markdown', markdown) : null;
   return (record) => {
-    const safe = redactRecord(record, clientEnv);
-    writePage?.(pageOf(safe));
+    const safe = redactRecord(record, handed);
     writeMarkdown?.(markdownOf(safe));
+    return { hasPage: writePage?.(pageOf(safe)) ?? false };
   };
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Rule } from '../faults/rule.ts';
+import { unmatchedNote } from '../findings/unmatched-merchants.ts';
 import { type ServerOptions, startServer } from '../http/start-server.ts';
 import { quoted } from '../input/printable.ts';
 import { logServer } from '../report/server-log.ts';
@@ -27,6 +28,7 @@ import {
   wireFlag,
 } from './flags.ts';
 import { exitSoon, failAtExit, printError } from './output.ts';
+import { onSignals } from './signals.ts';
 
 interface ServeFlags
   extends HttpsFlags,
@@ -100,8 +102,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   server.caFile = caFile;
 
   const stop = (): void => void server.close().finally(exitSoon);
-  // Not `once`: ink kills the process on a signal for which it finds no other listener.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+  onSignals(stop);
   if (flags.exitWithParent) whenInputCloses(stop);
   // A screen reader can follow lines as they are printed, but not a screen that is redrawn in place.
   const wantsLines = !flags.ui || flags.json || flags.quiet || process.env.INK_SCREEN_READER === 'true';
@@ -111,6 +112,10 @@ async function serve(flags: ServeFlags): Promise<void> {
     // The UI would draw over it.
     if (wantsUi) process.on('exit', () => printError(message));
     else printError(message);
+  });
+  process.on('exit', () => {
+    const note = unmatchedNote(server.simulation.merchantUse);
+    if (note) console.error(`note: ${note}`);
   });
   if (wantsUi) await (await import('../tui/open-ui.ts')).openUi(server);
   else logServer(server, flags);

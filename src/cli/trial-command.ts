@@ -53,6 +53,9 @@ export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
   verbose?: boolean;
 }
 
+/** The flags that take a shell line. */
+export const LINE_FLAGS = ['service', 'ready', 'before', 'after', 'pending', 'recover', 'results', 'assert'] as const;
+
 export const CLIENT_GROUP = 'Your client:';
 export const JUDGING_GROUP = 'Judging it:';
 export const SIMULATOR_GROUP = 'The simulator:';

@@ -1,20 +1,22 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { CheckOptions } from '../check/check.ts';
 import type { SuiteName } from '../check/trials/list.ts';
 import { suitesNamed } from '../check/trials/select.ts';
-import { atExit } from '../client/at-exit.ts';
+import { startReaper, temporaryFolder } from '../client/leftovers.ts';
 import { commandProgram, shellProgram } from '../client/process-program.ts';
 import type { Program } from '../client/program.ts';
+import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 import { shellLine } from '../input/shell-line.ts';
+import type { Handed } from '../report/redact-record.ts';
 import { parseDuration } from '../time/duration.ts';
 import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag, readWireFlag } from './flags.ts';
-import type { TrialFlags } from './trial-command.ts';
+import { exitOnSignals } from './signals.ts';
+import { LINE_FLAGS, type TrialFlags } from './trial-command.ts';
 import { applyConfig } from './trial-config.ts';
 import { readWaivers } from './waivers.ts';
 
@@ -25,6 +27,9 @@ export interface Invocation<Flags extends TrialFlags = TrialFlags> {
   suites: SuiteName[];
   /** The client, for a title. */
   clientText: string;
+  /** The same for a report that is handed on: the config's name, or the program's. */
+  safeClientText: string;
+  handed: Handed;
   options: Omit<CheckOptions, 'signal'>;
 }
 
@@ -63,11 +68,17 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
   const sharing = whyOneAtATime(flags, env);
   if (sharing && flags.jobs > 1) console.error(`note: ${sharing}`);
   const asserts = flags.assert ?? [];
-  if ([before, after, pending, recover, results, ...asserts, ...services.map(({ run }) => run)].some(usesSlot)) {
+  const lines = [
+    ...LINE_FLAGS.flatMap((name) => flags[name] ?? []),
+    ...services.flatMap(({ run, ready }) => [run, ready ?? '']),
+  ];
+  if (lines.some(usesSlot)) {
     console.error('note: {slot} is filled in only in --env values. In a shell line, write $NORYO_SIM_SLOT.');
   }
 
   const line = (text?: string | null): Program | undefined => (text ? shellProgram(text, cwd) : undefined);
+  exitOnSignals();
+  startReaper();
   const https = await readHttpsFlags(flags);
   const options = {
     command: Array.isArray(command) ? commandProgram(command, cwd) : line(command),
@@ -103,8 +114,24 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     flags,
     options,
     clientText,
+    safeClientText: printable(config ?? programOf(cli.args, cwd)),
+    handed: {
+      variables: [
+        ...Object.entries(process.env),
+        ...Object.entries(env),
+        ['NORYO_API_KEY', credentialFor(DEFAULT_SCOPE)],
+      ],
+      lines: [...lines, ...[command ?? []].flat()],
+      assertions: asserts,
+    },
     suites: blaming('--suite', () => suitesNamed(commaSeparated(flags.suite))),
   };
+}
+
+/** Such as `python3 sync.py`. An argument that is no file may be a secret. */
+function programOf([program, script]: string[], cwd = '.'): string {
+  if (program === undefined) return 'a service';
+  return script && existsSync(resolve(cwd, script)) ? `${basename(program)} ${script}` : basename(program);
 }
 
 function whyOneAtATime({ port, before }: TrialFlags, env: Record<string, string>): string | null {
@@ -124,7 +151,5 @@ async function trusting(
 ): Promise<Record<string, string>> {
   if (!https?.ca) return {};
   const { trustEnv } = await import('../check/trust-env.ts');
-  const folder = mkdtempSync(join(tmpdir(), 'noryo-sim-'));
-  atExit(() => rmSync(folder, { recursive: true, force: true }));
-  return trustEnv(https.ca, folder, { ...process.env, ...userEnv });
+  return trustEnv(https.ca, temporaryFolder().path, { ...process.env, ...userEnv });
 }

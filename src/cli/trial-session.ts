@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import chalk from 'chalk';
 import type { CheckOptions, CheckResult } from '../check/check.ts';
 import { printable } from '../input/printable.ts';
@@ -6,16 +5,15 @@ import { checkJunit } from '../report/check-junit.ts';
 import { checkProgress, type Progress, SILENCE } from '../report/check-progress.ts';
 import type { Rerun } from '../report/check-text.ts';
 import { underLabel } from '../report/finding-text.ts';
-import { recordOfCheck } from '../report/run-record.ts';
+import { recordOfCheck, type Search } from '../report/run-record.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson } from './flags.ts';
 import { exitSoon, printError } from './output.ts';
 import { outputFile } from './output-file.ts';
 import { reportFiles } from './report-files.ts';
-import { rerunner } from './rerun-line.ts';
+import { rerunner, safeRerunner } from './rerun-line.ts';
+import { exitOnSignals, onSignals } from './signals.ts';
 import type { Invocation } from './trial-options.ts';
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 interface Session<Result extends CheckResult> {
   /** Shown beside the command. */
@@ -24,6 +22,7 @@ interface Session<Result extends CheckResult> {
   trialNames?: string[];
   run(options: CheckOptions, progress: Progress): Promise<Result>;
   summary(result: Result): string;
+  search?(result: Result): Search | null;
   text(result: Result, rerun: Rerun, isVerbose?: boolean): string;
   json(result: Result, rerun: Rerun): object;
 }
@@ -36,7 +35,7 @@ export async function trialSession<Result extends CheckResult>(
   const { cli, flags, options, clientText } = invocation;
   const name = `noryo-sim ${cli.name()}`;
   const writeJunit = flags.junit === undefined ? undefined : outputFile('--junit', flags.junit);
-  const writeFiles = await reportFiles(flags, options.env);
+  const writeFiles = await reportFiles(flags, invocation.handed);
   const title = [chalk.bold(name), clientText, session.aside && chalk.dim(session.aside)];
   const progress = flags.json
     ? SILENCE
@@ -44,28 +43,25 @@ export async function trialSession<Result extends CheckResult>(
 
   // The command has a process group of its own, so the terminal's signals reach only us.
   const interrupter = new AbortController();
-  const interrupt = (signal: (typeof SIGNALS)[number]): void => {
+  onSignals((exitCode) => {
     if (interrupter.signal.aborted) process.exit();
-    process.exitCode = 128 + constants.signals[signal];
+    process.exitCode = exitCode;
     interrupter.abort();
-  };
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  });
   const result = await session.run({ ...options, signal: interrupter.signal }, progress).finally(() => {
     progress.close();
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    exitOnSignals();
   });
 
   if (result.error && result.results.length === 0 && !interrupter.signal.aborted) throw result.error;
   const rerun = rerunner(invocation);
-  try {
-    writeJunit?.(checkJunit(name, result, rerun));
-    writeFiles?.(recordOfCheck(result, { title: name, subject: clientText, summary: session.summary(result) }, rerun));
-  } finally {
-    // A file that cannot be written must not cost the run its verdict.
-    if (flags.json) printJson(session.json(result, rerun));
-    else if (result.results.length > 0) console.log(session.text(result, rerun, flags.verbose));
-  }
-  if (flags.html && !flags.json) console.log(underLabel('page', [printable(flags.html)]).join(''));
+  const search = session.search?.(result) ?? null;
+  const heading = { title: name, subject: invocation.safeClientText, summary: session.summary(result), search };
+  writeJunit?.(checkJunit(name, result, rerun, search));
+  const written = writeFiles?.(recordOfCheck(result, heading, safeRerunner(invocation)));
+  if (flags.json) printJson(session.json(result, rerun));
+  else if (result.results.length > 0) console.log(session.text(result, rerun, flags.verbose));
+  if (written?.hasPage && !flags.json) console.log(underLabel('page', [printable(flags.html ?? '')]).join(''));
   if (result.error) printError(result.error.message);
   if (interrupter.signal.aborted && !result.isComplete) {
     console.error('Interrupted.');

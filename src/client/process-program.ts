@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { after } from '../time/real-time.ts';
-import { atExit } from './at-exit.ts';
+import { atExit } from './leftovers.ts';
 import { ProcessTree } from './process-tree.ts';
 import type { Launch, Program, RunningProgram, Signal } from './program.ts';
 import { crlfFailure, startFailure } from './start-failure.ts';
@@ -51,7 +51,7 @@ function startProcess(
   }
   for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (chunk) => onOutput(chunk, name));
   const tree = IS_WINDOWS ? new WindowsTree(child) : new ProcessTree(child.pid);
-  const killTree = atExit(() => tree.signal('SIGKILL'));
+  const killTree = atExit({ group: child.pid }, () => tree.signal('SIGKILL'));
   let signalled: Signal | undefined;
   let isOver = false;
 

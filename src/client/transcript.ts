@@ -13,12 +13,15 @@ const MAX_LINES = 1000;
 const CHUNK_BYTES = 64;
 /** Of a longer line, both ends are kept. */
 const HALF_LINE = 1000;
+const LINE_FEED = 0x0a;
 
 interface Chunk {
   atMs: number;
   /** Lines run on from chunk to chunk only within one stream of one launch. */
   stream: string;
   bytes: Buffer;
+  /** Its first line began earlier. */
+  isMidLine: boolean;
 }
 
 /** The end of what some processes printed, however much that was. */
@@ -31,9 +34,18 @@ export class Transcript {
     const kept = this.#kept.get(name) ?? { chunks: [], size: 0 };
     this.#kept.set(name, kept);
     const launch = ++this.#launches;
+    const openLines = new Set<string>();
     return (whole, stream) => {
       const bytes = whole.subarray(CHUNK_BYTES - MAX_BYTES);
-      kept.chunks.push({ atMs: elapsedMs(), stream: `${launch} ${stream}`, bytes });
+      const isCut = bytes.length < whole.length;
+      kept.chunks.push({
+        atMs: elapsedMs(),
+        stream: `${launch} ${stream}`,
+        bytes,
+        isMidLine: isCut || openLines.has(stream),
+      });
+      if (bytes.at(-1) === LINE_FEED) openLines.delete(stream);
+      else openLines.add(stream);
       kept.size += CHUNK_BYTES + bytes.length;
       while (kept.size > MAX_BYTES) kept.size -= CHUNK_BYTES + (kept.chunks.shift() as Chunk).bytes.length;
     };
@@ -55,7 +67,8 @@ export class Transcript {
 function linesIn(chunks: Chunk[]): Omit<PrintedLine, 'name'>[] {
   const decoder = new StringDecoder();
   const lines: Omit<PrintedLine, 'name'>[] = [];
-  let open: Omit<PrintedLine, 'name'> | undefined;
+  let open = chunks[0]?.isMidLine ? { atMs: chunks[0].atMs, text: '…' } : undefined;
+  if (open) lines.push(open);
   for (const { atMs, bytes } of chunks) {
     for (const [place, text] of decoder
       .write(bytes)
@@ -73,5 +86,5 @@ function linesIn(chunks: Chunk[]): Omit<PrintedLine, 'name'>[] {
 
 function tidied(raw: string): string {
   const text = stripVTControlCharacters(raw).replaceAll('\t', '  ').trimEnd();
-  return printable(text.length > 2 * HALF_LINE ? `${text.slice(0, HALF_LINE)} … ${text.slice(-HALF_LINE)}` : text);
+  return printable(text.length > 2 * HALF_LINE ? `${text.slice(0, HALF_LINE)}…${text.slice(-HALF_LINE)}` : text);
 }

@@ -61,3 +61,20 @@ export function resultsOf({ refreshes = [], ...created }: MerchantEntry): Mercha
   });
   return [created, ...refreshed];
 }
+
+const MAX_MISSES = 200;
+
+/** Which of a list's entries one simulation has used, and some of the descriptors that none matched. */
+export class MerchantUse {
+  readonly used = new Set<MerchantEntry>();
+  readonly missed = new Set<string>();
+
+  constructor(readonly merchants: Merchants) {}
+
+  find(descriptor: string): MerchantEntry | undefined {
+    const entry = this.merchants.find(descriptor);
+    if (entry) this.used.add(entry);
+    else if (this.missed.size < MAX_MISSES) this.missed.add(descriptor);
+    return entry;
+  }
+}

@@ -10,6 +10,7 @@ import { lossCause } from './causes/lost-rows.ts';
 import { contractRule } from './contract-rules.ts';
 import type { Finding } from './finding.ts';
 import { rowNames } from './row-names.ts';
+import { storedComparer } from './stored-beside-given.ts';
 import { WORDINGS } from './words/list.ts';
 import { LOSS_NAMES } from './words/losses.ts';
 import type { Context, Wording } from './words/wording.ts';
@@ -33,6 +34,7 @@ export function findingsOf(breaks: Judgement['breaks'], context: Context): Findi
     () => new Map(rows.flatMap((row) => row.attempts.map(({ sequence }) => [sequence, row] as const))),
   );
   const harmOf = harmsIn(breaks);
+  const storedOf = storedComparer(context.record);
   return breaks.map((found) => {
     const { mistake, severity, wasted = [], paidTwice = [] } = found;
     const wording = WORDINGS[mistake] as Wording<MistakeName>;
@@ -53,6 +55,7 @@ export function findingsOf(breaks: Judgement['breaks'], context: Context): Findi
       units: wastedRequestIds.length,
       wastedRequestIds,
       paidTwice: paidTwice.map(([first, again]) => ({ first: idOf(first), again: idOf(again) })),
+      stored: storedOf(found),
       rule: contractRule(rule),
       fix,
     };

@@ -1,5 +1,6 @@
 import type { AttemptSummary, TimelineEvent } from '../journal/timeline.ts';
 import type { MistakeName, Question, Severity } from '../judge/mistakes.ts';
+import type { StoredRow } from '../judge/rows/stored-row.ts';
 import type { ContractRule } from './contract-rules.ts';
 
 /** A mistake that the judge saw. */
@@ -29,9 +30,19 @@ export interface Finding {
   wastedRequestIds: string[];
   /** For a double bill: the request that paid, and the one that paid for the same work again. */
   paidTwice: { first: string; again: string }[];
+  /** For a finding about what is stored: what `--results` printed for its row, beside the newest result that Noryo gave. */
+  stored: { rows: StoredValues[]; given: StoredValues | null } | null;
   /** The rule of the contract that it rests on. */
   rule: ContractRule;
   fix: string;
+}
+
+/** A column that `--results` does not print is left out. */
+export type StoredValues = Pick<StoredRow, 'id' | 'merchant' | 'revision'>;
+
+/** What some trials, or a report, have wasted. A waiver does not bring a unit back. */
+export function wasteOf(judged: readonly { findings: Finding[]; waived: Finding[] }[]): number {
+  return wastedUnitsOf(judged.flatMap(({ findings, waived }) => [...findings, ...waived]));
 }
 
 /** What findings cost together, with each unit counted once. */

@@ -5,7 +5,7 @@ import { type History, historyOf } from '../judge/history.ts';
 import { judge } from '../judge/judge.ts';
 import { type Leniency, type Verdict, verdictOn } from '../judge/verdict.ts';
 import { contextOf, findingsOf } from './explain.ts';
-import { type Finding, wastedUnitsOf } from './finding.ts';
+import { type Finding, wasteOf } from './finding.ts';
 import { doubtSentences } from './words/doubts.ts';
 
 /** Whether a client behaved. */
@@ -20,6 +20,8 @@ export interface Report {
   attemptCount: number;
   /** Errors first. */
   findings: Finding[];
+  /** Those that `allow` has waived. They fail nothing, but count in `wastedUnits`. */
+  waived: Finding[];
   /** The rules that should have fired and have not. */
   unfired: RuleStatus[];
   /** Why this run cannot show that the client is sound, a sentence each. */
@@ -40,14 +42,16 @@ export function journalReport(
 ): Report {
   const history = historyOf({ ...journal, isLive: options.live ?? false });
   const judgement = judge(history);
-  const { verdict, counted } = verdictOn(judgement, options);
-  const findings = findingsOf(counted, contextOf(judgement.record));
+  const { verdict, counted, waived: excused } = verdictOn(judgement, options);
+  const context = contextOf(judgement.record);
+  const [findings, waived] = [findingsOf(counted, context), findingsOf(excused, context)];
   return {
     verdict,
     units,
-    wastedUnits: wastedUnitsOf(findings),
+    wastedUnits: wasteOf([{ findings, waived }]),
     attemptCount: history.attempts.length,
     findings,
+    waived,
     unfired: unfiredRules(history),
     doubts: doubtSentences(judgement.doubts, history),
     strays: history.strays,

@@ -2,18 +2,25 @@ import { printable } from '../input/printable.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
-import type { Finding } from './finding.ts';
+import { groupBy } from '../judge/operations.ts';
+import { type Finding, wastedUnitsOf } from './finding.ts';
 import { type FindingGroup, groupFindings, offendingRequestId } from './finding-groups.ts';
 import type { Report } from './journal-report.ts';
 import { counted, someRows, strayNotes } from './phrases.ts';
+import { storedLines } from './stored-beside-given.ts';
 
 /** The rest are in the JSON. */
 export const MAX_ROWS_NAMED = 200;
 const MAX_REQUEST_LINE = 200;
+const MAX_TRIALS_NAMED = 6;
 
 /** A report as plain text, for a test's failure. Each harm appears once, with one finding as its example. */
 export function reportLines(report: Report, attempts: readonly Attempt[]): string[] {
-  const notes = [...report.doubts, ...strayNotes(report.strays)];
+  const notes = [
+    ...report.doubts,
+    ...waivedNotes([report]).map((note) => `Waived: ${note}`),
+    ...strayNotes(report.strays),
+  ];
   return [
     `noryo-sim's verdict is ${report.verdict}: ${tally(report)}.`,
     ...groupFindings(report.findings).flatMap((group) => ['', ...groupLines(group, attempts)]),
@@ -27,6 +34,7 @@ export function groupLines(group: FindingGroup, attempts: readonly Attempt[]): s
   const request = offendingRequest(finding, attempts);
   const details = [
     ...summaryTable(finding.attempts, { maxRows: 10, events: finding.events }),
+    ...storedLines(finding),
     ...(request ? requestLines(request).map((line, index) => (index === 0 ? 'sent: ' : '      ') + line) : []),
     `requests: ${someRequestIds(finding)}`,
     `cost: ${describeUnits(units)}${instances.length > 1 ? ` in all ${instances.length} findings` : ''}`,
@@ -66,11 +74,22 @@ export function requestLines({ path, headers, body }: Attempt): string[] {
   );
 }
 
-export function tally({ attemptCount, units, wastedUnits, findings }: Report): string {
+export function tally({ attemptCount, units, wastedUnits, findings, waived }: Report): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const found = `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
   const wasted = wastedUnits > 0 ? `, ${wastedUnits} wasted` : '';
-  return `${counted(attemptCount, 'attempt')}, ${describeUnits(units)} billed${wasted}, ${found}`;
+  return `${counted(attemptCount, 'attempt')}, ${describeUnits(units)} billed${wasted}, ${found}${waived.length > 0 ? `, ${waived.length} waived` : ''}`;
+}
+
+/** A sentence for each mistake that was waived, with the trials that had it and what it cost. */
+export function waivedNotes(judged: { waived: Finding[]; name?: string | null }[]): string[] {
+  const all = judged.flatMap(({ waived, name }) => waived.map((finding) => ({ finding, name })));
+  return [...groupBy(all, ({ finding }) => finding.harm)].map(([harm, alike]) => {
+    const names = [...new Set(alike.flatMap(({ name }) => name ?? []))];
+    const where = names.length > MAX_TRIALS_NAMED ? counted(names.length, 'trial') : printable(names.join(', '));
+    const units = wastedUnitsOf(alike.map(({ finding }) => finding));
+    return `${harm}${where && ` in ${where}`}${units > 0 ? `, which wasted ${describeUnits(units)}` : ''}.`;
+  });
 }
 
 export function describeRule({ rule }: Finding): string {

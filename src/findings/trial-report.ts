@@ -10,6 +10,8 @@ export interface TrialReport {
   verdict: Verdict;
   answers: Answers;
   findings: Finding[];
+  /** Those that `--allow` has waived. They fail nothing, but what they wasted is counted. */
+  waived: Finding[];
   /** Why the trial did not pass, where no finding says so. */
   doubts: string[];
   /** What it could not show, a sentence each. Such a trial fails nothing, and gets no tick. */
@@ -26,8 +28,8 @@ export function trialReport(
   const answers = { ...judgement.answers };
   for (const { question } of unstaged) if (answers[question] === 'holds') answers[question] = 'unknown';
   const context = contextOf(record);
-  const { verdict, counted } = verdictOn(judgement, leniency);
-  const told = { answers, findings: findingsOf(counted, context), unjudged: [] };
+  const { verdict, counted, waived } = verdictOn(judgement, leniency);
+  const told = { answers, findings: findingsOf(counted, context), waived: findingsOf(waived, context), unjudged: [] };
   if (verdict === 'fail') return { ...told, verdict, doubts: [] };
   if (fallsShort(record.history)) return { ...told, verdict: 'fail', doubts: [shortfallSentence(record.history)] };
   const sentences = [...gaps.map((gap) => gapSentence(gap, context)), ...unstaged.map(({ sentence }) => sentence)];

@@ -6,6 +6,8 @@ export interface Connection {
   raw: Socket;
   /** The response to its latest request. */
   response?: ServerResponse;
+  /** It ends after the answer that is under way. */
+  isEnding?: boolean;
 }
 
 /** By the socket that HTTP is spoken on. */
@@ -24,8 +26,11 @@ export function endConnection(socket: Socket, how: 'reset' | 'clean'): void {
 }
 
 /** Ends a connection at once if it is idle, or else after the answer that is under way. */
-export function endWhenIdle({ raw, response }: Connection): void {
+export function endWhenIdle(connection: Connection): void {
+  const { raw, response, isEnding } = connection;
   if (!response || response.writableFinished) return void raw.destroy();
+  if (isEnding) return;
+  connection.isEnding = true;
   response.shouldKeepAlive = false;
   const { socket } = response.req;
   response.once('finish', () => socket.destroySoon());

@@ -19,13 +19,17 @@ export function requireName<Name extends string>(kind: string, typed: string, na
 export function unknownName(kind: string, typed: string, names: readonly string[]): string {
   const problem = `unknown ${kind} ${quoted(typed)}.`;
   if (names.length === 0) return `${problem} None is expected here.`;
+  const nearest = nearestName(typed, names);
+  return nearest ? `${problem} Did you mean "${nearest}"?` : `${problem} Use one of: ${names.join(', ')}.`;
+}
+
+/** The name that this may be a misspelling of. */
+export function nearestName(typed: string, names: readonly string[]): string | undefined {
+  if (names.length === 0) return undefined;
   const wanted = fold(typed.slice(0, 100));
   const folded = names.map(fold);
   const nearest = closest(wanted, folded);
-  const isNear = distance(wanted, nearest) <= Math.max(2, nearest.length / 3);
-  return isNear
-    ? `${problem} Did you mean "${names[folded.indexOf(nearest)]}"?`
-    : `${problem} Use one of: ${names.join(', ')}.`;
+  return distance(wanted, nearest) <= Math.max(2, nearest.length / 3) ? names[folded.indexOf(nearest)] : undefined;
 }
 
 function fold(name: string): string {

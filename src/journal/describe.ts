@@ -21,6 +21,11 @@ export function unseenResult({ noryoDid, clientSaw }: Attempt): string {
   return response === clientSaw?.body ? '' : response;
 }
 
+/** The id of the result that it asked for, or was given. */
+export function resultIdOf({ enrichmentId, noryoDid }: Attempt): string | null {
+  return enrichmentId ?? /^\{"id":"(\w+)"/.exec(noryoDid?.response ?? '')?.[1] ?? null;
+}
+
 const UNSETTLED = {
   refused: 'refused',
   failed: 'not settled',

@@ -30,6 +30,7 @@ export const EVENT_KINDS = [
   'pause',
   'resume',
   'recover',
+  'failure-began',
   'failure-ended',
   'time-passed',
 ] as const;

@@ -1,7 +1,8 @@
 import type { CheckResult } from '../check/check.ts';
-import { wastedUnitsOf } from '../findings/finding.ts';
+import { wasteOf } from '../findings/finding.ts';
 import type { Rerun } from './check-text.ts';
 import { outputTail } from './printed-text.ts';
+import { aboutTrial } from './trial-sentences.ts';
 
 /** What `--json` prints. */
 export function checkJson(
@@ -12,19 +13,21 @@ export function checkJson(
     verdict,
     incomplete: !isComplete,
     error: error?.message ?? null,
-    wastedUnits: wastedUnitsOf(results.flatMap(({ findings }) => findings)),
+    wastedUnits: wasteOf(results),
     trials: results.map((result) => ({
       name: result.trial.name,
+      about: aboutTrial(result.trial),
       verdict: result.verdict,
       answers: result.answers,
       findings: result.findings,
+      waived: result.waived,
       doubts: result.doubts,
       unjudged: result.unjudged,
       notes: result.notes,
       ...(result.writes && { writes: result.writes }),
       attemptCount: result.attempts.length,
       units: result.units,
-      wastedUnits: wastedUnitsOf(result.findings),
+      wastedUnits: wasteOf([result]),
       exitCode: result.exitCode,
       durationMs: Math.round(result.durationMs),
       seed: result.seed,

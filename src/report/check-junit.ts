@@ -1,39 +1,52 @@
 import type { CheckResult } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { wasteOf } from '../findings/finding.ts';
 import { groupFindings } from '../findings/finding-groups.ts';
-import { groupLines } from '../findings/report-lines.ts';
+import { groupLines, waivedNotes } from '../findings/report-lines.ts';
 import { printable } from '../input/printable.ts';
+import { describeUnits } from '../journal/describe.ts';
 import { mostTelling } from '../journal/printed.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import type { Rerun } from './check-text.ts';
 import { withNames } from './printed-text.ts';
-import { INCOMPLETE } from './run-record.ts';
+import { INCOMPLETE, type Search } from './run-record.ts';
+import { aboutTrial } from './trial-sentences.ts';
 
 const OUTPUT_LINES = 40;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-/** A test case for each trial. An inconclusive one is an error, since it fails the command too, and so is an interrupt. */
-export function checkJunit(suite: string, { results, skipped, isComplete, error }: CheckResult, rerun: Rerun): string {
-  const count = (wanted: string): number => results.filter(({ verdict }) => verdict === wanted).length;
-  const interrupts = isComplete
-    ? []
-    : [`<error type="incomplete" message="${INCOMPLETE}">${xml(error?.message.split('\n') ?? [])}</error>`];
-  const totals = [
-    `tests="${results.length + skipped.length + interrupts.length}"`,
-    `failures="${count('fail')}"`,
-    `errors="${count('inconclusive') + interrupts.length}"`,
-    `skipped="${skipped.length + results.filter(({ unjudged }) => unjudged.length > 0).length}"`,
-    `time="${seconds(results.reduce((sum, { durationMs }) => sum + durationMs, 0))}"`,
-  ].join(' ');
+/**
+ * A test case for each trial, and for each sequence of a search. An inconclusive one is an error, since it fails the
+ * command too, and so is a run that was cut short.
+ */
+export function checkJunit(suite: string, outcome: CheckResult, rerun: Rerun, search: Search | null = null): string {
+  const { results, skipped, untried, isComplete, error } = outcome;
   const testCase = (name: string, durationMs: number, content: string): string =>
     `    <testcase classname="${suite}" name="${xml([name])}" time="${seconds(durationMs)}">${content}</testcase>`;
+  const sequences = (search?.sequences ?? []).filter(({ name }) => !results.some(({ trial }) => trial.name === name));
+  const doubtful = '<error type="inconclusive" message="This sequence proved nothing."/>';
+  const cutShort = `<error type="incomplete" message="${INCOMPLETE}">${xml(error?.message.split('\n') ?? [])}</error>`;
+  const cases = [
+    ...results.map((result) => testCase(result.trial.name, result.durationMs, contentOf(result, rerun(result)))),
+    ...sequences.map(({ name, faults, verdict, durationMs }) =>
+      testCase(`${name}: ${faults}`, durationMs, verdict === 'pass' ? '' : doubtful),
+    ),
+    ...skipped.map(({ trial, reason }) => testCase(trial.name, 0, `<skipped message="${xml([reason])}"/>`)),
+    ...(isComplete ? [] : [testCase('incomplete', 0, cutShort)]),
+  ];
+  const count = (element: string): number => cases.filter((one) => one.includes(`<${element} `)).length;
+  const totalMs = [...results, ...sequences].reduce((sum, { durationMs }) => sum + durationMs, 0);
+  const remarks = [
+    ...(search?.sentences ?? []),
+    `Wasted: ${describeUnits(wasteOf(results))}.`,
+    ...untried.map(({ what, how }) => `Not tried: ${what} (${how}).`),
+  ];
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<testsuites>',
-    `  <testsuite name="${suite}" ${totals}>`,
-    ...results.map((result) => testCase(result.trial.name, result.durationMs, contentOf(result, rerun(result)))),
-    ...skipped.map(({ trial, reason }) => testCase(trial.name, 0, `<skipped message="${xml([reason])}"/>`)),
-    ...interrupts.map((error) => testCase('incomplete', 0, error)),
+    `  <testsuite name="${suite}" tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}" time="${seconds(totalMs)}">`,
+    ...cases,
+    `    <system-out>${xml(remarks)}</system-out>`,
     '  </testsuite>',
     '</testsuites>\n',
   ].join('\n');
@@ -47,6 +60,8 @@ function contentOf(result: TrialResult, command: string | null): string {
     ...doubts.flatMap((doubt) => doubt.split('\n')),
     ...notes,
     ...groups.flatMap((group) => groupLines(group, attempts)),
+    ...waivedNotes([result]).map((note) => `waived: ${note}`),
+    `trial: ${aboutTrial(result.trial)}`,
   ];
   const skip = unjudged.length > 0 ? `<skipped message="${xml(unjudged)}"/>` : '';
   if (verdict === 'pass') return `${skip}<system-out>${xml([...account, ...output])}</system-out>`;

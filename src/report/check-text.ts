@@ -3,9 +3,10 @@ import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
 import { type CheckResult, NEEDS_BASELINE } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
-import { wastedUnitsOf } from '../findings/finding.ts';
+import { wasteOf } from '../findings/finding.ts';
 import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
 import { counted } from '../findings/phrases.ts';
+import { waivedNotes } from '../findings/report-lines.ts';
 import { QUESTION_NAMES } from '../findings/words/list.ts';
 import { printable } from '../input/printable.ts';
 import { looksLikeAnError } from '../journal/printed.ts';
@@ -25,6 +26,7 @@ import {
 } from './finding-text.ts';
 import { tellingLines, withNames } from './printed-text.ts';
 import { outcomeOf, trialFinder } from './run-record.ts';
+import { aboutTrial } from './trial-sentences.ts';
 
 const OUTPUT_LINES = 6;
 /** With no attempt to show, the output is all there is. */
@@ -57,7 +59,7 @@ export function checkSummary({ verdict, isComplete, error, results, skipped }: C
     return `${error ? 'Stopped by an error' : 'Interrupted'} after ${counted(results.length, 'trial')}.${found}`;
   const leftOut = skipped.length > 0 ? ` ${skipped.length} skipped.` : '';
   const unjudged = countOf('unjudged') > 0 ? ` ${countOf('unjudged')} could not be judged.` : '';
-  return `${countOf(verdict)} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${found}${unjudged}${leftOut}`;
+  return `${countOf(verdict)} of ${counted(results.length, 'trial')} ${OUTCOMES[verdict]}.${found}${unjudged}${leftOut}${waivedIn(results)}`;
 }
 
 /** The five questions, over all trials. One that some trial should have answered, and could not, gets no tick. */
@@ -96,6 +98,7 @@ export function explanations(results: TrialResult[], rerun: Rerun, isVerbose = f
   const doubtful = groupBy(results, ({ doubts }) => doubts.join(' ').replace(/\d/g, '') || null);
   const noted = groupBy(results, ({ notes }) => notes.join(' ') || null);
   const trialOf = trialFinder(results);
+  const waived = waivedNotes(results.map(({ trial, waived }) => ({ name: trial.name, waived })));
   return [
     ...mistakesIn(results).map((group) => {
       const result = trialOf(group.findings[0]);
@@ -109,7 +112,16 @@ export function explanations(results: TrialResult[], rerun: Rerun, isVerbose = f
         ...(warned.length > 0 ? [`only a warning in ${namesOf(warned)}`] : []),
       ].join('; ');
       const aftermath = result.verdict === 'fail' || result !== results[0] ? outputAndRerun(result, rerun) : [];
-      return [...groupText(group, result.attempts, isVerbose), ...labelled('trials', names), ...aftermath];
+      return [
+        ...groupText(
+          group,
+          result.attempts,
+          isVerbose,
+          `In ${printable(result.trial.name)}: ${aboutTrial(result.trial)}`,
+        ),
+        ...labelled('trials', names),
+        ...aftermath,
+      ];
     }),
     ...[...doubtful.values()].map((alike) => {
       const [{ verdict, doubts }] = alike;
@@ -121,6 +133,7 @@ export function explanations(results: TrialResult[], rerun: Rerun, isVerbose = f
         ...outputAndRerun(alike[0], rerun),
       ];
     }),
+    ...(waived.length > 0 ? [waived.flatMap((note) => labelled('waived', note))] : []),
     ...[...noted].map(([notes, alike]) => wrapped(`${chalk.cyan('note')} ${namesOf(alike)}: ${notes}`)),
   ];
 }
@@ -129,7 +142,7 @@ function mistakesIn(results: TrialResult[]): FindingGroup[] {
   return groupFindings(results.flatMap(({ findings }) => findings));
 }
 
-function mistakeCounts(results: TrialResult[]): string {
+export function mistakeCounts(results: TrialResult[]): string {
   const bySeverity = groupBy(mistakesIn(results), ({ severity }) => severity);
   const counts = [...bySeverity.keys()]
     .sort()
@@ -137,9 +150,14 @@ function mistakeCounts(results: TrialResult[]): string {
   return counts.length > 0 ? ` Found ${counts.join(' and ')}.` : '';
 }
 
-function wasteIn(results: TrialResult[]): string {
-  const units = wastedUnitsOf(results.flatMap(({ findings }) => findings));
-  const trials = results.filter(({ findings }) => wastedUnitsOf(findings) > 0).length;
+export function waivedIn(results: TrialResult[]): string {
+  const names = [...new Set(results.flatMap(({ waived }) => waived.map(({ harm }) => harm)))];
+  return names.length > 0 ? ` Waived ${names.join(', ')}.` : '';
+}
+
+export function wasteIn(results: TrialResult[]): string {
+  const units = wasteOf(results);
+  const trials = results.filter((result) => wasteOf([result]) > 0).length;
   return units > 0 ? ` ${counted(units, 'unit')} wasted${trials > 1 ? `, in ${trials} trials` : ''}.` : '';
 }
 

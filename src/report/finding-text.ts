@@ -11,6 +11,7 @@ import {
   requestLines,
   someRequestIds,
 } from '../findings/report-lines.ts';
+import { storedLines } from '../findings/stored-beside-given.ts';
 import { WORDINGS } from '../findings/words/list.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { describeUnits } from '../journal/describe.ts';
@@ -31,8 +32,14 @@ export const PAINT = {
   unjudged: chalk.dim,
 };
 
-/** A harm for people: its best example with a timeline and a request, what it cost in all, its cause and the fix. */
-export function groupText(group: FindingGroup, attempts: readonly Attempt[], isVerbose = false): string[] {
+/** A harm for people: its best example with a timeline and a request, what it cost in all, its cause and the fix. `setting` says what its trial did. */
+export function groupText(
+  group: FindingGroup,
+  attempts: readonly Attempt[],
+  isVerbose = false,
+  setting?: string,
+): string[] {
+  const stored = storedLines(group.instances[0]).map((line, place) => `    ${place === 0 ? chalk.dim(line) : line}`);
   const { instances: findings, units, severity, rows: affected } = group;
   const [finding] = findings;
   const [headings = '', ...rows] = summaryTable(finding.attempts, {
@@ -46,9 +53,11 @@ export function groupText(group: FindingGroup, attempts: readonly Attempt[], isV
   return [
     `${markedName(group)}  ${chalk.dim(severity + (isOneOfMany ? `, one of ${findings.length}` : ''))}`,
     ...wrapped(finding.message, '  '),
+    ...(setting ? wrapped(setting, '  ').map((line) => chalk.dim(line)) : []),
     '',
     ...[chalk.dim(headings), ...rows].map((line) => `    ${line}`),
     '',
+    ...(stored.length > 0 ? [...stored, ''] : []),
     ...(request ? labelled('request', requestLines(request).join('\n')) : []),
     ...labelled('cost', isOneOfMany && units > 0 ? `${cost} in all ${findings.length} findings` : cost),
     ...(affected.length > 0 ? labelled('rows', someRows(affected, MAX_ROWS_NAMED)) : []),

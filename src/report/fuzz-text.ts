@@ -3,13 +3,13 @@ import type { TrialResult } from '../check/run-trial.ts';
 import type { SearchSpace } from '../check/search/exhaustive.ts';
 import type { FuzzResult, SearchPlan } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
-import { sourceOf } from '../check/trials/select.ts';
 import { formatRule, type Rule } from '../faults/rule.ts';
 import { counted } from '../findings/phrases.ts';
 import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
-import { explanations, page, type Rerun, recap } from './check-text.ts';
-import { labelled, verdictLine } from './finding-text.ts';
+import { explanations, mistakeCounts, page, type Rerun, recap, waivedIn, wasteIn } from './check-text.ts';
+import { labelled, underLabel, verdictLine } from './finding-text.ts';
+import type { Search } from './run-record.ts';
 
 const andList = new Intl.ListFormat('en-GB');
 
@@ -22,11 +22,13 @@ export function planText({ budget, count, space, estimateMs }: SearchPlan): stri
 }
 
 export function fuzzText(outcome: FuzzResult, rerun: Rerun, isVerbose = false): string {
-  const { verdict, results, explored } = outcome;
+  const { verdict, results, untried, faults } = outcome;
+  const gaps = verdict === 'pass' ? untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`) : [];
   const ending = [
     ...verdictLine(verdict, fuzzSummary(outcome)),
     ...recap(results),
-    ...(explored ? coverage(explored) : []),
+    ...(faults.length > 0 ? [...labelled('tried', triedText(outcome)), ...labelled('faults', faults.join(', '))] : []),
+    ...underLabel('untried', gaps),
   ];
   return page([...explanations(results, rerun, isVerbose), ending]);
 }
@@ -43,7 +45,7 @@ export function fuzzSummary({
 }: FuzzResult): string {
   const last = results.at(-1) as TrialResult;
   if (script) {
-    return `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. Saved as ${printable(sourceOf(last.trial))}.`;
+    return `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. ${last.trial.source ? `Saved as ${printable(last.trial.source)}.` : 'That could not be saved.'}`;
   }
   if (!isComplete)
     return `${error ? 'Stopped by an error' : 'Interrupted'} after ${counted(runs, 'run')}, none of which broke the client.`;
@@ -52,7 +54,7 @@ export function fuzzSummary({
     ? `None of the ${counted(runs, 'sequence')} of up to ${counted(explored.depth, 'fault')} broke the client.`
     : `No sequence of faults broke the client in ${counted(runs, 'run')}.`;
   return verdict === 'pass'
-    ? cleared
+    ? cleared + mistakeCounts(results) + wasteIn(results) + waivedIn(results)
     : `${cleared} But ${last.trial.name} proved nothing: ${scriptText(scriptOf(last.trial))}.`;
 }
 
@@ -60,15 +62,36 @@ export function scriptText(script: Rule[]): string {
   return script.map((rule) => chalk.magenta(printable(formatRule(rule)))).join(', ');
 }
 
-function coverage(explored: NonNullable<FuzzResult['explored']>): string[] {
-  const { tried, sequences, inconclusive, clearedDepth, depth, targets, faults } = explored;
-  const sentences = [
-    `${tried} of ${counted(sequences, 'sequence')}, on ${andList.format(targets)}.`,
-    ...(inconclusive > 0 ? [`${inconclusive} proved nothing.`] : []),
-    ...(clearedDepth > 0 && clearedDepth < depth ? [`All of up to ${counted(clearedDepth, 'fault')} passed.`] : []),
-    leftOutText(explored),
-  ];
-  return [...labelled('tried', sentences.join(' ')), ...labelled('faults', faults.join(', '))];
+/** For the reports that are files. Null if the search never began. */
+export function searchOf(outcome: FuzzResult): Search | null {
+  if (outcome.faults.length === 0) return null;
+  return {
+    sentences: [`Tried ${triedText(outcome)}`, `The faults were ${andList.format(outcome.faults)}.`],
+    sequences: outcome.tried.map(({ trial, verdict, durationMs }) => ({
+      name: trial.name,
+      faults: printable(scriptOf(trial).map(formatRule).join(', ')),
+      verdict,
+      durationMs: Math.round(durationMs),
+    })),
+  };
+}
+
+function triedText({ explored, tried, results }: FuzzResult): string {
+  const inconclusive = tried.filter(({ verdict }) => verdict === 'inconclusive').length;
+  const waived = tried.filter(({ hasWaived }) => hasWaived).length;
+  const longest = tried.reduce((most, { trial }) => Math.max(most, scriptOf(trial).length), 0);
+  const { clearedDepth = 0, depth = 0 } = explored ?? {};
+  return [
+    explored
+      ? `${tried.length} of ${counted(explored.sequences, 'sequence')}, on ${andList.format(explored.targets)}.`
+      : `${counted(tried.length, 'random sequence')} of up to ${counted(longest, 'fault')}, from seed ${results[0]?.seed}.`,
+    inconclusive > 0 && `${inconclusive} proved nothing.`,
+    waived > 0 && `${waived} had a mistake waived, and only one is shown.`,
+    clearedDepth > 0 && clearedDepth < depth && `All of up to ${counted(clearedDepth, 'fault')} passed.`,
+    explored && leftOutText(explored),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function leftOutText({ leftOut: { unreachable, beyondAttempts } }: SearchSpace): string {

@@ -1,15 +1,27 @@
-import { wastedUnitsOf } from '../findings/finding.ts';
+import { wasteOf } from '../findings/finding.ts';
 import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
 import { counted, someRows } from '../findings/phrases.ts';
 import { describeRule, MAX_ROWS_NAMED, offendingRequest, requestLines } from '../findings/report-lines.ts';
+import { storedLines } from '../findings/stored-beside-given.ts';
 import { printable } from '../input/printable.ts';
 import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
 import { tellingLines, withNames } from './printed-text.ts';
-import { INCOMPLETE, outcomeOf, type RunRecord, remarksOf, type TrialRecord, trialFinder } from './run-record.ts';
+import {
+  harmsOf,
+  INCOMPLETE,
+  outcomeOf,
+  type RunRecord,
+  remarksOf,
+  rerunHeading,
+  type Search,
+  type TrialRecord,
+  trialFinder,
+} from './run-record.ts';
 
 const OUTPUT_LINES = 6;
 const TIMELINE_ROWS = 10;
+const MAX_SEQUENCES = 50;
 
 /** For a pull request or a job's summary. The record has been through `redactRecord`. */
 export function markdownOf(record: RunRecord): string {
@@ -18,18 +30,23 @@ export function markdownOf(record: RunRecord): string {
   const trialOf = trialFinder(trials);
   const rows = [
     ...trials.flatMap(trialRow),
-    ...skipped.map(({ name, reason }) => [text(name), 'skipped', '', '', '', text(reason)]),
+    ...skipped.map(({ name, reason }) => [text(name), 'skipped', '', '', '', text(reason), '']),
   ];
-  const table = [['Trial', 'Verdict', 'Attempts', 'Units', 'Wasted', 'Findings'], Array(6).fill('---'), ...rows];
+  const table = [
+    ['Trial', 'Verdict', 'Attempts', 'Units', 'Wasted', 'Findings', 'What it does'],
+    Array(7).fill('---'),
+    ...rows,
+  ];
   const blocks = [
     `# ${title}: ${verdict.toUpperCase()}${isComplete ? '' : ' (incomplete)'}`,
     code(subject),
     text(summary),
-    `**Wasted:** ${describeUnits(wastedUnitsOf(findings))}, billed twice or never used.`,
+    `**Wasted:** ${describeUnits(wasteOf(trials))}, billed twice or never used.`,
     ...(isComplete ? [] : [`**Incomplete.** ${INCOMPLETE}`]),
     ...remarksOf(record).flatMap((remark) => [`**${text(remark.label)}:**`, fenced(remark.text.split('\n'))]),
     ...groupFindings(findings).flatMap((group) => groupBlocks(group, trialOf(group.findings[0]))),
     ...(rows.length > 0 ? ['## Trials', table.map((cells) => `| ${cells.join(' | ')} |`).join('\n')] : []),
+    ...(record.search ? searchBlocks(record.search) : []),
     ...untried.map(({ what, how }) => `Not tried: ${text(what)} (${code(how)}).`),
   ];
   return `${blocks.join('\n\n')}\n`;
@@ -48,22 +65,36 @@ function groupBlocks({ harm, severity, units, rows, instances: findings }: Findi
   ];
   return [
     `## ${harm} (${severity})`,
-    `${trial.name === null ? 'For example' : `In ${code(trial.name)}`}:`,
+    trial.name === null ? 'For example:' : `In ${code(trial.name)}: ${text(trial.about ?? '')}`,
     fenced([first.message, '', ...summaryTable(first.attempts, { maxRows: TIMELINE_ROWS, events: first.events })]),
+    ...(first.stored ? [fenced(storedLines(first))] : []),
     facts.map((fact) => `- ${fact}`).join('\n'),
     ...(request ? ['The request:', fenced(requestLines(request))] : []),
     ...(output.length > 0 ? ['The client printed:', fenced(output)] : []),
-    ...(trial.rerun ? ['To run it again:', fenced([trial.rerun])] : []),
+    ...(trial.rerun ? [`${rerunHeading(trial.rerun)}:`, fenced([trial.rerun.line])] : []),
   ];
 }
 
+function searchBlocks({ sentences, sequences }: Search): string[] {
+  const lines = sequences.slice(0, MAX_SEQUENCES).map(({ name, faults, verdict }) => `${verdict}  ${name}: ${faults}`);
+  const more = sequences.length > lines.length ? [`and ${sequences.length - lines.length} more`] : [];
+  return ['## What was searched', ...sentences.map(text), ...(lines.length > 0 ? [fenced([...lines, ...more])] : [])];
+}
+
 function trialRow(trial: TrialRecord): string[][] {
-  const { name, verdict, attempts, units, findings } = trial;
-  const mistakes = groupFindings(findings).map(({ harm }) => harm);
-  const figures = [attempts.length, units, wastedUnitsOf(findings)].map(String);
+  const { name, verdict, attempts, units } = trial;
+  const figures = [attempts.length, units, wasteOf([trial])].map(String);
   return name === null
     ? []
-    : [[text(name), verdict === 'pass' ? outcomeOf(trial) : `**${verdict}**`, ...figures, mistakes.join(', ')]];
+    : [
+        [
+          text(name),
+          verdict === 'pass' ? outcomeOf(trial) : `**${verdict}**`,
+          ...figures,
+          harmsOf(trial),
+          text(trial.about ?? ''),
+        ],
+      ];
 }
 
 /** For our own sentences. A user's text goes in `code` or `fenced`, where no site makes a link or a mention of it. */

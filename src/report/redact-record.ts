@@ -1,23 +1,47 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Finding } from '../findings/finding.ts';
+import { quoted } from '../input/printable.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { RunRecord, TrialRecord } from './run-record.ts';
-import { type Redactor, redactor } from './secrets.ts';
+import { secretHider } from './secrets.ts';
 
 const MAX_TEXT_LENGTH = 4000;
-/** A secret that straddles the cut must still be whole when it is looked for. */
-const MARGIN = 2000;
 
-/** A copy that is fit to hand on: no credentials, and no very long text. `given` are the client's own variables. */
-export function redactRecord(record: RunRecord, given: Record<string, string> = {}): RunRecord {
-  const commands = [record.subject, ...record.trials.flatMap(({ rerun }) => rerun ?? [])];
-  const hide = redactor([...Object.entries(process.env), ...Object.entries(given)], commands);
+/** What the client was run with. */
+export interface Handed {
+  variables: [string, string | undefined][];
+  /** Every shell line, and the words of the command. */
+  lines: string[];
+  /** Those of `--assert`, in their order. */
+  assertions: string[];
+}
+
+/** A copy that is fit to hand on. Only what a process printed has secrets hidden: calls stay as they were, unless very long. */
+export function redactRecord(
+  record: RunRecord,
+  handed: Handed = { variables: [], lines: [], assertions: [] },
+): RunRecord {
+  const hide = secretHider(handed.variables, handed.lines);
+  const unquote = (message: string): string =>
+    handed.assertions.reduce((rest, line, place) => rest.replace(quoted(line), `number ${place + 1}`), message);
+  const trial = (one: TrialRecord): TrialRecord => {
+    const finding = (found: Finding): Finding =>
+      shortened(found.mistake === 'assertion-failed' ? { ...found, message: hide(unquote(found.message)) } : found);
+    return {
+      ...one,
+      attempts: one.attempts.map(shortAttempt),
+      findings: one.findings.map(finding),
+      waived: one.waived.map(finding),
+      // A doubt may end with what a line printed.
+      doubts: one.doubts.map(hide),
+      printed: one.printed.map((line) => ({ ...line, text: hide(line.text) })),
+    };
+  };
   return {
     ...record,
-    subject: hide.prose(record.subject),
-    summary: hide.data(stripVTControlCharacters(record.summary)),
-    error: record.error && hide.prose(record.error),
-    trials: record.trials.map((trial) => redactTrial(trial, hide)),
+    summary: stripVTControlCharacters(record.summary),
+    error: record.error && hide(record.error),
+    trials: record.trials.map(trial),
   };
 }
 
@@ -25,42 +49,39 @@ export function cut(text: string, maxLength: number): string {
   return text.length > maxLength ? `${text.slice(0, maxLength)}… (cut short)` : text;
 }
 
-function redactTrial(trial: TrialRecord, hide: Redactor): TrialRecord {
-  const safe = <Text extends string | null>(text: Text): Text =>
-    (text && cut(hide.data(text.slice(0, MAX_TEXT_LENGTH + MARGIN)), MAX_TEXT_LENGTH)) as Text;
-  const names = <Named extends Pick<Attempt, 'key' | 'transactionId' | 'descriptor'>>(named: Named): Named => ({
-    ...named,
-    key: safe(named.key),
-    transactionId: safe(named.transactionId),
-    descriptor: safe(named.descriptor),
-  });
-  const attempt = ({ clientSaw, noryoDid, ...rest }: Attempt): Attempt => ({
-    ...names(rest),
-    path: safe(rest.path),
-    body: safe(rest.body),
-    headers: Object.fromEntries(Object.entries(rest.headers).map(([name, value]) => [name, safe(value)])),
-    clientSaw: clientSaw && { ...clientSaw, body: safe(clientSaw.body) },
-    noryoDid: noryoDid && {
-      ...noryoDid,
-      detail: safe(noryoDid.detail),
-      response: safe(noryoDid.response),
-      wireResponse: noryoDid.wireResponse && safe(noryoDid.wireResponse),
-    },
-  });
-  const finding = (found: Finding): Finding => ({
-    ...found,
-    message: safe(found.message),
-    rows: found.rows.map(safe),
-    attempts: found.attempts.map(names),
-  });
+function short<Text extends string | null | undefined>(text: Text): Text {
+  return (text && cut(text, MAX_TEXT_LENGTH)) as Text;
+}
+
+function shortNames<Named extends Pick<Attempt, 'key' | 'transactionId' | 'descriptor'>>(named: Named): Named {
   return {
-    ...trial,
-    attempts: trial.attempts.map(attempt),
-    findings: trial.findings.map(finding),
-    doubts: trial.doubts.map(hide.prose),
-    unjudged: trial.unjudged.map(hide.prose),
-    notes: trial.notes.map(hide.prose),
-    printed: trial.printed.map((line) => ({ ...line, text: hide.prose(line.text) })),
-    rerun: trial.rerun && hide.prose(trial.rerun),
+    ...named,
+    key: short(named.key),
+    transactionId: short(named.transactionId),
+    descriptor: short(named.descriptor),
+  };
+}
+
+function shortAttempt({ clientSaw, noryoDid: did, ...rest }: Attempt): Attempt {
+  return {
+    ...shortNames(rest),
+    path: short(rest.path),
+    body: short(rest.body),
+    clientSaw: clientSaw && { ...clientSaw, body: short(clientSaw.body) },
+    noryoDid: did && {
+      ...did,
+      detail: short(did.detail),
+      response: short(did.response),
+      wireResponse: short(did.wireResponse),
+    },
+  };
+}
+
+function shortened(found: Finding): Finding {
+  return {
+    ...found,
+    message: short(found.message),
+    rows: found.rows.map(short),
+    attempts: found.attempts.map(shortNames),
   };
 }

@@ -1,25 +1,47 @@
 import type { CheckResult } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
 import type { Finding } from '../findings/finding.ts';
+import { groupFindings } from '../findings/finding-groups.ts';
 import type { Report } from '../findings/journal-report.ts';
 import { strayNotes } from '../findings/phrases.ts';
-import { tally } from '../findings/report-lines.ts';
+import { tally, waivedNotes } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { groupBy } from '../judge/operations.ts';
 import type { Verdict } from '../judge/verdict.ts';
+import { aboutTrial } from './trial-sentences.ts';
 
 /** What the page and the Markdown show of a `check`, a `fuzz` or a `report`. */
 export interface RunRecord extends Pick<CheckResult, 'verdict' | 'isComplete' | 'untried'> {
   /** Such as `noryo-sim check`. */
   title: string;
-  /** The client's command, or the workspace. */
+  /** The client's config or program, or the workspace. */
   subject: string;
   /** The verdict in a sentence or two. */
   summary: string;
   /** The bad input that cut the run short. */
   error: string | null;
+  /** Only for `fuzz`. */
+  search: Search | null;
   trials: TrialRecord[];
   skipped: { name: string; reason: string }[];
+}
+
+/** What `fuzz` tried. */
+export interface Search {
+  sentences: string[];
+  sequences: { name: string; faults: string; verdict: Verdict; durationMs: number }[];
+}
+
+/** How to run a trial again, without what the client was run with. If the line is not whole, it is what to add to one's own. */
+export interface SafeRerun {
+  line: string;
+  isWhole: boolean;
+}
+
+export function rerunHeading({ isWhole }: SafeRerun): string {
+  return isWhole
+    ? 'Run it again'
+    : 'To run it again, give your own check command this, in place of any --suite or --scenario';
 }
 
 export interface TrialRecord
@@ -27,18 +49,21 @@ export interface TrialRecord
   /** Null for a report, which has no trials and is recorded as one. */
   name: string | null;
   verdict: Verdict;
+  /** What it does, in a sentence or two. */
+  about: string | null;
   findings: Finding[];
+  waived: Finding[];
   attempts: readonly Attempt[];
   /** Of a long journal, `attempts` may be only those that can be shown. */
   attemptCount: number;
   durationMs: number | null;
-  rerun: string | null;
+  rerun: SafeRerun | null;
 }
 
 export function recordOfCheck(
   { verdict, isComplete, error, untried, results, skipped }: CheckResult,
-  heading: Pick<RunRecord, 'title' | 'subject' | 'summary'>,
-  rerun: (result: TrialResult) => string | null,
+  heading: Pick<RunRecord, 'title' | 'subject' | 'summary' | 'search'>,
+  rerun: (result: TrialResult) => SafeRerun | null,
 ): RunRecord {
   return {
     ...heading,
@@ -49,6 +74,7 @@ export function recordOfCheck(
     trials: results.map((result) => ({
       ...result,
       name: result.trial.name,
+      about: aboutTrial(result.trial),
       attemptCount: result.attempts.length,
       rerun: rerun(result),
     })),
@@ -67,12 +93,14 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
     verdict: report.verdict,
     isComplete: true,
     error: null,
+    search: null,
     untried: [],
     skipped: [],
     trials: [
       {
         ...report,
         name: null,
+        about: null,
         attempts,
         attemptCount,
         notes,
@@ -97,9 +125,15 @@ export function outcomeOf({ verdict, unjudged }: Pick<TrialResult, 'verdict' | '
   return verdict === 'pass' && unjudged.length > 0 ? 'unjudged' : verdict;
 }
 
+/** For a trial's row. */
+export function harmsOf({ findings, waived }: TrialRecord): string {
+  const names = (some: Finding[]): string[] => groupFindings(some).map(({ harm }) => harm);
+  return [...names(findings), ...names(waived).map((harm) => `${harm} (waived)`)].join(', ');
+}
+
 export const INCOMPLETE = 'The run was cut short, so this covers only the trials that had ended.';
 
-/** The doubts and then the notes, each once, with the trials that it is about. */
+/** What was waived, the doubts and the notes, each once, with the trials that it is about. */
 export function remarksOf({ trials, error }: RunRecord): { label: string; text: string }[] {
   const remarks = (kind: string, textsOf: (trial: TrialRecord) => string[]): { label: string; text: string }[] => {
     const all = trials.flatMap((trial) => textsOf(trial).map((text) => ({ text, name: trial.name })));
@@ -110,6 +144,7 @@ export function remarksOf({ trials, error }: RunRecord): { label: string; text: 
   };
   return [
     ...(error ? [{ label: 'Error', text: error }] : []),
+    ...waivedNotes(trials).map((text) => ({ label: 'Waived', text })),
     ...remarks('Doubt', ({ doubts }) => doubts),
     ...remarks('Note', ({ notes }) => notes),
   ];

@@ -1,50 +1,69 @@
+import querystring from 'node:querystring';
+import { printable } from '../input/printable.ts';
 import { HIDDEN } from '../journal/headers.ts';
 
 /** Hiding anything shorter would hide ordinary words too. */
-const MIN_SECRET_LENGTH = 6;
-const SECRET_WORD =
-  '(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|private|secret|license|noryo)[-_]?key)';
-const SECRET_VARIABLE = new RegExp(`${SECRET_WORD}|(?:^|_)(?:key|pass|auth)$|_pwd$`, 'i');
-/** Not a placeholder of `--env`, nor a variable for the shell. */
-const VALUE = String.raw`(?![{$[])[^\s"'\\&,;}]+`;
+const MIN_LENGTH = 4;
+const SECRET_NAME = /token|secret|passw|passphrase|credential|cookie|key$|(^|_)(pass|auth)(_|$)|_pwd$/i;
+/** Up to the last `@` of its word, since a password may have any character. */
+const IN_URL = /(?<=:\/\/[^\s:/@]{0,200}:)\S{1,1000}(?=@)/g;
+const AFTER_ITS_NAME = /(?<=(?:^|[?&; ])password=)[^&;\s]+/gi;
+const PLACEHOLDER = /\{(?:url|key|dir|port|replica|run|slot)\}/i;
+const CUT = '…';
 
-/** Each keeps its first group, and hides the rest. */
-const NAMED_SECRETS = [
-  new RegExp(String.raw`(\b(?:Bearer|Basic) {1,8})(?=[^\s]{0,200}[\d_=])${VALUE}`, 'gi'),
-  /((?<![\w-])(?:set-)?cookie: {0,8})[^\n"']+/gi,
-  new RegExp(String.raw`(${SECRET_WORD}\\?["']? {0,8}(?:=>|[:=]) {0,8}\\?["'])(?![{$[])[^\n"'\\]+`, 'gi'),
-  new RegExp(String.raw`(${SECRET_WORD}\\?["']? {0,8}[:=] {0,8})(?!Bearer |Basic |null\b|>)${VALUE}`, 'gi'),
-  new RegExp(`(--[\\w-]{0,30}${SECRET_WORD} {1,8}["']?)(?!-)${VALUE}`, 'gi'),
-  new RegExp(String.raw`(\b[A-Z\d_]{0,40}(?<!IDEMPOTENCY)_(?:KEY|PASS|PWD|AUTH)=["']?)${VALUE}`, 'g'),
-  /(:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
-];
-/** Ours, and the shapes that common services give theirs. */
-const KNOWN_SHAPES =
-  /sim_(?:test|live)_[\w-]+|\b[a-z]{2,10}_(?:live|test)_[A-Za-z\d]{12,}|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-)[\w-]{16,}|\bAKIA[A-Z\d]{16}|\beyJ[\w-]{8,}\.[\w.-]+/g;
-/** A long run of letters and digits, unless it is one of our ids. */
-const LONG_WORD = /(?<![A-Za-z\d]|\b(?:req|enr)_)[A-Za-z\d]{24,}/g;
+/**
+ * Returns the function that hides secrets in what a client printed: the values of variables with a secret's name, and
+ * the passwords in URLs.
+ * @param lines The shell lines and words with which it was run, whose URLs may have passwords too.
+ */
+export function secretHider(
+  variables: [string, string | undefined][],
+  lines: string[] = [],
+): (output: string) => string {
+  const values = variables.map(([, value = '']) => value);
+  const passwords = [...values, ...lines].flatMap((text) => [
+    ...(text.match(IN_URL) ?? []),
+    ...(text.match(AFTER_ITS_NAME) ?? []),
+  ]);
+  const named = variables.flatMap(([name, value = '']) => (SECRET_NAME.test(name) ? value : []));
+  const secrets = [...new Set([...named, ...passwords].flatMap(spellingsOf))].filter(
+    ({ length }) => length >= MIN_LENGTH,
+  );
 
-/** Takes credentials out of text that is to be handed on. */
-export interface Redactor {
-  /** For requests and responses, where a long random word is likely to be an identifier. */
-  data(text: string): string;
-  /** For commands and their output, where it is taken for a token. */
-  prose(text: string): string;
+  return (output) => {
+    const isHidden = new Uint8Array(output.length);
+    // Secrets may overlap, so all are marked before any is replaced.
+    for (const secret of secrets) {
+      for (let at = output.indexOf(secret); at >= 0; at = output.indexOf(secret, at + 1))
+        isHidden.fill(1, at, at + secret.length);
+      for (const [from, to] of cutPieces(output, secret)) isHidden.fill(1, from, to);
+    }
+    // What follows the colon in `http://host:8080/a@b` is a port.
+    for (const { 0: password, index } of output.matchAll(IN_URL)) {
+      if (!/^\d+\//.test(password)) isHidden.fill(1, index, index + password.length);
+    }
+    return output.replace(/./gs, (character, at) => (isHidden[at] ? (isHidden[at - 1] ? '' : HIDDEN) : character));
+  };
 }
 
-/** `variables` and `commandLines` are what the client was given. A secret in them is hidden wherever it turns up. */
-export function redactor(variables: [string, string | undefined][], commandLines: string[] = []): Redactor {
-  const named = commandLines.flatMap((line) =>
-    NAMED_SECRETS.flatMap((pattern) => [...line.matchAll(pattern)].map(([all, name = '']) => all.slice(name.length))),
-  );
-  const known = [...variables.flatMap(([name, value = '']) => (SECRET_VARIABLE.test(name) ? value : [])), ...named]
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH && !/\{(url|key|dir|port|replica|run|slot)\}/i.test(secret))
-    .sort((one, other) => other.length - one.length);
-  const data = (text: string): string =>
-    NAMED_SECRETS.reduce(
-      (rest, pattern) => rest.replace(pattern, `$1${HIDDEN}`),
-      known.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text).replace(KNOWN_SHAPES, HIDDEN),
-    );
-  const hideIfRandom = (word: string): string => (/\d/.test(word) && /\D/.test(word) ? HIDDEN : word);
-  return { data, prose: (text) => data(text).replace(LONG_WORD, hideIfRandom) };
+/** As it stands in a line of output, bare or in a URL or in JSON. A value of several lines is looked for a line at a time. */
+function spellingsOf(secret: string): string[] {
+  const pieces = secret.split(PLACEHOLDER).flatMap((piece) => piece.split(/[\r\n]+/));
+  const spellings = pieces.flatMap((piece) => {
+    const bare = piece.trim().toWellFormed();
+    return [bare, querystring.unescape(bare), encodeURIComponent(bare), JSON.stringify(bare).slice(1, -1)];
+  });
+  return spellings.map((spelling) => printable(spelling.replaceAll('\t', '  ')));
+}
+
+/** Where a long line was cut, part of a secret may be left on either side. */
+function cutPieces(output: string, secret: string): [from: number, to: number][] {
+  const pieces: [number, number][] = [];
+  for (let cut = output.indexOf(CUT); cut >= 0; cut = output.indexOf(CUT, cut + 1)) {
+    for (let length = MIN_LENGTH; length < secret.length; length += 1) {
+      if (output.endsWith(secret.slice(0, length), cut)) pieces.push([cut - length, cut]);
+      if (output.startsWith(secret.slice(-length), cut + 1)) pieces.push([cut + 1, cut + 1 + length]);
+    }
+  }
+  return pieces;
 }

@@ -31,6 +31,8 @@ export function trialRow(result: TrialResult, baseline: TrialResult, nameWidth: 
   const usual = new Set(result === baseline ? [] : baseline.findings.map(({ harm }) => harm));
   const news = findings.filter(({ harm, severity }) => severity === 'error' || !usual.has(harm));
   const names = new Set(news.map(({ harm, severity }) => PAINT[severity](harm)));
+  const usuallyWaived = new Set(result === baseline ? [] : baseline.waived.map(({ harm }) => harm));
+  for (const { harm } of result.waived) if (!usuallyWaived.has(harm)) names.add(chalk.dim(`${harm} (waived)`));
   const outcome = outcomeOf(result);
   const mark = outcome === 'pass' && news.length > 0 ? 'warning' : outcome;
   const figures = [String(attempts.length), String(units), formatDuration(durationMs)];

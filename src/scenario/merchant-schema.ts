@@ -16,12 +16,17 @@ const words = z.preprocess(
 );
 const fraction = expected('a number from 0 to 1, such as 0.9');
 
+/** Below 1, a comma can only be a decimal one. */
+function fractionFromText(value: unknown): unknown {
+  return numberFromText(typeof value === 'string' ? value.replace(/^(\s*[01]?),(?=\d+\s*$)/, '$1.') : value);
+}
+
 const resultFields = {
   name: words.optional().describe('Needed unless the status is not_found.'),
   category: words.nullable().optional(),
   website: words.nullable().optional(),
   intermediary: words.nullable().optional(),
-  confidence: z.preprocess(numberFromText, z.number(fraction).min(0, fraction).max(1, fraction)).optional(),
+  confidence: z.preprocess(fractionFromText, z.number(fraction).min(0, fraction).max(1, fraction)).optional(),
   status: oneOf('status', ['resolved', 'partial', 'not_found']).optional().describe('Default resolved.'),
 } satisfies Record<keyof MerchantResult, z.ZodType>;
 

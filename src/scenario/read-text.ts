@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { TextDecoder } from 'node:util';
+import { decodeText } from '../input/decode-text.ts';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 
@@ -10,11 +10,9 @@ export function readText(file: string, maxMib: number): string {
   const bytes = readHead(file, maxMib * MIB + 1);
   if (bytes.length > maxMib * MIB)
     throw new InputError(`${printable(file)}: the file is over ${maxMib} MiB. Split it.`);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw new InputError(`${printable(file)}: the file is not UTF-8. Save it as UTF-8.`);
-  }
+  const text = decodeText(bytes);
+  if (typeof text === 'string') return text.replace(/\r\n?/g, '\n');
+  throw new InputError(`${printable(file)}: the file ${text.problem}. Save it as UTF-8.`);
 }
 
 /** A pipe has no size to ask for, so the limit is found by reading. */

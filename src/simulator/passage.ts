@@ -3,7 +3,7 @@ import type { Call } from '../contract/call.ts';
 import { createEnrichment } from '../contract/create-enrichment.ts';
 import { busy, INTERNAL_ERROR, type Problem } from '../contract/problem.ts';
 import { refreshEnrichment } from '../contract/refresh-enrichment.ts';
-import { type Merchants, resolutionOf } from '../engine/merchants.ts';
+import { type MerchantUse, resolutionOf } from '../engine/merchants.ts';
 import { NOT_FOUND, partialOf, resolveDescriptor } from '../engine/resolve-descriptor.ts';
 import type { Point } from '../faults/fault.ts';
 import type { FaultPlan } from '../faults/fault-plan.ts';
@@ -21,7 +21,7 @@ const NO_FAULT: FaultOutcome = {};
 export interface SharedServices {
   store: SqliteStore;
   clocks: Clocks;
-  merchants: Merchants | undefined;
+  merchantUse: MerchantUse | undefined;
   nameSuffix?: string;
   killClient?: KillClient;
   onCrash(error: unknown): void;
@@ -101,7 +101,7 @@ export class Passage implements Backend {
   }
 
   #lookUp(descriptor: string): Resolution {
-    const entry = this.workspace.merchants?.find(descriptor) ?? this.services.merchants?.find(descriptor);
+    const entry = this.workspace.merchants?.find(descriptor) ?? this.services.merchantUse?.find(descriptor);
     if (!entry) return resolveDescriptor(descriptor);
     const { enrichmentId } = this.call;
     return resolutionOf(

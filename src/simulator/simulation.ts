@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { randomSeed } from '../chance/draw.ts';
 import { type Call, type RawCall, readCall } from '../contract/call.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts';
-import type { Merchants } from '../engine/merchants.ts';
+import { type Merchants, MerchantUse } from '../engine/merchants.ts';
 import type { Rule } from '../faults/rule.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import type { ReceivedHeaders } from '../journal/headers.ts';
@@ -57,7 +57,7 @@ export class Simulation implements SharedServices {
   readonly workspaces: Workspaces;
   readonly store: SqliteStore;
   readonly clocks: Clocks;
-  readonly merchants: Merchants | undefined;
+  readonly merchantUse: MerchantUse | undefined;
   readonly killClient: KillClient | undefined;
   readonly nameSuffix: string | undefined;
   readonly wire: Wire | undefined;
@@ -82,7 +82,7 @@ export class Simulation implements SharedServices {
       wire?.answerBytes,
     );
     this.killClient = killClient;
-    this.merchants = merchants;
+    this.merchantUse = merchants && new MerchantUse(merchants);
     this.nameSuffix = nameSuffix;
     this.wire = wire;
     try {

@@ -1,4 +1,4 @@
-import { describeClientSaw, describeNoryoDid, describeStray } from '../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, describeStray, resultIdOf } from '../journal/describe.ts';
 import { filtered } from './filter.ts';
 import { type Entry, isAttempt, type Ui } from './ui.ts';
 
@@ -26,5 +26,5 @@ function textsOf(entry: Entry): (string | null)[] {
   if (!isAttempt(entry)) return [requestId, workspace, describeStray(entry)];
   const { key, transactionId, descriptor, route, faults } = entry;
   const outcome = [describeClientSaw(entry), describeNoryoDid(entry)];
-  return [requestId, workspace, key, transactionId, descriptor, route, ...outcome, ...faults];
+  return [requestId, workspace, key, transactionId, descriptor, resultIdOf(entry), route, ...outcome, ...faults];
 }

@@ -23,6 +23,30 @@ test.each([
   expect(unpadded(read(printedBy(name)))).toEqual(ROWS);
 });
 
+test.each([
+  ' json_agg \n----------\n \n(1 row)\n\n',
+  'json_agg\n\n',
+  'rows\n\n(1 row)\n',
+  '+---+\n| jsonb_agg |\n+---+\n| (null) |\n+---+\n',
+])("psql's empty aggregate, %j, is no rows", (output) => expect(read(output)).toEqual([]));
+
+test.each([
+  ['a quote at its start', '"Big" Al', '"Big" Al'],
+  ['a quote that is never closed', '"Big Al', '"Big Al'],
+  ['quotes that are its own', '"Al"', '"Al"'],
+  ['the quotes of a CSV writer', '"12"" Subs"', '12" Subs'],
+  ["mysql's escapes", 'A\\\\B', 'A\\B'],
+  ['backslashes that are its own', 'A\\\\B', 'A\\\\B'],
+  ['the name None', 'None', 'None'],
+])('between tabs, a merchant with %s is read as Noryo gave it', (_title, printed, name) => {
+  const output = Buffer.from(`transaction_id\tmerchant\ntx-1\t${printed}\ntx-2\tSubs 12"\ntx-3\tNULL\n`);
+  expect(parseResults(output, { has: (text) => text === name }).map(({ merchant }) => merchant)).toEqual([
+    name,
+    'Subs 12"',
+    null,
+  ]);
+});
+
 test.each(['sqlite3-column', 'sqlite3-line', 'sqlite3-html', 'psql-expanded'])('%s is refused, not misread', (name) => {
   expect(() => read(printedBy(name))).toThrow('Print CSV, as sqlite3 -header -csv and psql --csv do.');
 });
@@ -68,12 +92,15 @@ test("a table's own id is not taken for Noryo's", () => {
 test.each([
   ['tx-1|Lidl', 'sqlite3 needs -header'],
   ['id,transaction_id,id\n1,tx-1,enr_1', 'two columns are named "id"'],
-  ['descriptor|merchant\n----|----\nA|B|Lidl', 'line 3 has more cells than the header'],
+  ['descriptor|merchant\n----|----\nA|B|Lidl', 'at line 3: this row has a value in a column with no name'],
   ['descriptor,merchant\n"A,Lidl', 'the table cannot be read'],
   ['{"descriptor":"A"}\n{"descriptor":', 'the JSON that begins on line 2'],
   ['[{"merchant":"Lidl"}]', 'no row has a transactionId or a descriptor'],
   ['[["tx-1"]]', 'something other than an object'],
   [Buffer.from('descriptor\nCAFÉ', 'latin1'), 'not UTF-8'],
+  [Buffer.from('\ufeffdescriptor', 'utf16le'), 'is UTF-16'],
+  [Buffer.from('descriptor', 'utf16le'), 'is UTF-16'],
+  ['json_agg\nhello', 'not JSON'],
 ])('%j is refused with its cause', (output, cause) => {
   expect(() => read(output)).toThrow(InputError);
   expect(() => read(output)).toThrow(cause);

@@ -24,7 +24,7 @@ test("a flood is kept to its end, and pushes out nobody else's lines", () => {
   flood(Buffer.from(`start${'x'.repeat(50_000)}end`), 'stdout');
   const lines = said(transcript);
   expect([lines.length, lines[0], lines.at(-2)]).toEqual([1001, 'web: hello', 'worker: 20000']);
-  expect(lines.at(-1)).toMatch(/^worker: startx{995} … x{997}end$/);
+  expect(lines.at(-1)).toMatch(/^worker: startx{995}…x{997}end$/);
 });
 
 const frames = (frame) => Array.from({ length: 30 }, (_, index) => frame + index);

@@ -16,6 +16,8 @@ test.each([
   ['CSV', 'csv', CSV],
   ['CSV with a BOM, CRLF and empty rows', 'CSV', `\ufeff\n${CSV},,,\n`.replaceAll('\n', '\r\n')],
   ['CSV with semicolons and capitals', 'csv', CSV.replace(/,(?! )/g, ';').replace('match', ' Match ')],
+  ['CSV with a title and a column of notes', 'csv', `My shops\n${CSV.replace(/^(?=.)/gm, 'note,')}just a note\n`],
+  ["Excel's sep= line and decimal commas", 'csv', `sep=;\n${CSV.replace(/,(?! )/g, ';').replace('0.5', '0,5')}`],
   ['a table with tabs', 'tsv', CSV.replace(/,(?! )/g, '\t')],
 ])('%s gives the same entries', (_form, extension, content) => {
   expect(read(extension, content)).toEqual(ENTRIES);
@@ -49,4 +51,13 @@ test('a YAML list that is read in parts keeps its entries and its line numbers',
   const entry = `- match: A\n  name: ${'a'.repeat(900)}\n  refreshes:\n  - name: b\n`;
   expect(read('yaml', entry.repeat(400))).toHaveLength(400);
   expect(() => read('yaml', `${entry.repeat(400)}- match: B`)).toThrow(':1601: name: missing');
+});
+
+test.each([
+  ['tsv', '\t'],
+  ['csv', ','],
+])('in a .%s file, a quote within a value is text', (extension, delimiter) => {
+  expect(
+    read(extension, `match${delimiter}name\nSUB*${delimiter}12" Subs\nB${delimiter}b\n`).map(({ name }) => name),
+  ).toEqual(['12" Subs', 'b']);
 });

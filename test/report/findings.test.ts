@@ -1,5 +1,8 @@
 import { stripVTControlCharacters as plain } from 'node:util';
 import { expect, test } from 'vitest';
+import { happyPath } from '../../src/check/trials/happy-path.ts';
+import { SUITES } from '../../src/check/trials/list.ts';
+import { parseRule } from '../../src/faults/parse-rule.ts';
 import { groupFindings } from '../../src/findings/finding-groups.ts';
 import { MISTAKE_NAMES } from '../../src/judge/mistakes.ts';
 import { checkJunit } from '../../src/report/check-junit.ts';
@@ -8,12 +11,13 @@ import { markdownOf } from '../../src/report/markdown.ts';
 import { reportPage } from '../../src/report/page/page.ts';
 import { reportText } from '../../src/report/report-text.ts';
 import { recordOfReport } from '../../src/report/run-record.ts';
+import { aboutTrial } from '../../src/report/trial-sentences.ts';
 import { simulator } from '../support/simulator.ts';
 import { sevenDoubleBills } from './support.ts';
 
 function asCheck({ findings }, attempts) {
   const trial = { name: 'own' };
-  const told = { doubts: [], notes: [], unjudged: [], answers: {}, printed: [], events: [] };
+  const told = { doubts: [], notes: [], unjudged: [], answers: {}, printed: [], events: [], waived: [] };
   const result = { trial, verdict: 'fail', findings, attempts, ...told, durationMs: 1500 };
   return { verdict: 'fail', isComplete: true, results: [result], skipped: [], untried: [] };
 }
@@ -94,4 +98,13 @@ test('an injected refusal says so, and an earned one does not', async () => {
     'retried-refusal': 'injected refusal',
     'no-identifier': 'refused',
   });
+});
+
+test('every trial of ours has a sentence, and a scenario has its description or its rules', () => {
+  const trials = [happyPath, ...Object.values(SUITES).flatMap((suite) => suite.trials)];
+  expect(trials.filter((trial) => !/^[A-Z].*\.$/.test(aboutTrial(trial)))).toEqual([]);
+  const faults = [parseRule('hang')];
+  expect(
+    [{ faults }, { faults, description: 'Mine.' }].map((scenario) => aboutTrial({ name: 'outage', scenario })),
+  ).toEqual(['It arms hang.', 'Mine.']);
 });

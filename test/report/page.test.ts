@@ -4,50 +4,17 @@ import { reportPage } from '../../src/report/page/page.ts';
 import { possibleSenders, processesOf } from '../../src/report/page/processes.ts';
 import { worthKeeping } from '../../src/report/page/worth-keeping.ts';
 import { recordOfReport } from '../../src/report/run-record.ts';
-import { redactor } from '../../src/report/secrets.ts';
 import { sevenDoubleBills, unpacked } from './support.ts';
 
-test("a user's text stays text, and a credential in a body is hidden", async () => {
+test("a user's text stays text, and a call is shown as it was", async () => {
   const { sim } = await sevenDoubleBills((row) => `<img src=x> \`\`\`\` ${row}`);
-  await sim.create({ key: 'k', fields: { api_key: 'hunter2hunter2' } });
+  await sim.create({ key: 'k', fields: { ref: 'txn_test_000000001234 NETFLIX BASIC 12/03' } });
   const [report, attempts] = [await sim.report(), await sim.attempts()];
   const page = reportPage(report, attempts, 'default');
   expect(page).toContain('&quot;&lt;img src=x&gt; ```` 1&quot; was billed twice.');
   expect(page).not.toContain('<img');
-  expect(JSON.parse(unpacked(page)).at(-1).body).toContain('"api_key":"[hidden]"');
+  expect(JSON.parse(unpacked(page)).at(-1).body).toContain('"ref":"txn_test_000000001234 NETFLIX BASIC 12/03"');
   expect(markdownOf(recordOfReport(report, attempts, 'default'))).toMatch(/\n`{5}text\nPOST .*\n.*\n.*<img.*\n`{5}\n/);
-});
-
-const hide = redactor(
-  [
-    ['DB_PASSWORD', 'correct horse'],
-    ['API_KEY', '{key}'],
-    ['PWD', '/home/me'],
-  ],
-  ['sync --token opensesame'],
-);
-
-test.each([
-  ['using sim_test_default', 'using [hidden]'],
-  ['Authorization: Bearer abc123', 'Authorization: Bearer [hidden]'],
-  ["{ apiKey: 'two words', n: 1 }", "{ apiKey: '[hidden]', n: 1 }"],
-  ['GET /x?access_token=abc&y=1', 'GET /x?access_token=[hidden]&y=1'],
-  ['--env STRIPE_KEY=abc --env A=b', '--env STRIPE_KEY=[hidden] --env A=b'],
-  ['postgres://me:pw@db/x', 'postgres://me:[hidden]@db/x'],
-  ['Cookie: a=1; b=2', 'Cookie: [hidden]'],
-  ['tried correct horse, then opensesame', 'tried [hidden], then [hidden]'],
-  ['got nry_live_4eC39HqLyjWDarjt', 'got [hidden]'],
-  ['got 9f86d081884c7d659a2feaa0c55ad015', 'got [hidden]'],
-])('%s is hidden', (text, shown) => {
-  expect(hide.prose(text)).toBe(shown);
-});
-
-test.each([
-  "--env 'API_KEY={key}' --cwd /home/me --suite basic --jobs 4",
-  'Idempotency-Key: 32356a48-4fba-4d20-a477-03211ca83478 key=row-1 IDEMPOTENCY_KEY=row-1',
-  'req_my47m8i3586cbda0000007 BASIC FIT AMSTERDAM',
-])('%s is left alone', (text) => {
-  expect(hide.prose(text)).toBe(text);
 });
 
 test('a call belongs to the process that was running, or to either of two replicas', () => {

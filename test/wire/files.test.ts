@@ -121,7 +121,7 @@ test('--results may show what was stored as the wire gave it', () => {
     revision: 'v2',
     merchant,
   }));
-  expect(parseResults(Buffer.from(JSON.stringify(rows)), wire)).toEqual(
+  expect(parseResults(Buffer.from(JSON.stringify(rows)), { wire })).toEqual(
     Array(4).fill({ transactionId: 't', id: 'enr_1', revision: '2', merchant: 'Lidl' }),
   );
 });

@@ -18,6 +18,8 @@ const COLUMNS = new Map<string, Column>([
 ]);
 /** As databases and languages print a missing value. */
 const NOTHING = /^(|null|NULL|\\N|None|nil|<nil>|undefined)$/;
+/** As mysql, and `COPY` in PostgreSQL, print them between tabs. */
+const ESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r', 0: '\0' };
 
 function folded(name: string): string {
   return name.length > 100 ? '' : name.toLowerCase().replace(/[-_\s"']/g, '');
@@ -45,32 +47,52 @@ export function columnsAmong(header: string[]): [Column, number][] {
 
 export type RowReader = (cells: [Column, Json | undefined][]) => StoredRow;
 
-/** A client stores what it was sent, so with a wire its cells are read in that shape too. */
-export function rowReader(wire?: Wire): RowReader {
+/** What helps to read a cell rightly. */
+export interface Known {
+  /** A client stores what it was sent, so its cells are read in the wire's shape too. */
+  wire?: Wire;
+  /** Whether the trial had this merchant, descriptor or transaction id. */
+  has?(text: string): boolean;
+}
+
+export function rowReader({ wire, has = () => false }: Known): RowReader {
   const paths = [...(wire ? namePaths(wire) : []), ['name']];
   const unwrap: Partial<Record<Column, (text: string) => string>> = {
     id: wire && unwrapper(wire, 'id'),
     merchant: wire && unwrapper(wire, 'merchant.name'),
     revision: wire && unwrapper(wire, 'revision'),
   };
+
+  /** Some programs escape a cell, some quote it, and some do neither. The reading that the trial knows is the right one. */
+  function meant(text: string): string {
+    if (!/^"|\\/.test(text)) return text;
+    const unquoted = /^"([^"]|"")*"$/.test(text.slice(0, 5000)) ? text.slice(1, -1).replaceAll('""', '"') : text;
+    const unescaped = text.replace(/\\([\\tnr0])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
+    return [text, unquoted, unescaped].find(has) ?? text;
+  }
+
+  function textOf(column: Column, cell: Json | undefined): string | null {
+    if (cell === undefined || cell === null) return null;
+    if (column === 'merchant' && isJsonObject(cell)) return nameIn(cell, paths);
+    const text = typeof cell === 'string' || !(Array.isArray(cell) || isJsonObject(cell)) ? String(cell) : quoted(cell);
+    // An identifier is kept as it is, since its spaces may be part of it.
+    if (column === 'transactionId' || column === 'descriptor') return text === '' ? null : meant(text);
+    const value = text.trim();
+    if (column !== 'merchant') return NOTHING.test(value) ? null : value;
+    const json = /^"?\{/.test(value)
+      ? parseJsonBody(value.replace(/^"(.*)"$/s, (_, inner: string) => inner.replaceAll('""', '"')))
+      : null;
+    if (json && 'value' in json) return nameIn(json.value, paths);
+    return NOTHING.test(value) && !(value && has(value)) ? null : meant(value);
+  }
+
   return (cells) =>
     Object.fromEntries(
       cells.map(([column, cell]) => {
-        const text = textOf(column, cell, paths);
+        const text = textOf(column, cell);
         return [column, text && (unwrap[column]?.(text) ?? text)];
       }),
     );
-}
-
-function textOf(column: Column, cell: Json | undefined, paths: string[][]): string | null {
-  if (cell === undefined || cell === null) return null;
-  if (column === 'merchant' && isJsonObject(cell)) return nameIn(cell, paths);
-  const text = typeof cell === 'string' || !(Array.isArray(cell) || isJsonObject(cell)) ? String(cell) : quoted(cell);
-  // An identifier is kept as it is, since its spaces may be part of it.
-  if (column === 'transactionId' || column === 'descriptor') return text === '' ? null : text;
-  const json = column === 'merchant' && text.trimStart().startsWith('{') ? parseJsonBody(text) : null;
-  if (json && 'value' in json) return nameIn(json.value, paths);
-  return NOTHING.test(text.trim()) ? null : text.trim();
 }
 
 function nameIn(merchant: JsonObject, paths: string[][]): string | null {

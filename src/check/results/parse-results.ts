@@ -1,15 +1,12 @@
-import { parse as parseCsv } from 'csv-parse/sync';
 import { isJsonObject, type Json, type JsonObject, parseJson } from '../../contract/json-body.ts';
+import { decodeText } from '../../input/decode-text.ts';
 import { InputError, messageOf } from '../../input/input-error.ts';
 import { printable } from '../../input/printable.ts';
+import { delimiterOf, MAX_LINES_BEFORE, readTable, TableError } from '../../input/table.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
-import type { Wire } from '../../wire/wire.ts';
-import { columnsAmong, isTieColumn, type RowReader, rowReader } from './columns.ts';
+import { columnsAmong, isTieColumn, type Known, type RowReader, rowReader } from './columns.ts';
 
 const MAX_ROWS = 1_000_000;
-/** A banner or a title may come before the rows, but not a whole log. */
-const MAX_LINES_BEFORE = 50;
-const DELIMITERS = [',', ';', '\t', '|', '│'];
 const JSON_START = /^\s*(\[\s*($|[{\]]|\[")|\{\s*($|["}]))/;
 /** The lines that `psql` and `sqlite3` draw around their output. */
 const DECORATION = /^(?=.*(--|──))[-+|: \u2500-\u257f]+$|^\(\d+ rows?\)$|^Time: [\d.]+ ms/;
@@ -20,8 +17,10 @@ const NAMES_TIE_COLUMN = /transaction[-_ ]?id|descriptor/i;
 const USE_CSV = 'Print CSV, as sqlite3 -header -csv and psql --csv do.';
 
 /** Reads what `--results` printed. No output at all is no rows, as from `sqlite3` on an empty table. */
-export function parseResults(bytes: Buffer, wire?: Wire): StoredRow[] {
-  const text = decoded(bytes);
+export function parseResults(bytes: Buffer, known: Known = {}): StoredRow[] {
+  const text = decodeText(bytes);
+  if (typeof text !== 'string') throw new InputError(`the output ${text.problem}. Have the line print UTF-8.`);
+  if (isEmptyAggregate(text)) return [];
   if (/^\s*(null)?\s*$/.test(text.slice(0, 1000)) && /^(null)?$/.test(text.trim())) return [];
   // Decoration is blanked, not removed, so that an error names the right line.
   const lines = text.split(/\r\n?|\n/, MAX_ROWS + 1).map((line) => (DECORATION.test(line) ? '' : line));
@@ -30,9 +29,9 @@ export function parseResults(bytes: Buffer, wire?: Wire): StoredRow[] {
   const head = lines.slice(0, MAX_LINES_BEFORE);
   for (const [start, line] of head.entries()) {
     if (EXPANDED.test(line)) throw new InputError(`the output has a line for each column, not each row. ${USE_CSV}`);
-    if (JSON_START.test(line)) return fromJson(lines, start, rowReader(wire));
-    const delimiter = delimiterOf(line);
-    if (delimiter) return fromTable(lines, start, delimiter, rowReader(wire));
+    if (JSON_START.test(line)) return fromJson(lines, start, rowReader(known));
+    const delimiter = delimiterOf(line, isTieColumn);
+    if (delimiter) return fromTable(lines, start, delimiter, rowReader(known));
   }
   if (head.some((line) => NAMES_TIE_COLUMN.test(line))) {
     throw new InputError(
@@ -44,38 +43,30 @@ export function parseResults(bytes: Buffer, wire?: Wire): StoredRow[] {
   );
 }
 
-function decoded(bytes: Buffer): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError('the output is not UTF-8. Have the line print UTF-8.');
-  }
-}
-
-/** The one that splits a header into the most columns, if this line is a header. */
-function delimiterOf(line: string): string | undefined {
-  const splits = DELIMITERS.map((delimiter) => ({ delimiter, names: line.split(delimiter, 1000) }));
-  const headers = splits.filter(({ names }) => names.some(isTieColumn));
-  return headers.sort((one, other) => other.names.length - one.names.length)[0]?.delimiter;
+/** `json_agg` of no rows is NULL, so `psql` prints the column's name and an empty row. */
+function isEmptyAggregate(text: string): boolean {
+  const lines = text.length < 1000 ? text.split(/[\r\n]+/).map((line) => line.replace(/[|│]/g, '').trim()) : [];
+  const [name = '', value = '', ...others] = lines.filter((line) => line !== '' && !DECORATION.test(line));
+  const isAggregate =
+    /^jsonb?_agg$/.test(name) || (/^[\w?]+$/.test(name) && !isTieColumn(name) && lines.includes('(1 row)'));
+  return isAggregate && others.length === 0 && /^(\(?null\)?|"")?$/i.test(value);
 }
 
 function fromTable(lines: string[], start: number, delimiter: string, rowOf: RowReader): StoredRow[] {
-  const text = '\n'.repeat(start) + lines.slice(start).join('\n');
-  let header: { width: number; columns: [keyof StoredRow, number][] } | undefined;
+  // Between tabs or bars, databases print a cell as it is. A program that quotes all its cells quotes the header's too.
+  const hasQuotes = ',;'.includes(delimiter) || (lines[start] as string).includes('"');
+  let columns: [keyof StoredRow, number][] | undefined;
   const rows: StoredRow[] = [];
-  const onRecord = (cells: string[], { lines: line }: { lines: number }): null => {
-    if (!header) header = { width: cells.length, columns: columnsAmong(cells) };
-    else if (cells.slice(header.width).some((cell) => cell.trim() !== '')) {
-      throw new InputError(`line ${line} has more cells than the header. Print CSV, which quotes its delimiter.`);
-    } else if (cells.some((cell) => cell.trim() !== ''))
-      rows.push(rowOf(header.columns.map(([column, index]) => [column, cells[index]])));
-    return null;
-  };
-  const lenient = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true, ltrim: false };
   try {
-    parseCsv(text, { ...lenient, delimiter, record_delimiter: '\n', on_record: onRecord });
+    readTable(lines, { start, delimiter, hasQuotes, isTrimmed: false }, (cells) => {
+      if (columns) rows.push(rowOf(columns.map(([column, index]) => [column, cells[index]])));
+      else columns = columnsAmong(cells);
+    });
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`the table cannot be read: ${causeOf(error)}.`);
+    if (!(error instanceof TableError)) throw error;
+    throw new InputError(
+      `the table cannot be read at line ${error.line}: ${error.message} Print CSV, which quotes its delimiter.`,
+    );
   }
   return rows;
 }

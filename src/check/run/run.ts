@@ -128,8 +128,9 @@ export class Run {
     return outcome();
   }
 
-  /** The trouble has begun, though no fault has hit an attempt. */
-  beginTrouble(): void {
+  /** A trial calls it if its trouble hits no attempt. */
+  beginTrouble(atMs = elapsedMs()): void {
+    if (this.parts.script.failure) this.parts.log({ atMs, kind: 'failure-began', text: 'the failure began' });
     this.#tell({ type: 'trouble' });
   }
 
@@ -261,9 +262,9 @@ export class Run {
     if (runaway) this.#tell({ type: 'runaway', backsOff: backsOff(runaway) });
   }
 
-  #onMoved({ effects }: Attempt): void {
+  #onMoved({ effects, arrivedMs }: Attempt): void {
     this.#record = null;
-    if (effects.length > 0 && this.#state.troubleSinceMs === null) this.beginTrouble();
+    if (effects.length > 0 && this.#state.troubleSinceMs === null) this.beginTrouble(arrivedMs - 1);
   }
 
   #onStray({ method }: Stray): void {

@@ -1,4 +1,5 @@
 import type { Rule } from '../../faults/rule.ts';
+import { wasteOf } from '../../findings/finding.ts';
 import { InputError } from '../../input/input-error.ts';
 import { formatDuration, HOUR_MS, SECOND_MS } from '../../time/duration.ts';
 import { type CheckOptions, type CheckResult, check, type Reporter, worstOf } from '../check.ts';
@@ -30,12 +31,16 @@ export interface FuzzOptions extends CheckOptions {
   out: string;
 }
 
-/** Its `results` are the two first trials, and then the shrunk failure or else the first inconclusive run. */
+/** Its `results` are the two first trials, and then the shrunk failure or else the first run that was inconclusive or had a mistake waived. */
 export interface FuzzResult extends CheckResult {
   /** How many scripts were run, not counting the shrinking. */
   runs: number;
   /** The client's most attempts at one operation. Null if the first two trials did not pass. */
   budget: number | null;
+  /** The names of the faults that it drew on. */
+  faults: string[];
+  /** Each script that was run, not counting the shrinking. */
+  tried: (Pick<TrialResult, 'trial' | 'verdict' | 'durationMs'> & { hasWaived: boolean })[];
   /** The minimal script that breaks the client. */
   script: Rule[] | null;
   /** What an exhaustive search covered. `clearedDepth` is the length up to which every sequence passed. */
@@ -58,8 +63,19 @@ export interface FuzzReporter extends Reporter {
 /** Searches for a script of faults that breaks the client, and shrinks the first that does. */
 export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promise<FuzzResult> {
   const { seed, out, depth } = options;
-  const opening = { ...(await check({ trials: [outage], leftOut: new Set() }, options, reporter)), untried: [] };
-  const outcome: FuzzResult = { ...opening, runs: 0, budget: null, script: null, explored: null };
+  const opening = {
+    ...(await check({ trials: [outage], leftOut: new Set() }, options, reporter)),
+    untried: untriedBy(options),
+  };
+  const outcome: FuzzResult = {
+    ...opening,
+    runs: 0,
+    budget: null,
+    faults: [],
+    tried: [],
+    script: null,
+    explored: null,
+  };
   const [baseline, inOutage] = opening.results;
   if (opening.verdict !== 'pass' || !baseline || !inOutage) return outcome;
   const session = new Session(options, reporter.started);
@@ -67,6 +83,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
   const run = (name: string, faults: Rule[], signal?: AbortSignal): Promise<TrialResult> =>
     session.play(scriptTrial(name, faults, out), { seed, baseline }, signal);
   let worst: TrialResult | undefined;
+  let firstWaived: TrialResult | undefined;
 
   const ending = await session.conduct(async () => {
     // Run only to count attempts. A mistake in it must not stop the search, which would find a shorter way to show it.
@@ -77,12 +94,20 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     const estimateMs = search && checkedEstimateMs(search, baseline, options);
     const count = search?.space.sequences ?? options.runs ?? DEFAULT_RUNS;
     const explored = search && { ...search.space, tried: 0, inconclusive: 0, clearedDepth: 0 };
-    Object.assign(outcome, { budget: profile.budget, explored });
+    Object.assign(outcome, {
+      budget: profile.budget,
+      explored,
+      faults: [...new Set(moves.map(({ rule }) => rule.fault))],
+    });
     reporter.searching({ budget: profile.budget, count, space: search?.space ?? null, estimateMs });
 
     const scripts = numbered(search?.scripts() ?? randomScripts(seed, moves, profile), count);
     for await (const result of inOrder(scripts, pace, ([name, script], signal) => run(name, script, signal))) {
       reporter.searched(++outcome.runs);
+      const { trial, verdict, durationMs } = result;
+      const hasWaived = result.waived.length > baseline.waived.length || wasteOf([result]) > 0;
+      outcome.tried.push({ trial, verdict, durationMs, hasWaived });
+      if (hasWaived) firstWaived ??= result;
       if (explored) {
         explored.tried += 1;
         explored.inconclusive += Number(result.verdict === 'inconclusive');
@@ -97,9 +122,23 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     reporter.shrinking(worst);
     worst = await shrink(worst, profile, (script) => run(name, script));
   });
-  const results = [...opening.results, ...(worst ? [worst] : [])];
+  const results = [...opening.results, ...[worst ?? firstWaived ?? []].flat()];
   const script = worst?.verdict === 'fail' ? scriptOf(worst.trial) : null;
   return { ...outcome, verdict: worstOf(results, ending.isComplete), ...ending, results, script };
+}
+
+function untriedBy({ suites, depth, results }: FuzzOptions): FuzzResult['untried'] {
+  const more = { recovery: 'kills among the faults', network: 'quotas, gateways and slow answers' };
+  return [
+    ...Object.entries(more).flatMap(([suite, what]) =>
+      suites.includes(suite as SuiteName) ? [] : { what, how: `--suite ${suite}` },
+    ),
+    depth === undefined
+      ? { what: 'every sequence', how: '--exhaustive' }
+      : { what: 'longer sequences', how: `--depth ${depth + 1}` },
+    ...(results ? [] : [{ what: 'what the client stored', how: '--results LINE' }]),
+    { what: "a second replica, and a crash at each of the client's own writes", how: 'check --suite all' },
+  ];
 }
 
 /** Throws if the search is too large to be of use. */

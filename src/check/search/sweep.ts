@@ -79,7 +79,8 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
   const worst =
     outcomes.find(({ result }) => result.verdict === 'fail') ??
     outcomes.find(({ result }) => result.verdict === 'inconclusive') ??
-    outcomes.find(({ result }) => result.findings.length > listed.findings.length);
+    outcomes.find(({ result }) => result.findings.length > listed.findings.length) ??
+    outcomes.find(({ result }) => result.waived.length > listed.waived.length);
   const shown = worst?.result ?? outcomes.find(({ wasReached }) => wasReached)?.result ?? listed;
   return finish(withCoverage(shown, outcomes, reader.steps), worst?.target);
 }

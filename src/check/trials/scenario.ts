@@ -5,13 +5,13 @@ import type { ListedTrial, Trial } from './trial.ts';
 
 /** A scenario's faults, fired as they are written. Its steps are not played. */
 export function scenarioTrial(
-  { name, isBundled, faults = [], seed, settings, merchants }: LoadedScenario,
+  { name, description, isBundled, faults = [], seed, settings, merchants }: LoadedScenario,
   file: string,
 ): Trial {
   return {
     name,
     source: isBundled ? name : file,
-    scenario: { faults, seed },
+    scenario: { faults, seed, description },
     settings,
     merchants,
     async play(stage) {

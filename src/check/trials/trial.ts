@@ -11,7 +11,7 @@ export interface ListedTrial {
   /** What `--scenario` takes to run it again, where that is not its name. */
   source?: string;
   /** Set for a scenario or a script. A trial of ours leaves nothing to chance. */
-  scenario?: { faults: Rule[]; seed?: number };
+  scenario?: { faults: Rule[]; seed?: number; description?: string };
   /** Why it cannot apply to this client, or null if it can. */
   skipReason?(setUp: SetUp): string | null;
 }

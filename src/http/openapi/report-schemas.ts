@@ -74,6 +74,12 @@ const timelineEvent = shapeOf<TimelineEvent>()({
   text: z.string(),
 });
 
+const storedValues = z.object({
+  id: textOrNull.optional(),
+  merchant: textOrNull.optional(),
+  revision: textOrNull.optional(),
+});
+
 export const finding = shapeOf<Finding>()({
   mistake: z.enum(MISTAKE_NAMES),
   severity: z.enum(['error', 'warning']),
@@ -88,6 +94,10 @@ export const finding = shapeOf<Finding>()({
   events: z.array(timelineEvent).describe('Kills and restarts, which only check and fuzz see.'),
   wastedRequestIds: z.array(z.string()),
   units: z.int().describe('Billed twice, or for a result that the client never used.'),
+  stored: z
+    .object({ rows: z.array(storedValues), given: storedValues.nullable() })
+    .nullable()
+    .describe('Only check sets it.'),
   rule: shapeOf<ContractRule>()({ id: z.string(), basis: z.enum(['documented', 'assumed']), text: z.string() }),
   fix: z.string(),
 });
@@ -98,6 +108,7 @@ export const report = shapeOf<Report>()({
   wastedUnits: z.int().describe('Billed twice or never used, with each unit counted once.'),
   attemptCount: z.int(),
   findings: z.array(finding),
+  waived: z.array(finding).describe('Those that allow has waived. They count in wastedUnits.'),
   unfired: z.array(ruleStatus).describe('The rules that should have fired and have not.'),
   doubts: z.array(z.string()).describe('Why this run cannot show that the client is sound.'),
   strays: z.array(stray),

@@ -1,11 +1,14 @@
 import type { Socket } from 'node:net';
 import { createServer } from 'node:tls';
+import { after } from '../../time/real-time.ts';
 import type { ListenerOptions } from '../listener.ts';
 import { TLS_HANDSHAKE } from '../unreadable-request.ts';
 import type { Credentials } from './credentials.ts';
 
 /** Node's longest. A handshake, like an idle connection, is never timed out. */
 const NEVER_MS = 2 ** 31 - 1;
+/** Between two looks at a socket whose client has stopped sending. */
+const LOOK_MS = 500;
 
 const LIKELY_CAUSES: [RegExp, string][] = [
   [/CERTIFICATE_EXPIRED/, 'the client took the certificate for expired; check its clock'],
@@ -43,6 +46,7 @@ export function tlsOrPlain({ cert, key }: Credentials, onFailure: (cause: string
       const addresses = addressesOf(raw);
       handshakes.set(addresses, (socket) => {
         socket.allowHalfOpen = true;
+        socket.once('end', () => destroyIfStuck(socket));
         serve(socket);
       });
       raw.once('close', () => handshakes.delete(addresses));
@@ -51,6 +55,19 @@ export function tlsOrPlain({ cert, key }: Credentials, onFailure: (cause: string
       tls.emit('connection', raw);
     });
   };
+}
+
+/** Under TLS, a write that meets a reset may neither end nor fail, and a socket that no longer reads would never notice. */
+function destroyIfStuck(socket: Socket): void {
+  let last = '';
+  let cancelTimer = after(LOOK_MS, look);
+  function look(): void {
+    const now = `${socket.bytesWritten} ${socket.writableLength}`;
+    if (socket.writableLength > 0 && now === last) return void socket.destroy();
+    last = now;
+    cancelTimer = after(LOOK_MS, look);
+  }
+  socket.once('close', () => cancelTimer());
 }
 
 function addressesOf({ remoteAddress, remotePort, localAddress }: Socket): string {

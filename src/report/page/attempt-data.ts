@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, unseenResult } from '../../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, resultIdOf, unseenResult } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { cut } from '../redact-record.ts';
 import type { TrialRecord } from '../run-record.ts';
@@ -36,10 +36,11 @@ export function packAttempts(trials: TrialRecord[], drawnIds: Set<string>): { pa
 
 function listedIn(trial: TrialRecord, drawnIds: Set<string>): Listed[] {
   const mistakes = new Map<string, Set<string>>();
-  for (const { harm, requestIds } of trial.findings) {
+  const findings = [...trial.findings, ...trial.waived];
+  for (const { harm, requestIds } of findings) {
     for (const id of requestIds) mistakes.set(id, (mistakes.get(id) ?? new Set<string>()).add(harm));
   }
-  const wasted = new Set(trial.findings.flatMap(({ wastedRequestIds }) => wastedRequestIds));
+  const wasted = new Set(findings.flatMap(({ wastedRequestIds }) => wastedRequestIds));
   return trial.attempts.map((attempt) => ({
     attempt,
     trial,
@@ -61,6 +62,7 @@ function rowOf({ attempt, trial, mistakes, isWasted }: Listed, limit: number): o
     descriptor: line(attempt.descriptor),
     key: line(attempt.key),
     transactionId: line(attempt.transactionId),
+    resultId: line(resultIdOf(attempt)),
     saw: describeClientSaw(attempt),
     did: describeNoryoDid(attempt),
     units: attempt.units,

@@ -52,7 +52,7 @@ export function diagram(calls: Attempt[], { events, printed }: TrialRecord, wast
         atMs <= lane.endMs &&
         html`<i class="${isPaused(lane, atMs) && 'paused'}" style="--lane:${place}"></i>`,
     );
-    return html`<li class="${look}${owners.length > 1 && ' either'}" style="--from:${Math.min(...places)};--to:${Math.max(...places)}">
+    return html`<li class="${look}${owners.length > 1 && ' either'}${isDown(events, atMs) && ' down'}" style="--from:${Math.min(...places)};--to:${Math.max(...places)}">
       <time>${atMs < startMs ? '−' : '+'}${formatDuration(Math.abs(atMs - startMs))}</time>
       <div class="track">${lifelines}${label && html`<div class="line"><span>${label}</span></div>`}</div>
       <div class="at-noryo">${atNoryo}</div>
@@ -71,6 +71,10 @@ export function diagram(calls: Attempt[], { events, printed }: TrialRecord, wast
 
 function printedStep({ atMs, name, text }: PrintedLine): Step {
   return { atMs, look: 'printed', owners: [], label: html`<b>${name}</b> <samp>${text}</samp>` };
+}
+
+function isDown(events: readonly TimelineEvent[], atMs: number): boolean {
+  return events.findLast((event) => event.atMs <= atMs && event.kind.startsWith('failure'))?.kind === 'failure-began';
 }
 
 function isPaused({ events }: ClientProcess, atMs: number): boolean {
@@ -103,13 +107,17 @@ function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWaste
   return [...steps, { atMs, look, owners, label: html`${heading} ${what}` }];
 }
 
-/** What happened from the first call on, and any crash before it. One process that starts and exits 0 is not worth a row. */
+/** What happened from the first call on, and any crash or outage before it. One process that starts and exits 0 is not worth a row. */
 function eventSteps(events: readonly TimelineEvent[], processes: ClientProcess[], startMs: number): Step[] {
-  const fromMs = Math.min(startMs, events.find(({ between }) => between)?.atMs ?? startMs);
+  const fromMs = Math.min(
+    startMs,
+    events.find(({ between, kind }) => between || kind === 'failure-began')?.atMs ?? startMs,
+  );
   const steps = events.flatMap((event): Step[] => {
     const { atMs, kind, exitCode, signal, text, between } = event;
     if (atMs < fromMs) return [];
-    if (!event.process) return [{ atMs, look: 'aside', owners: [], label: text }];
+    const atNoryo = kind === 'failure-began' && html`<b>Outage</b>`;
+    if (!event.process) return [{ atMs, look: 'aside', owners: [], label: text, atNoryo }];
     const owner = processes.find((process) => process.events.includes(event));
     if (!owner || (processes.length === 1 && kind === 'exit' && exitCode === 0)) return [];
     const whose = event.isAlone ? `A child of ${owner.name}` : owner.name;

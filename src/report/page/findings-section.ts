@@ -2,6 +2,7 @@ import { type Finding, wastedUnitsOf } from '../../findings/finding.ts';
 import type { FindingGroup } from '../../findings/finding-groups.ts';
 import { counted, someRows } from '../../findings/phrases.ts';
 import { MAX_ROWS_NAMED } from '../../findings/report-lines.ts';
+import { storedTable } from '../../findings/stored-beside-given.ts';
 import { WORDINGS } from '../../findings/words/list.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeUnits } from '../../journal/describe.ts';
@@ -49,7 +50,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
       <footer>
         ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}</p>`}
         ${others.length > 0 && html`<h4>${others.length} more like it</h4>`}${folded}
-        <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="${harm}">List every call with this mistake</button></p>
+        <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="mistake:${harm}">List every call with this mistake</button></p>
       </footer>
     </details>`;
   });
@@ -59,12 +60,15 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
 function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[], isFirst: boolean): Html {
   const { message, cause, fix, rule, requestIds, wastedRequestIds } = finding;
   const calls = callsToDraw(finding, attempts);
+  const [headings, ...stored] = storedTable(finding);
   const story = doubleBillStory(finding, calls, trial.events);
   return html`<div class="finding">
     <div>
       <h4>What happened${trial.name && html`, in the trial <code>${trial.name}</code>`}</h4>
+      ${trial.about && html`<p class="quiet">${trial.about}</p>`}
       <p class="story">${story ?? message}</p>
       ${story && html`<p class="quiet">${message}</p>`}
+      ${headings && html`<table class="stored"><tr>${headings.map((name) => html`<th>${name}</th>`)}</tr>${stored.map(([label, ...cells]) => html`<tr><th>${label}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</table>`}
       ${cause && html`<h4>Why</h4><p>${cause}</p>`}
       <div class="fix"><h4>What to change</h4><p>${fix}</p></div>
       <p class="quiet">Rule ${rule.id}, ${rule.basis === 'documented' ? 'documented by Noryo' : 'assumed by the simulator'}: ${rule.text}</p>

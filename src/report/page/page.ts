@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { wastedUnitsOf } from '../../findings/finding.ts';
+import { wasteOf } from '../../findings/finding.ts';
 import { groupFindings } from '../../findings/finding-groups.ts';
 import type { Report } from '../../findings/journal-report.ts';
 import type { Attempt } from '../../journal/attempt.ts';
@@ -44,13 +44,14 @@ export function pageOf(record: RunRecord): string {
     ${header(record, total)}
     <nav aria-label="Sections">
       ${groups.length > 0 && html`<a href="#findings">Findings</a>`}${hasTrials && html`<a href="#trials">Trials</a>`}<a href="#calls">Calls</a>
-      <input type="search" id="filter" aria-label="Filter" placeholder="Filter by row, key, trial or mistake  ( / )">
+      <input type="search" id="filter" aria-label="Filter" placeholder="Filter by row, key, trial or mistake  ( / )" title="Words that must all appear. &quot;Quotes&quot; match a whole value, and !word leaves out.">
+      <span id="count" role="status"></span>
     </nav>
     <main>
       ${sections}
       <section id="calls">
         <h2>Calls</h2>
-        <p class="quiet"><span id="count" role="status"></span>${count < total && ` The page holds ${count} of the ${total}, those with findings first.`}</p>
+        ${count < total && html`<p class="quiet">The page holds ${count} of the ${total}, those with findings first.</p>`}
         <noscript>The list of calls, and their requests and responses, need JavaScript.</noscript>
         <div class="card scrolls"><table><thead><tr>${COLUMNS.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody></tbody></table></div>
         <button type="button" id="more" hidden>Show more</button>
@@ -66,7 +67,7 @@ export function pageOf(record: RunRecord): string {
 
 function header(record: RunRecord, callCount: number): Html {
   const { title, subject, summary, verdict, isComplete, trials } = record;
-  const wasted = wastedUnitsOf(trials.flatMap(({ findings }) => findings));
+  const wasted = wasteOf(trials);
   const billed = trials.reduce((sum, { units }) => sum + units, 0);
   const figure = (count: number, noun: string, rest = '', look = ''): Html =>
     html`<p class="${look}"><b>${count.toLocaleString('en')}</b> ${noun}${count !== 1 && 's'}${rest}</p>`;

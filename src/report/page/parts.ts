@@ -1,6 +1,6 @@
 import { mostTelling } from '../../journal/printed.ts';
 import { timeOf } from '../../journal/timeline.ts';
-import type { TrialRecord } from '../run-record.ts';
+import { rerunHeading, type SafeRerun, type TrialRecord } from '../run-record.ts';
 import { type Content, type Html, html } from './html.ts';
 
 const MAX_PRINTED = 200;
@@ -12,10 +12,10 @@ export function badge(kind: keyof typeof MARKS): Html {
   return html`<span class="badge ${kind}"><span aria-hidden="true">${MARKS[kind]}</span> ${kind}</span>`;
 }
 
-export function commandBlock(command: string | null): Content {
+export function commandBlock(rerun: SafeRerun | null): Content {
   return (
-    command &&
-    html`<div class="command"><b>Run it again</b><code>${command}</code><button type="button" data-copy>Copy</button></div>`
+    rerun &&
+    html`<div class="command"><b>${rerunHeading(rerun)}</b><code>${rerun.line}</code><button type="button" data-copy>Copy</button></div>`
   );
 }
 

@@ -1,16 +1,18 @@
-import { wastedUnitsOf } from '../../findings/finding.ts';
-import { groupFindings } from '../../findings/finding-groups.ts';
+import { wasteOf } from '../../findings/finding.ts';
 import { counted } from '../../findings/phrases.ts';
 import { describeUnits } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
-import { outcomeOf, type RunRecord, type TrialRecord } from '../run-record.ts';
+import { cut } from '../redact-record.ts';
+import { harmsOf, outcomeOf, type RunRecord, type Search, type TrialRecord } from '../run-record.ts';
 import { diagram } from './diagram.ts';
 import { type Html, html } from './html.ts';
 import { badge, commandBlock, outputBlock } from './parts.ts';
 
 const MAX_CALLS = 5;
+const MAX_SEQUENCES = 500;
+const MAX_SEQUENCE_LENGTH = 400;
 
-export function trialsSection({ trials, skipped, untried }: RunRecord): Html {
+export function trialsSection({ trials, skipped, untried, search }: RunRecord): Html {
   const skips = skipped.map(
     ({ name, reason }) =>
       html`<div class="trial" data-filtered="${name}"><div class="skip">${badge('skipped')}<b>${name}</b><span class="about quiet">${reason}</span></div></div>`,
@@ -20,26 +22,36 @@ export function trialsSection({ trials, skipped, untried }: RunRecord): Html {
     <h2>Trials</h2>
     <p class="quiet">Each trial runs the client against a fresh simulator that fails in one way.</p>
     <div class="card">${trials.map(trialRow)}${skips}</div>
+    ${search && searchPart(search)}
     ${gaps.length > 0 && html`<h4>Not tried</h4><ul class="quiet">${gaps}</ul>`}
   </section>`;
 }
 
+function searchPart({ sentences, sequences }: Search): Html {
+  const shown = sequences.slice(0, MAX_SEQUENCES);
+  const items = shown.map(
+    ({ name, faults, verdict }) =>
+      html`<li>${badge(verdict)} ${name}: <code>${cut(faults, MAX_SEQUENCE_LENGTH)}</code></li>`,
+  );
+  return html`<h4>What was searched</h4>${sentences.map((sentence) => html`<p>${sentence}</p>`)}
+    ${shown.length > 0 && html`<details><summary>${shown.length < sequences.length ? `The first ${shown.length}` : 'The'} sequences</summary><ul>${items}</ul></details>`}`;
+}
+
 function trialRow(trial: TrialRecord): Html {
   const { name, attempts, units, durationMs, findings } = trial;
-  const wasted = wastedUnitsOf(findings);
-  const mistakes = groupFindings(findings).map(({ harm }) => harm);
+  const wasted = wasteOf([trial]);
   const firstHit = attempts.findIndex(({ faults }) => faults.length > 0);
   const calls = attempts.slice(Math.max(0, firstHit)).slice(0, MAX_CALLS);
-  const wastedIds = findings.flatMap(({ wastedRequestIds }) => wastedRequestIds);
+  const wastedIds = [...findings, ...trial.waived].flatMap(({ wastedRequestIds }) => wastedRequestIds);
   return html`<details class="trial" data-filtered="${name}">
     <summary>
-      ${badge(outcomeOf(trial))}<b>${name}</b><span class="about">${mistakes.join(', ')}</span>
+      ${badge(outcomeOf(trial))}<b>${name}</b><span class="about">${harmsOf(trial)} <span class="quiet">${trial.about}</span></span>
       ${wasted > 0 && html`<span class="cost">${wasted} wasted</span>`}
       <span class="quiet">${counted(attempts.length, 'call')} · ${describeUnits(units)} · ${formatDuration(durationMs ?? 0)}</span>
     </summary>
     <div class="inside">
       ${diagram(calls, trial, wastedIds)}
-      <p>${calls.length < attempts.length && `Drawn: ${calls.length} of ${attempts.length} calls. `}<button type="button" data-filter="${name}">List this trial's calls</button></p>
+      <p>${calls.length < attempts.length && `Drawn: ${calls.length} of ${attempts.length} calls. `}<button type="button" data-filter="trial:${name?.includes(' ') ? `"${name}"` : name}">List this trial's calls</button></p>
       ${commandBlock(trial.rerun)}${outputBlock(trial)}
     </div>
   </details>`;

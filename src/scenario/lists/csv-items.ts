@@ -1,51 +1,54 @@
-import { CsvError, parse } from 'csv-parse/sync';
-import { findName, unknownName } from '../../input/names.ts';
+import { findName, nearestName, unknownName } from '../../input/names.ts';
+import { delimiterOf, MAX_LINES_BEFORE, readTable, TableError } from '../../input/table.ts';
 import { fileError } from '../file-errors.ts';
 import type { ListItem } from './list-item.ts';
 
-/** Hands over each row below the header, as a mapping. An empty cell is a field left out. */
+const QUOTE_IT = 'Put quotes around a whole value that has a comma or begins with a quote, and double those inside.';
+
+/** Hands over each row below the header, as a mapping. An empty cell is a field left out, and so is a column of the user's own. */
 export function readCsvItems(file: string, text: string, names: string[], onItem: (item: ListItem) => void): void {
-  let columns: (string | undefined)[] | undefined;
-  let lastLine = 0;
+  const refuse = (message: string, line: number): never => {
+    throw fileError(file, [{ line, message }]);
+  };
+  const lines = text.split('\n');
+  const delimiters = lines
+    .slice(0, MAX_LINES_BEFORE)
+    .map((line) => delimiterOf(line, (cell) => findName(cell, names) !== undefined));
+  const start = delimiters.findIndex(Boolean);
+  const firstLine = lines.findIndex((line) => line.trim() !== '') + 1;
+  if (firstLine === 0) return;
+  const delimiter =
+    delimiters[start] ?? refuse(`the first row must name the columns, as in ${names.slice(0, 3)}.`, firstLine);
+  let header: { cells: string[]; columns: (string | undefined)[] } | undefined;
 
-  function onRow(row: string[], { lines: line }: { lines: number }): null {
-    const cells = row.map((cell) => cell.trim());
-    lastLine = line;
-    if (cells.every((cell) => cell === '')) return null;
-    if (columns) onItem({ value: mappingOf(cells, columns, line), lineOf: () => line });
-    else columns = headerOf(cells, line);
-    return null;
-  }
-
-  function headerOf(cells: string[], line: number): (string | undefined)[] {
+  function columnsOf(cells: string[], line: number): (string | undefined)[] {
     const found = cells.map((cell) => findName(cell, names));
-    const refuse = (message: string): never => {
-      throw fileError(file, [{ line, message }]);
-    };
-    if (!found.some(Boolean)) refuse(`the first row must name the columns, as in ${names.slice(0, 3)}.`);
+    const absent = names.filter((name) => !found.includes(name));
     for (const [index, cell] of cells.entries()) {
-      if (cell !== '' && !found[index]) refuse(unknownName('column', cell, names));
-      if (cell !== '' && found.indexOf(found[index]) < index) refuse(`"${found[index]}" is given twice. Keep one.`);
+      const name = found[index];
+      if (name && found.indexOf(name) < index) refuse(`"${name}" is given twice. Keep one.`, line);
+      // A misspelt column must not pass for one of notes.
+      if (!name && cell !== '' && nearestName(cell, absent)) refuse(unknownName('column', cell, absent), line);
     }
     return found;
   }
 
-  function mappingOf(cells: string[], header: (string | undefined)[], line: number): object {
-    if (cells.some((cell, index) => cell !== '' && !header[index])) {
-      const message = 'this row has a value in a column with no name. Put quotes around a value that has a comma.';
-      throw fileError(file, [{ line, message }]);
+  function onRow(cells: string[], line: number): void {
+    if (!header) {
+      header = { cells, columns: columnsOf(cells, line) };
+      return;
     }
-    return Object.fromEntries(cells.flatMap((cell, index) => (cell === '' ? [] : [[header[index], cell]])));
+    const { cells: headings, columns } = header;
+    if (cells.some((cell, index) => cell !== '' && !headings[index]))
+      refuse(`this row has a value in a column with no name. ${QUOTE_IT}`, line);
+    const fields = cells.flatMap((cell, index) => (cell !== '' && columns[index] ? [[columns[index], cell]] : []));
+    if (fields.length > 0) onItem({ value: Object.fromEntries(fields), lineOf: () => line });
   }
 
-  // None of our names has one of these, so the first in the file is the header's.
-  const delimiter = /[,;\t|]/.exec(text)?.[0];
   try {
-    parse(text, { delimiter, trim: true, relax_column_count: true, on_record: onRow });
+    readTable(lines, { start, delimiter, hasQuotes: true, isTrimmed: true }, onRow);
   } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    const message =
-      'a quote is out of place or never closed. Put quotes around the whole value, and double those inside.';
-    throw fileError(file, [{ line: lastLine + 1, message }]);
+    if (error instanceof TableError) refuse(`${error.message} ${QUOTE_IT}`, error.line);
+    throw error;
   }
 }

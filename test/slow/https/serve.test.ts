@@ -7,7 +7,7 @@ import { readCredentials } from '../../../src/http/tls/credentials.ts';
 import { makeCredentials } from '../../../src/http/tls/make-credentials.ts';
 import * as realTime from '../../../src/time/real-time.ts';
 import { cli, scratchFile, serve } from '../../support/cli.ts';
-import { CREATE } from '../../support/simulator.ts';
+import { CREATE, client } from '../../support/simulator.ts';
 
 async function curl({ url, caFile }) {
   const call = ['-H', 'Idempotency-Key: k', '-d', '{"descriptor":"LIDL"}', url + CREATE];
@@ -65,4 +65,37 @@ test('a certificate or key that cannot be served gets one clear message', async 
 test('the certificate names loopback and the host, and nothing else', async () => {
   const { subjectAltName } = new X509Certificate((await makeCredentials('sim.test')).cert);
   expect(subjectAltName).toBe('DNS:localhost, IP Address:127.0.0.1, IP Address:0:0:0:0:0:0:0:1, DNS:sim.test');
+});
+
+const RESETS = `
+import socket, ssl, struct, sys
+from concurrent.futures import ThreadPoolExecutor
+context = ssl.create_default_context(cafile=sys.argv[2])
+def call(number):
+    raw = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+    raw.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    with context.wrap_socket(raw, server_hostname="localhost") as secure:
+        secure.send(b"POST ${CREATE} HTTP/1.1\\r\\nHost: x\\r\\nContent-Length: 2\\r\\n\\r\\n{}")
+list(ThreadPoolExecutor(10).map(call, range(600)))`;
+
+test.runIf(process.platform === 'linux')('clients that reset their connections leave no descriptor open', async () => {
+  const { listening, child } = await serve(['--https', '--quiet']);
+  const sockets = () => readdirSync(`/proc/${child.pid}/fd`).length;
+  await curl(listening);
+  const before = sockets();
+  await execa('python3', ['-c', RESETS, new URL(listening.url).port, listening.caFile]);
+  await vi.waitFor(() => expect(sockets()).toBeLessThanOrEqual(before), 20_000);
+});
+
+test('a port that closes often over an answer that hangs gives no warning', async () => {
+  const { listening, child } = await serve(['--https', '--quiet', '--control-port', '0', '--fault', 'hang']);
+  const { control } = client({ url: listening.controlUrl });
+  void client({ url: listening.url.replace('https', 'http') }).create({ key: 'k' });
+  await vi.waitFor(async () => expect((await control('GET', '/attempts')).json.attempts).toHaveLength(1), 20_000);
+  for (let closings = 0; closings < 15; closings += 1) {
+    const { id } = (await control('POST', '/faults', { fault: 'refuse-connections', for: '1h' })).json;
+    expect((await control('DELETE', `/faults/${id}`)).status).toBeLessThan(300);
+  }
+  child.kill('SIGTERM');
+  expect((await child).stderr).toBe('');
 });

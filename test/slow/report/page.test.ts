@@ -5,10 +5,11 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { journalReport } from '../../../src/findings/journal-report.ts';
+import { shellLine } from '../../../src/input/shell-line.ts';
 import { reportPage } from '../../../src/report/page/page.ts';
 import { sevenDoubleBills, unpacked } from '../../report/support.ts';
 import { cli, ROOT, scratchFolder } from '../../support/cli.ts';
-import { MODEL, only, script } from '../check/support.ts';
+import { MODEL, only, script, workerWith } from '../check/support.ts';
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium' });
 afterAll(() => browser.close());
@@ -128,4 +129,84 @@ test('a file that cannot be written, or is named twice, is refused before the ru
   const refusalOf = async (...flags) => (await cli(['check', ...flags, '--', ...MODEL])).stderr;
   expect(await refusalOf('--html', folder)).toMatch(/--html: cannot write .*it is a folder/);
   expect(await refusalOf('--html', same, '--markdown', same)).toContain('Give each its own file.');
+});
+
+async function pageFor(verb, flags, command, options) {
+  const file = join(scratchFolder(), 'page.html');
+  await cli([verb, '--html', file, ...flags, '--', ...command]);
+  return opened(file, options);
+}
+
+const RESULTS = ['--results', shellLine(workerWith('results'))];
+
+test('the filter takes whole words, quotes, ids and !, and its count stays in sight', async () => {
+  const page = await pageFor('check', only('hang', 'engine-error', 'outage'), workerWith('rows=80 new-key'), {
+    viewport: { width: 900, height: 400 },
+  });
+  async function found(words) {
+    await page.getByLabel('Filter').fill(words);
+    return Number(/of (\d+)/.exec(await page.locator('#count').innerText())[1]);
+  }
+  const counts = [];
+  for (const words of ['tx-7', '"tx-7",', '"tx-"', 'tx-7 !happy-path', 'hang']) counts.push(await found(words));
+  expect(counts).toEqual([4, 4, 0, 3, 81]);
+  const [id] = /enr_\w+/.exec(unpacked(await page.content()));
+  expect(await found(id)).toBe(1);
+
+  await found('');
+  const trial = page.locator('details.trial[data-filtered="engine-error"]');
+  await trial.locator('summary').first().click();
+  await trial.getByText("List this trial's calls").click();
+  expect(await page.locator('#count').innerText()).toBe('Showing 50 of 81 that match.');
+  await page.mouse.wheel(0, 5000);
+  expect(await page.locator('#count').evaluate((count) => count.getBoundingClientRect().top)).toBeGreaterThanOrEqual(0);
+  expect(await page.locator('#count').evaluate((count) => count.getBoundingClientRect().bottom)).toBeLessThan(100);
+});
+
+test('at 360 px the names of three lanes do not overlap', async () => {
+  const page = await pageFor('check', only('killed-twice', 'terminated'), workerWith('key=memory key-only rows=1'), {
+    viewport: { width: 360, height: 700 },
+  });
+  const heads = page.locator('.finding .heads').first();
+  expect(await heads.locator('b').allInnerTexts()).toEqual(['Process 1', 'Process 2', 'Process 3', 'Noryo']);
+  const edges = await heads
+    .locator('b')
+    .evaluateAll((names) =>
+      names.flatMap((name) => [name.getBoundingClientRect().left, name.getBoundingClientRect().right]),
+    );
+  expect(edges).toEqual(edges.toSorted((one, other) => one - other));
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});
+
+test('a finding says what its trial does, shows the stored row beside what Noryo gave, and draws the outage', async () => {
+  const page = await pageFor('check', [...RESULTS, ...only('outage-then-rerun')], workerWith('placeholder drops-job'));
+  const finding = page.locator('#result-wrong');
+  await finding.evaluate((card) => card.setAttribute('open', ''));
+  expect(await finding.innerText()).toContain('Every call gets a 503 until the client gives up.');
+  expect(await finding.locator('.stored').first().innerText()).toMatch(
+    /merchant\s+revision\s+stored\s+Unknown\s+1\s+Noryo gave\s+nothing/,
+  );
+  const rows = await finding
+    .locator('.diagram')
+    .first()
+    .locator('li')
+    .evaluateAll((all) => all.map((row) => `${row.classList.contains('down')} ${row.textContent}`));
+  expect(rows.join('\n')).toMatch(
+    /^true .*the failure beganOutage[\s\S]*\ntrue .*Answer 1: 503[\s\S]*\nfalse .*the failure ended/,
+  );
+});
+
+test('a waived double bill is said and counted, and a passing search says what it tried', async () => {
+  const waived = await pageFor(
+    'check',
+    ['--allow', 'billed-twice,one-identifier', ...only('killed-after-billing')],
+    workerWith('key=memory key-only'),
+  );
+  expect(await waived.locator('header').innerText()).toMatch(
+    /Pass[\s\S]*1\s+unit wasted[\s\S]*Waived: billed-twice in killed-after-billing, which wasted 1 unit/,
+  );
+  const search = await pageFor('fuzz', ['--runs', '2', '--seed', '1', '--jobs', '2'], MODEL);
+  expect(await search.locator('#trials').innerText()).toMatch(
+    /Tried 2 random sequences[\s\S]*settled-500[\s\S]*Not tried[\s\S]*--suite recovery/i,
+  );
 });

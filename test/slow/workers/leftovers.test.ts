@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { livingProcesses } from '../../../src/client/process-table.ts';
@@ -23,6 +23,8 @@ function started(context, args) {
   const running = cli(['check', '--scenario', 'happy-path', ...args], { cwd, env: { TMPDIR: temporary } });
   return {
     running,
+    temporary,
+    pids,
     littered: () => vi.waitUntil(() => pids().length > 0, 40_000),
     async expectNothingLeft(exitCode) {
       expect((await running).exitCode).toBe(exitCode);
@@ -64,4 +66,37 @@ onLinux('nothing is left when a second signal ends the check at once', async (co
   const { exitCode } = await running;
   expect([130, 131]).toContain(exitCode);
   await expectNothingLeft(exitCode);
+});
+
+onLinux('nothing is left when check itself is killed', async (context) => {
+  const { running, littered, temporary, pids } = started(context, [
+    '--https',
+    '--service',
+    STUBBORN,
+    '--',
+    'sh',
+    '-c',
+    'echo $$ >> pids; sleep 90',
+  ]);
+  await littered();
+  await vi.waitUntil(() => pids().length === 3, 40_000);
+  running.kill('SIGKILL');
+  const left = () => [...readdirSync(temporary), ...livingProcesses().filter(({ pid }) => pids().includes(pid))];
+  await vi.waitFor(() => expect(left()).toEqual([]), 20_000);
+});
+
+onLinux('nothing is left after SIGINT while --https is being set up', async (context) => {
+  const java = folderFor(context);
+  mkdirSync(join(java, 'bin'));
+  writeFileSync(join(java, 'bin/keytool'), '#!/bin/sh\necho $$ >> pids; exec sleep 90', { mode: 0o755 });
+  const { running, littered, expectNothingLeft } = started(context, [
+    '--https',
+    '--env',
+    `JAVA_HOME=${java}`,
+    '--',
+    ...MODEL,
+  ]);
+  await littered();
+  running.kill('SIGINT');
+  await expectNothingLeft(130);
 });

@@ -8,7 +8,7 @@ import type { Attempt } from '../../journal/attempt.ts';
 import { describeUnits } from '../../journal/describe.ts';
 import { type RunRecord, type TrialRecord, trialFinder } from '../run-record.ts';
 import { diagram } from './diagram.ts';
-import { type Html, html } from './html.ts';
+import { type Content, type Html, html } from './html.ts';
 import { badge, commandBlock, outputBlock } from './parts.ts';
 import { callsToDraw, doubleBillStory } from './story.ts';
 
@@ -60,7 +60,6 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
 function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[], isFirst: boolean): Html {
   const { message, cause, fix, rule, requestIds, wastedRequestIds } = finding;
   const calls = callsToDraw(finding, attempts);
-  const [headings, ...stored] = storedTable(finding);
   const story = doubleBillStory(finding, calls, trial.events);
   return html`<div class="finding">
     <div>
@@ -68,7 +67,7 @@ function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[], 
       ${trial.about && html`<p class="quiet">${trial.about}</p>`}
       <p class="story">${story ?? message}</p>
       ${story && html`<p class="quiet">${message}</p>`}
-      ${headings && html`<table class="stored"><tr>${headings.map((name) => html`<th>${name}</th>`)}</tr>${stored.map(([label, ...cells]) => html`<tr><th>${label}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</table>`}
+      ${storedBlock(storedTable(finding))}
       ${cause && html`<h4>Why</h4><p>${cause}</p>`}
       <div class="fix"><h4>What to change</h4><p>${fix}</p></div>
       <p class="quiet">Rule ${rule.id}, ${rule.basis === 'documented' ? 'documented by Noryo' : 'assumed by the simulator'}: ${rule.text}</p>
@@ -79,4 +78,16 @@ function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[], 
     </div>
     <div class="wide">${commandBlock(trial.rerun)}${isFirst && outputBlock(trial)}</div>
   </div>`;
+}
+
+function storedBlock(table: string[][]): Content {
+  const cell = (text: string, row: number, column: number): Html =>
+    html`<span role="${row === 0 ? 'columnheader' : column === 0 ? 'rowheader' : 'cell'}">${text}</span>`;
+  const rows = table.map(
+    (cells, row) => html`<div role="row">${cells.map((text, column) => cell(text, row, column))}</div>`,
+  );
+  return (
+    rows.length > 0 &&
+    html`<div class="stored" role="table" aria-label="What is stored, and what Noryo gave">${rows}</div>`
+  );
 }

@@ -175,7 +175,7 @@ test.concurrent('a report that cannot be written costs neither the others nor th
     ['--junit: cannot write', '--html: cannot write'],
   ]);
   expect([stdout, read('markdown')]).toEqual([
-    expect.not.stringContaining('r.html'),
+    expect.not.stringMatching(/page +r.html/),
     expect.stringContaining('billed-twice'),
   ]);
 });

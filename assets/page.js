@@ -46,7 +46,7 @@ function showMore() {
   const rows = matching.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME).map(rowOf);
   body.append(...rows);
   find('#more').hidden = body.rows.length === matching.length;
-  const which = filter.value.trim() ? ' that match' : '';
+  const which = filter.value.trim() ? ' calls that match' : ' calls';
   find('#count').textContent = `Showing ${body.rows.length} of ${matching.length}${which}.`;
   return rows;
 }

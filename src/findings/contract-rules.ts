@@ -12,7 +12,7 @@ export type RuleId = keyof typeof TEXTS;
 const TEXTS = {
   D1: 'A create needs a key or a transaction id.',
   D6: 'A live key belongs to one request.',
-  D8: 'A transaction id that returns is not billed again.',
+  D8: 'A transaction id that is sent again is not billed again.',
   D13: 'A refresh needs a key.',
   D14: 'A partial or not_found refresh does not replace the result.',
   D19: 'An attempt with no answer may have been settled.',

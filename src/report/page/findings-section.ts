@@ -48,7 +48,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
       </summary>
       ${body(first, true)}
       <footer>
-        ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}</p>`}
+        ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}${rows.some((row) => / #\d+$/.test(row)) && html` <span class="quiet">Equal purchases are numbered, in the order in which they are sent when nothing fails.</span>`}</p>`}
         ${others.length > 0 && html`<h4>${others.length} more like it</h4>`}${folded}
         <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="mistake:${harm}">List every call with this mistake</button></p>
       </footer>

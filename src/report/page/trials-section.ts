@@ -20,7 +20,7 @@ export function trialsSection({ trials, skipped, untried, search }: RunRecord): 
   const gaps = untried.map(({ what, how }) => html`<li>${what}: <code>${how}</code></li>`);
   return html`<section id="trials">
     <h2>Trials</h2>
-    <p class="quiet">Each trial runs the client against a fresh simulator that fails in one way.</p>
+    <p class="quiet">Each trial runs the client against a fresh simulator that, in all but the first, fails in one way. The figures at the top are the sum of all trials.</p>
     <div class="card">${trials.map(trialRow)}${skips}</div>
     ${search && searchPart(search)}
     ${gaps.length > 0 && html`<h4>Not tried</h4><ul class="quiet">${gaps}</ul>`}

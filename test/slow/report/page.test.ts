@@ -157,7 +157,7 @@ test('the filter takes whole words, quotes, ids and !, and its count stays in si
   const trial = page.locator('details.trial[data-filtered="engine-error"]');
   await trial.locator('summary').first().click();
   await trial.getByText("List this trial's calls").click();
-  expect(await page.locator('#count').innerText()).toBe('Showing 50 of 81 that match.');
+  expect(await page.locator('#count').innerText()).toBe('Showing 50 of 81 calls that match.');
   await page.mouse.wheel(0, 5000);
   expect(await page.locator('#count').evaluate((count) => count.getBoundingClientRect().top)).toBeGreaterThanOrEqual(0);
   expect(await page.locator('#count').evaluate((count) => count.getBoundingClientRect().bottom)).toBeLessThan(100);

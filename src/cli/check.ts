@@ -10,10 +10,15 @@ interface CheckFlags extends TrialFlags {
 export function addCheck(program: Command): void {
   const command = program
     .command('check')
-    .description('put a client through trials, and judge its bill and its results')
-    .addOption(flag('--scenario <name|file>', 'run this trial or scenario after happy-path (repeatable)', repeatable))
-    .addOption(flag('--skip <trial>', 'leave a trial out (repeatable)', repeatable));
-  withTrialFlags(command).action(() => checkClient(command));
+    .description('put a client through trials, and judge its bill and its results');
+  withTrialFlags(command, [
+    flag(
+      '--scenario <name|file>',
+      'run this trial or scenario after happy-path; list names them (repeatable)',
+      repeatable,
+    ),
+    flag('--skip <trial>', 'leave a trial out (repeatable)', repeatable),
+  ]).action(() => checkClient(command));
 }
 
 async function checkClient(cli: Command): Promise<void> {

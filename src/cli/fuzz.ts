@@ -16,16 +16,13 @@ interface FuzzFlags extends TrialFlags {
 }
 
 export function addFuzz(program: Command): void {
-  const command = program
-    .command('fuzz')
-    .description('search for a run of faults that breaks a client')
-    .addOption(flag('--runs <number>', 'how many random sequences to try (default: 50)', wholeNumber(1)))
-    .option('--exhaustive', 'try every sequence of faults instead, shortest first')
-    .addOption(
-      flag('--depth <number>', `the most faults in such a sequence (default: ${DEFAULT_DEPTH})`, wholeNumber(1, 12)),
-    )
-    .addOption(flag('--out <file>', 'where to save a failing sequence (default: fuzz-<seed>.yaml)', notEmpty));
-  withTrialFlags(command).action(() => fuzzClient(command));
+  const command = program.command('fuzz').description('search for a run of faults that breaks a client');
+  withTrialFlags(command, [
+    flag('--runs <number>', 'how many random sequences to try (default: 50)', wholeNumber(1)),
+    command.createOption('--exhaustive', 'try every sequence of faults instead, shortest first'),
+    flag('--depth <number>', `the most faults in such a sequence (default: ${DEFAULT_DEPTH})`, wholeNumber(1, 12)),
+    flag('--out <file>', 'where to save a failing sequence (default: fuzz-<seed>.yaml)', notEmpty),
+  ]).action(() => fuzzClient(command));
 }
 
 async function fuzzClient(cli: Command): Promise<void> {

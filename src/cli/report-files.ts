@@ -11,7 +11,7 @@ export interface ReportFileFlags {
   markdown?: string;
 }
 
-export function reportFileFlags(): Option[] {
+export function reportFileFlags(): [html: Option, markdown: Option] {
   return [
     flag('--html <file>', 'also write a page with a timeline for each finding', notEmpty),
     flag('--markdown <file>', 'also write Markdown, as for a pull request', notEmpty),

@@ -13,6 +13,7 @@ export function rerunner(invocation: Invocation): Rerun {
   const { cli } = invocation;
   const bearsOnVerdict = ({ long, helpGroupHeading = '' }: Option): boolean =>
     long === '--config' ||
+    long === '--results' ||
     (long !== '--seed' && [CLIENT_GROUP, JUDGING_GROUP, SIMULATOR_GROUP].includes(helpGroupHeading));
   const shared = cli.options.filter(bearsOnVerdict).flatMap((option) => {
     if (cli.getOptionValueSource(option.attributeName()) !== 'cli') return [];

@@ -60,15 +60,20 @@ export const CLIENT_GROUP = 'Your client:';
 export const JUDGING_GROUP = 'Judging it:';
 export const SIMULATOR_GROUP = 'The simulator:';
 
-/** Gives `check` or `fuzz` the user's command, and the options that they share. */
-export function withTrialFlags(command: Command): Command {
+/** Gives `check` or `fuzz` the user's command, the options that they share, and its own. */
+export function withTrialFlags(command: Command, own: Option[] = []): Command {
   const group = (heading: string, options: Option[]): void => {
     for (const option of options) command.addOption(option.helpGroup(heading));
   };
-  command
-    .addOption(flag('--suite <name>', 'basic (default), recovery, network, crash or all (repeatable)', repeatable))
-    .addOption(flag('--config <file>', 'any of these options, "command" and "services", in YAML or JSON', notEmpty))
-    .addOption(flag('--jobs <number>', 'how many trials to run at once', wholeNumber(1, MAX_JOBS)).default(1));
+  const [html, markdown] = reportFileFlags();
+  group('To begin with:', [
+    flag('--suite <name>', 'basic (default), recovery, network, crash or all (repeatable)', repeatable),
+    flag('--results <line>', 'a shell line that prints what the client stored, as JSON or a table', notEmpty),
+    html,
+    flag('--jobs <number>', 'how many trials to run at once', wholeNumber(1, MAX_JOBS)).default(1),
+    flag('--config <file>', 'any of these options, "command" and "services", in YAML or JSON', notEmpty),
+  ]);
+  group('What to try:', own);
   group(CLIENT_GROUP, [
     flag('--service <line>', 'a shell line that starts a long-running process for each trial', notEmpty),
     flag('--ready <line>', 'a shell line that exits 0 once the service is ready', notEmpty),
@@ -94,7 +99,6 @@ export function withTrialFlags(command: Command): Command {
     flag('--cwd <folder>', 'where the command and the lines run', notEmpty),
   ]);
   group(JUDGING_GROUP, [
-    flag('--results <line>', 'a shell line that prints what the client stored, as JSON or a table', notEmpty),
     flag('--assert <line>', 'a shell line that exits 0 if an invariant of your own holds (repeatable)', repeatable),
     flag('--expect-units <number>', 'what happy-path must bill', wholeNumber(1)),
     flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 45s)', someTime),
@@ -113,7 +117,7 @@ export function withTrialFlags(command: Command): Command {
   ]);
   group('Reports:', [
     command.createOption('--json', 'print JSON'),
-    ...reportFileFlags(),
+    markdown,
     flag('--junit <file>', 'also write JUnit XML', notEmpty),
     command.createOption('--verbose', "show each trial's attempts and output, and each finding's ids and rule"),
   ]);

@@ -15,7 +15,8 @@ export function ruleStatuses(workspaces: Workspaces, selector: string): RuleStat
       status.fired += fired;
       status.parked += parked.size;
       if (isOver) status.left = 0;
-      else if (status.left) status.left = Math.min(status.left, Number(status.times) - fired);
+      else if (status.left)
+        status.left = Math.min(status.left, Number(status.times) - (entry.sharedTally?.claimed ?? fired));
       statuses.set(entry, status);
     }
   }

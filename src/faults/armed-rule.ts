@@ -15,6 +15,8 @@ export interface RuleEntry {
   matches: Matcher;
   /** For `per=operation`. All of a simulator's rules share it, so that one bound holds however many there are. */
   tallies: RecentMap<Tally>;
+  /** Set for a `*` rule whose uses are counted across workspaces, and not in each. */
+  sharedTally?: Tally;
 }
 
 export function ruleEntry(id: string, workspace: string, rule: Rule, tallies: RecentMap<Tally>): RuleEntry {
@@ -47,11 +49,13 @@ export class ArmedRule {
   isRemoved = false;
   /** Each resumes one attempt, which then leaves the set. */
   readonly parked = new Set<() => void>();
-  readonly #tally: Tally = { skipped: 0, claimed: 0 };
+  readonly #tally: Tally;
   /** Keeps its tallies apart from those of the same rule in another workspace, or before a reset. */
   readonly #serial = ++armedCount;
 
-  constructor(readonly entry: RuleEntry) {}
+  constructor(readonly entry: RuleEntry) {
+    this.#tally = entry.sharedTally ?? { skipped: 0, claimed: 0 };
+  }
 
   /** Whether it has `for`, and that time has passed. One that counts per operation is never over. */
   get isOver(): boolean {

@@ -23,18 +23,25 @@ export function billedOrNot(units: number): string {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The first few of a list, and then `and 4 more`. */
+export function firstFew(items: readonly string[], most: number, separator = ', '): string {
+  return items.slice(0, most).join(separator) + (items.length > most ? ` and ${items.length - most} more` : '');
 }
 
 /** As `"tx-1", "tx-2" and 4 more`. */
 export function someRows(rows: readonly string[], most = MAX_NAMED): string {
-  return rows.slice(0, most).map(quoted).join(', ') + (rows.length > most ? ` and ${rows.length - most} more` : '');
+  return firstFew(
+    rows.map((row, place) => (place < most ? quoted(row) : row)),
+    most,
+  );
 }
 
 export function strayNotes(strays: Stray[]): string[] {
   const kinds = [...new Set(strays.map(describeStray))];
-  const more = kinds.length > MAX_NAMED ? `; and ${kinds.length - MAX_NAMED} more` : '';
   return kinds.length === 0
     ? []
-    : [`Some requests never became a create or a refresh. ${kinds.slice(0, MAX_NAMED).join('; ')}${more}.`];
+    : [`Some requests never became a create or a refresh. ${firstFew(kinds, MAX_NAMED, '; ')}.`];
 }

@@ -6,7 +6,7 @@ import { groupBy } from '../judge/operations.ts';
 import { type Finding, wastedUnitsOf } from './finding.ts';
 import { type FindingGroup, groupFindings, offendingRequestId } from './finding-groups.ts';
 import type { Report } from './journal-report.ts';
-import { counted, someRows, strayNotes } from './phrases.ts';
+import { counted, firstFew, someRows, strayNotes } from './phrases.ts';
 import { storedLines } from './stored-beside-given.ts';
 
 /** The rest are in the JSON. */
@@ -97,6 +97,5 @@ export function describeRule({ rule }: Finding): string {
 }
 
 export function someRequestIds({ requestIds }: Finding): string {
-  const more = requestIds.length > 2 ? ` and ${requestIds.length - 2} more` : '';
-  return requestIds.slice(0, 2).join(', ') + more;
+  return firstFew(requestIds, 2);
 }

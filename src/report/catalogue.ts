@@ -1,14 +1,24 @@
 import chalk from 'chalk';
+import wrapAnsi from 'wrap-ansi';
+import { happyPath } from '../check/trials/happy-path.ts';
+import { SUITE_NAMES } from '../check/trials/list.ts';
+import { trialsOf } from '../check/trials/select.ts';
 import { FAULTS } from '../faults/list.ts';
 import { WORDINGS } from '../findings/words/list.ts';
 import { ownCommand } from '../input/own-command.ts';
 import { MISTAKE_NAMES, MISTAKES } from '../judge/mistakes.ts';
 import { bundledScenarios } from '../scenario/load-scenario.ts';
+import { aboutTrial } from './trial-sentences.ts';
+
+/** Beside the longest name, it fits 80 columns. */
+const TRIAL_SENTENCE_WIDTH = 48;
 
 interface Catalogue {
   /** An option with no fixed default has null. */
   faults: { name: string; point: string; summary: string; options: Record<string, unknown> }[];
   scenarios: { name: string; description: string }[];
+  /** Those of `check`. `happy-path` opens every suite. */
+  trials: { name: string; suite: string | null; about: string }[];
   /** `checkOnly` marks one that takes a baseline, an exit code or a time limit to see. */
   mistakes: { name: string; severity: string; summary: string; checkOnly: boolean }[];
 }
@@ -20,6 +30,12 @@ export function catalogue(): Catalogue {
       return { name, point, summary, options: Object.fromEntries(defaults) };
     }),
     scenarios: bundledScenarios().map(({ name, description = '' }) => ({ name, description })),
+    trials: [
+      { name: happyPath.name, suite: null, about: aboutTrial(happyPath) },
+      ...SUITE_NAMES.flatMap((suite) =>
+        trialsOf(suite).map((trial) => ({ name: trial.name, suite, about: aboutTrial(trial) })),
+      ),
+    ],
     mistakes: MISTAKE_NAMES.map((name) => {
       const { severity, checkOnly } = MISTAKES[name];
       return { name, severity, summary: WORDINGS[name].summary, checkOnly };
@@ -28,7 +44,7 @@ export function catalogue(): Catalogue {
 }
 
 export function catalogueText(): string {
-  const { faults, scenarios, mistakes } = catalogue();
+  const { faults, scenarios, trials, mistakes } = catalogue();
   const describeMistake = ({ severity, summary }: Catalogue['mistakes'][number]): string =>
     `${chalk.dim(severity.padEnd(7))}  ${summary}`;
   return [
@@ -37,6 +53,14 @@ export function catalogueText(): string {
       return shown.length > 0 ? `${summary}\n${chalk.dim(`options: ${shown.join(', ')}`)}` : summary;
     }),
     section('Scenarios', `--scenario NAME, or ${ownCommand()} run NAME`, scenarios, ({ description }) => description),
+    ...SUITE_NAMES.map((suite) =>
+      section(
+        `Trials in ${suite}`,
+        `check --suite ${suite}, --scenario NAME or --skip NAME`,
+        trials.filter((trial) => (trial.suite ?? SUITE_NAMES[0]) === suite),
+        ({ about }) => wrapAnsi(about, TRIAL_SENTENCE_WIDTH),
+      ),
+    ),
     section(
       'Mistakes',
       `${ownCommand()} report; --allow NAME waives one`,

@@ -1,6 +1,6 @@
 import { wasteOf } from '../findings/finding.ts';
 import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
-import { counted, someRows } from '../findings/phrases.ts';
+import { counted, firstFew, someRows } from '../findings/phrases.ts';
 import { describeRule, MAX_ROWS_NAMED, offendingRequest, requestLines } from '../findings/report-lines.ts';
 import { storedLines } from '../findings/stored-beside-given.ts';
 import { printable } from '../input/printable.ts';
@@ -76,9 +76,12 @@ function groupBlocks({ harm, severity, units, rows, instances: findings }: Findi
 }
 
 function searchBlocks({ sentences, sequences }: Search): string[] {
-  const lines = sequences.slice(0, MAX_SEQUENCES).map(({ name, faults, verdict }) => `${verdict}  ${name}: ${faults}`);
-  const more = sequences.length > lines.length ? [`and ${sequences.length - lines.length} more`] : [];
-  return ['## What was searched', ...sentences.map(text), ...(lines.length > 0 ? [fenced([...lines, ...more])] : [])];
+  const lines = sequences.map(({ name, faults, verdict }) => `${verdict}  ${name}: ${faults}`);
+  return [
+    '## What was searched',
+    ...sentences.map(text),
+    ...(lines.length > 0 ? [fenced(firstFew(lines, MAX_SEQUENCES, '\n').split('\n'))] : []),
+  ];
 }
 
 function trialRow(trial: TrialRecord): string[][] {

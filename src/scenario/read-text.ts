@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { decodeText } from '../input/decode-text.ts';
 import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
@@ -28,7 +29,8 @@ function readHead(file: string, maxBytes: number): Buffer {
   } catch (error) {
     const causes: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
     const cause = causes[(error as NodeJS.ErrnoException).code ?? ''] ?? printable(messageOf(error));
-    throw new InputError(`cannot read ${printable(file)}: ${cause}. Check the path.`);
+    const where = isAbsolute(file) ? '' : ` It was looked for from ${printable(process.cwd())}.`;
+    throw new InputError(`cannot read ${printable(file)}: ${cause}. Check the path.${where}`);
   } finally {
     if (handle !== undefined) closeSync(handle);
   }

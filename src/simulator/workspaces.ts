@@ -59,8 +59,8 @@ export class Workspaces {
     return selector === ALL ? [...this.#byName.values()] : [this.obtain(selector)];
   }
 
-  /** Arms all of the rules, or none. */
-  arm(selector: string, rules: readonly Rule[]): RuleEntry[] {
+  /** Arms all of the rules, or none. With `isCountedOnce`, all workspaces draw on the same uses. */
+  arm(selector: string, rules: readonly Rule[], { isCountedOnce = false } = {}): RuleEntry[] {
     const misplaced = this.hasClient ? undefined : rules.find(({ fault }) => faultNamed(fault).needsClient);
     if (misplaced) {
       throw new InputError(
@@ -76,6 +76,7 @@ export class Workspaces {
     }
     this.#makeRoomForRules(rules.filter((rule) => pointOf(rule) !== 'connection').length * workspaces.length);
     const entries = rules.map((rule) => ruleEntry(`rule_${++this.#ruleCount}`, selector, rule, this.#tallies));
+    if (isCountedOnce) for (const entry of entries) entry.sharedTally = { skipped: 0, claimed: 0 };
     const forAttempts = entries.filter(({ point }) => point !== 'connection');
     if (selector === ALL) this.sharedRules = [...this.sharedRules, ...forAttempts];
     for (const { scheduler } of workspaces) scheduler.add(forAttempts);
@@ -133,6 +134,8 @@ export class Workspaces {
       this.#byName.delete(workspace.name);
     }
     this.portRules.remove(({ workspace }) => workspace !== ALL && (selector === ALL || workspace === selector));
+    // Whoever has used such a rule up may just have been forgotten.
+    if (this.sharedRules.some(isUsedUp)) this.disarm(ALL, isUsedUp);
     if (selector === ALL) this.defaults = { ...this.#atStartUp };
     this.obtain(DEFAULT_WORKSPACE);
   }
@@ -140,4 +143,8 @@ export class Workspaces {
 
 export function isListedIn(selector: string, { workspace }: RuleEntry): boolean {
   return selector === ALL || workspace === ALL || workspace === selector;
+}
+
+function isUsedUp({ sharedTally, rule }: RuleEntry): boolean {
+  return sharedTally !== undefined && sharedTally.claimed === rule.times;
 }

@@ -1,7 +1,7 @@
 import { Controls } from '../control/controls.ts';
 import { groupFindings } from '../findings/finding-groups.ts';
+import { counted } from '../findings/phrases.ts';
 import { ALL } from '../simulator/workspaces.ts';
-import { counted } from './text.ts';
 import type { Ui } from './ui.ts';
 
 /** The text printed when the UI closes. It covers every workspace. */

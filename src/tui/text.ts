@@ -68,10 +68,6 @@ export function sideBySide(blocks: string[][], width: number): string[] {
   );
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** Breaks a line of JSON after a comma or a space where it can, and keeps its spaces. */
 export function wrapJson(text: string, width: number): string[] {
   const line = new RegExp(`.{1,${width}}$|.{${Math.floor(width / 2)},${width - 1}}[, ]|.{${width}}`, 'g');

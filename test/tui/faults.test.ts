@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Controls } from '../../src/control/controls.ts';
 import { FAULT_NAMES } from '../../src/faults/list.ts';
+import { parseRule } from '../../src/faults/parse-rule.ts';
 import { BACKSPACE, DOWN, ENTER, ESC, LEFT, openTestUi, RIGHT } from './open-test-ui.ts';
 
 const armed = ({ text }) => /armed: (.*)/.exec(text)[1];
@@ -26,12 +27,31 @@ test('armed: shows what is left to fire, in order', async () => {
   await create({ key: 'k' });
   await screen.shows('armed: engine-error ×1, contention ×1, engine-error ×1');
   for (let count = 0; count < 3; count += 1) await create({ key: 'k' });
-  await screen.shows('armed: nothing in default');
+  await screen.shows('armed: nothing\n');
 });
 
+test.each(['default', 'bob'])(
+  "a key's fault hits the next call, here from %s, and is then gone, even after a reset",
+  async (first) => {
+    const { screen, create, control } = await openTestUi();
+    const statusIn = async (workspace) => (await create({ key: 'k', credential: `sim_test_${workspace}` })).status;
+    await screen.press('e');
+    await control('POST', '/reset?workspace=*');
+    expect([await statusIn(first), await statusIn('default'), await statusIn('bob'), await statusIn('eve')]).toEqual([
+      503, 200, 200, 200,
+    ]);
+    await screen.shows('armed: nothing\n');
+    expect((await control('POST', `/reset?workspace=${first}`)).status).toBeLessThan(300);
+    expect([await statusIn(first), (await control('GET', '/faults?workspace=*')).body]).toEqual([
+      200,
+      expect.not.stringContaining('engine-error'),
+    ]);
+  },
+);
+
 test('a spent rule for all workspaces is shown for as long as it can fire in another', async () => {
-  const { screen, create } = await openTestUi();
-  await screen.press('en');
+  const { screen, create } = await openTestUi({ faults: [parseRule('engine-error')] });
+  await screen.press('n');
   await screen.shows('armed: nothing in default; in other workspaces: engine-error ×1');
   expect((await create({ key: 'k', credential: 'sim_test_bob' })).status).toBe(503);
   await screen.shows('armed: where not yet spent: engine-error ×1');

@@ -1,6 +1,6 @@
 """Copy this file beside your tests, and ask for the `sim` fixture.
 
-It runs `noryo-sim` from your PATH, or the program that NORYO_SIM_BIN names.
+It runs the program that NORYO_SIM_BIN names, or else your project's own `noryo-sim`, or else the one on your PATH.
 """
 
 import json
@@ -10,6 +10,7 @@ import subprocess
 import urllib.error
 import urllib.request
 import uuid
+from pathlib import Path
 
 import pytest
 
@@ -34,9 +35,9 @@ class Sim:
         except urllib.error.HTTPError as error:
             raise ValueError(f"noryo-sim refused {route}: {json.load(error)['detail']}") from None
 
-    def inject(self, rule):
-        """Arms a rule, such as "settled-500" or "slow-engine:delay=3s,times=2"."""
-        self.control("faults", rule)
+    def inject(self, rule, **options):
+        """Arms a rule, such as "slow-engine:delay=3s,times=2", or a fault with its options as keywords: delay="3s"."""
+        self.control("faults", {"fault": rule, **options} if options else rule)
 
     def units(self):
         return self.control("ledger")["units"]
@@ -48,9 +49,10 @@ class Sim:
 
 @pytest.fixture(scope="session")
 def noryo_sim_url():
-    program = shutil.which(os.environ.get("NORYO_SIM_BIN", "noryo-sim"))
+    folders = [str(folder / "node_modules" / ".bin") for folder in Path(__file__).resolve().parents]
+    program = shutil.which(os.environ.get("NORYO_SIM_BIN", "noryo-sim"), path=os.pathsep.join(folders + os.get_exec_path()))
     if program is None:
-        pytest.fail("noryo-sim was not found. Put it on your PATH, or set NORYO_SIM_BIN.", pytrace=False)
+        pytest.fail("noryo-sim was not found. Install it in your project, or set NORYO_SIM_BIN.", pytrace=False)
     # It stops when its standard input closes, so it ends even if pytest is killed.
     command = [program, "serve", "--port", "0", "--json", "--quiet", "--exit-with-parent"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

@@ -34,6 +34,12 @@ def test_a_billed_failure_is_not_billed_again(sim, fault):
     sim.verify()
 
 
+def test_two_failures_are_outlasted(sim):
+    sim.inject("engine-error", times=2)
+    enrich(sim.url, sim.api_key, COFFEE)
+    assert len(sim.control("attempts")["attempts"]) == 3
+
+
 def test_a_reimport_is_deduplicated(sim):
     enrich(sim.url, sim.api_key, COFFEE)
     sim.control("clock", {"advance": "21d"})

@@ -1,8 +1,8 @@
 import type { FaultName } from '../../faults/list.ts';
 import { parseRule } from '../../faults/parse-rule.ts';
 import { formatRule, type Rule } from '../../faults/rule.ts';
+import { counted } from '../../findings/phrases.ts';
 import { clampIndex } from '../table.ts';
-import { counted } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { listRules } from '../views/faults.ts';
 
@@ -11,8 +11,12 @@ export function arm(ui: Ui, rule: Rule): void {
   ui.notice = { text: `Armed ${formatRule(rule)}` };
 }
 
+/** For the next call in view, whoever sends it. */
 export function armOnce(ui: Ui, fault: FaultName): void {
-  arm(ui, parseRule(fault));
+  const { workspaces, events } = ui.server.simulation;
+  workspaces.arm(ui.controls.workspace, [parseRule(fault)], { isCountedOnce: true });
+  ui.notice = { text: `Armed ${fault}` };
+  events.emit('change');
 }
 
 export function toggleAlways(ui: Ui, fault: FaultName): void {

@@ -1,9 +1,10 @@
+import { counted } from '../../findings/phrases.ts';
 import { InputError } from '../../input/input-error.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { follow } from '../actions/navigate.ts';
 import { refreshFindings } from '../refresh-findings.ts';
 import { style } from '../style.ts';
-import { counted, wrap } from '../text.ts';
+import { wrap } from '../text.ts';
 import { resetCursors, type Ui } from '../ui.ts';
 import { errorLines, typedText } from './typed-text.ts';
 

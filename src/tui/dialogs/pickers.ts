@@ -1,12 +1,12 @@
 import { Controls } from '../../control/controls.ts';
 import { workspaceSchema } from '../../control/endpoint.ts';
 import { FAULTS } from '../../faults/list.ts';
+import { counted } from '../../findings/phrases.ts';
 import { validate } from '../../input/schema.ts';
 import { bundledScenarios, type LoadedScenario } from '../../scenario/load-scenario.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration, parseDuration } from '../../time/duration.ts';
 import { refreshFindings } from '../refresh-findings.ts';
-import { counted } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { workspaceLabel } from '../views/header.ts';
 import { openMenu } from './menu.ts';

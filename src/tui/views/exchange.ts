@@ -1,9 +1,10 @@
+import { counted } from '../../findings/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, describeUnits, unseenResult } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { indentJson } from '../indent-json.ts';
 import { style } from '../style.ts';
-import { counted, sideBySide, visible, wrap, wrapJson } from '../text.ts';
+import { sideBySide, visible, wrap, wrapJson } from '../text.ts';
 import { paintClientSaw, paintNoryoDid } from './attempt-columns.ts';
 import { clockTime } from './clock-time.ts';
 

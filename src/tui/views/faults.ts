@@ -59,8 +59,10 @@ export function listRules(ui: Ui): RuleStatus[] {
 }
 
 /** Each workspace counts a `*` rule for itself, so one that is spent still fires in the others, and in new ones. */
-export function firesElsewhere({ controls }: Ui, rule: RuleStatus): boolean {
-  return !canFire(rule) && controls.workspace === ALL && rule.workspace === ALL && pointOf(rule) !== 'connection';
+export function firesElsewhere({ controls, server }: Ui, rule: RuleStatus): boolean {
+  const isCountedInEach = (): boolean =>
+    server.simulation.workspaces.sharedRules.some(({ id, sharedTally }) => id === rule.id && !sharedTally);
+  return !canFire(rule) && controls.workspace === ALL && isCountedInEach();
 }
 
 /** The name of the one workspace in use, unless there are several. */

@@ -1,12 +1,13 @@
 import type { Finding } from '../../findings/finding.ts';
 import { type FindingGroup, groupFindings, offendingRequestId } from '../../findings/finding-groups.ts';
+import { counted } from '../../findings/phrases.ts';
 import { describeRule } from '../../findings/report-lines.ts';
 import type { AttemptSummary } from '../../journal/timeline.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { filtered, nothingMatches } from '../filter.ts';
 import { type Paint, style } from '../style.ts';
 import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
-import { counted, visible, wrap } from '../text.ts';
+import { visible, wrap } from '../text.ts';
 import type { Ui, View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { scrolled, scrollPages } from './page-view.ts';

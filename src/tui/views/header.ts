@@ -1,8 +1,9 @@
 import type { RuleStatus } from '../../faults/rule.ts';
+import { counted } from '../../findings/phrases.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
-import { counted, cut, leftAndRight, widthOf } from '../text.ts';
+import { cut, leftAndRight, widthOf } from '../text.ts';
 import { TABS, type Tab, type Ui } from '../ui.ts';
 
 export function header(ui: Ui, liveRules: RuleStatus[], width: number): string[] {

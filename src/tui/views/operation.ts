@@ -1,11 +1,12 @@
 import type { Finding } from '../../findings/finding.ts';
+import { counted } from '../../findings/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
 import { operationsOf } from '../../judge/operations.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
 import { type Column, firstShown, moveIndex, table } from '../table.ts';
-import { counted, cut, leftAndRight, pad, visibleEnds, widthOf } from '../text.ts';
+import { cut, leftAndRight, pad, visibleEnds, widthOf } from '../text.ts';
 import type { View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { exchange } from './exchange.ts';

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { SUITES } from '../../src/check/trials/list.ts';
+import { cli, folderFor } from '../support/cli.ts';
+
+test.concurrent('list has every trial that --scenario and --skip take', async () => {
+  const names = ['happy-path', ...Object.values(SUITES).flatMap(({ trials }) => trials.map(({ name }) => name))];
+  expect(JSON.parse((await cli(['list', '--json'])).stdout).trials.map(({ name }) => name)).toEqual(names);
+  expect((await cli(['list'])).stdout).toMatch(/Trials in recovery.*\n +killed-mid-call +The client is killed/);
+});
+
+test.concurrent("check's help begins with the five options that a beginner needs", async () => {
+  const flags = (await cli(['check', '--help'])).stdout.match(/(?<=^ {2})--[\w-]+/gm);
+  expect(flags.slice(0, 5)).toEqual(['--suite', '--results', '--html', '--jobs', '--config']);
+});
+
+test.concurrent('a file that is not found says where it was looked for', async (context) => {
+  const cwd = folderFor(context);
+  const { stderr } = await cli(['check', '--merchants', 'shops.csv', '--', 'node'], { cwd });
+  expect(stderr).toMatch(/cannot read shops\.csv: there is no such file.*looked for from .*noryo-sim-/);
+});

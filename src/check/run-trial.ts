@@ -160,7 +160,10 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
   };
 }
 
-/** A missing identifier or a bill that is too high has nothing to do with the shape of an answer. */
+/** A missing identifier, a bill that is too high or a broken invariant says nothing of the shape of an answer. */
 function hasTripped({ doubts, findings }: TrialReport): boolean {
-  return doubts.length > 0 || findings.some(({ harm }) => harm !== 'one-identifier' && harm !== 'billed-twice');
+  return (
+    doubts.length > 0 ||
+    findings.some(({ harm }) => !['one-identifier', 'billed-twice', 'assertion-failed'].includes(harm))
+  );
 }

@@ -38,7 +38,9 @@ export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
 }
 
 /** The request to show for a finding: the last that was billed if it cost something, and otherwise the last. */
-export function offendingRequestId({ attempts, units }: Finding): string | undefined {
+export function offendingRequestId({ mistake, attempts, units }: Finding): string | undefined {
+  // Nothing says which call an assertion is about.
+  if (mistake === 'assertion-failed') return undefined;
   return attempts.findLast((attempt) => units === 0 || attempt.units > 0)?.requestId;
 }
 

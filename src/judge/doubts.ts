@@ -1,5 +1,7 @@
+import querystring from 'node:querystring';
 import type { RuleStatus } from '../faults/rule.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import type { Attempt, Stray } from '../journal/attempt.ts';
+import { looksLikeARefresh } from '../journal/describe.ts';
 import type { TimelineEvent } from '../journal/timeline.ts';
 import type { Break } from './break.ts';
 import { type ClientRun, crashedAttempts, type History } from './history.ts';
@@ -19,6 +21,7 @@ export type Doubt =
   | { why: 'new-refusal'; run: ClientRun; attempt: Attempt }
   | { why: 'crashed' | 'unfinished'; attempts: Attempt[] }
   | { why: 'late-work'; works: Work[] }
+  | { why: 'refresh-astray'; stray: Stray }
   | { why: 'unfired'; rules: RuleStatus[] };
 
 /** What a run that is otherwise sound could not show. It fails nothing, and gets no tick. */
@@ -80,9 +83,21 @@ function trialDoubts(record: RowRecord, breaks: Break[]): Doubt[] {
       events.some((event) => missedTheCaller(event, history)),
       { why: 'kill-missed' },
     ),
+    ...(baseline || runs.length === 0 ? [] : strayRefreshes(history).slice(0, 1)).map(
+      (stray): Doubt => ({ why: 'refresh-astray', stray }),
+    ),
     ...when(late.length > 0, { why: 'late-work', works: late }),
     ...when(Boolean(isUnread), { why: 'results-unread' }),
   ];
+}
+
+/** A client that shrugs off the 404 would pass with its refreshes never tried. A path that names a row is taken for one too. */
+export function strayRefreshes({ strays, attempts }: History): Stray[] {
+  const posts = strays.filter(({ method, reason }) => method === 'POST' && reason === 'wrong-path');
+  const ids = new Set(posts.length > 0 ? attempts.flatMap(({ transactionId }) => transactionId ?? []) : []);
+  const namesARow = ({ path }: Stray): boolean =>
+    path.split(/[/:]/).some((part) => part.startsWith('enr_') || ids.has(querystring.unescape(part)));
+  return posts.filter((stray) => looksLikeARefresh(stray) || namesARow(stray));
 }
 
 /** The client failed over a refusal that no rule gave. */

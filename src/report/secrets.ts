@@ -8,6 +8,7 @@ const SECRET_NAME = /token|secret|passw|passphrase|credential|cookie|key$|(^|_)(
 /** Up to the last `@` of its word, since a password may have any character. */
 const IN_URL = /(?<=:\/\/[^\s:/@]{0,200}:)\S{1,1000}(?=@)/g;
 const AFTER_ITS_NAME = /(?<=(?:^|[?&; ])password=)[^&;\s]+/gi;
+const IN_QUERY = /(?<=[?&]password=)[^&\s"']+/gi;
 const PLACEHOLDER = /\{(?:url|key|dir|port|replica|run|slot)\}/i;
 const CUT = '…';
 
@@ -39,21 +40,42 @@ export function secretHider(
       for (const [from, to] of cutPieces(output, secret)) isHidden.fill(1, from, to);
     }
     // What follows the colon in `http://host:8080/a@b` is a port.
-    for (const { 0: password, index } of output.matchAll(IN_URL)) {
+    for (const { 0: password, index } of [...output.matchAll(IN_URL), ...output.matchAll(IN_QUERY)]) {
       if (!/^\d+\//.test(password)) isHidden.fill(1, index, index + password.length);
     }
     return output.replace(/./gs, (character, at) => (isHidden[at] ? (isHidden[at - 1] ? '' : HIDDEN) : character));
   };
 }
 
-/** As it stands in a line of output, bare or in a URL or in JSON. A value of several lines is looked for a line at a time. */
+/** As it stands in a line of output, bare, or escaped for a URL, JSON or Python. A value of several lines is looked for a line at a time. */
 function spellingsOf(secret: string): string[] {
   const pieces = secret.split(PLACEHOLDER).flatMap((piece) => piece.split(/[\r\n]+/));
   const spellings = pieces.flatMap((piece) => {
     const bare = piece.trim().toWellFormed();
-    return [bare, querystring.unescape(bare), encodeURIComponent(bare), JSON.stringify(bare).slice(1, -1)];
+    return [
+      bare,
+      querystring.unescape(bare),
+      encodeURIComponent(bare),
+      JSON.stringify(bare).slice(1, -1),
+      ...asPythonShowsIt(bare),
+    ];
   });
   return spellings.map((spelling) => printable(spelling.replaceAll('\t', '  ')));
+}
+
+/** In the `repr` of text and of bytes, and in `json.dumps`. */
+function asPythonShowsIt(secret: string): string[] {
+  const quoted = secret.replace(/[\\']/g, '\\$&');
+  const escaped = (text: string, mark: string, digits: number): string =>
+    text.replace(
+      /[\x80-\uffff]/g,
+      (character) => `\\${mark}${character.charCodeAt(0).toString(16).padStart(digits, '0')}`,
+    );
+  return [
+    quoted,
+    escaped(Buffer.from(quoted).toString('latin1'), 'x', 2),
+    escaped(JSON.stringify(secret).slice(1, -1), 'u', 4),
+  ];
 }
 
 /** Where a long line was cut, part of a secret may be left on either side. */

@@ -8,6 +8,7 @@ const hide = secretHider(
     DB_PASSWORD: `it's "a" secret`,
     PRIVATE_KEY: PEM,
     DATABASE_URL: 'postgres://me:p/a@ss%21@db/x',
+    MY_SECRET: 'pässword',
     DSN: 'host=db password=letmein1',
     ONE_TOKEN: 'abcdef',
     OTHER_TOKEN: 'defghi',
@@ -28,6 +29,8 @@ test.each([
   ['postgres://me:p/a@ss%21@db/x', 'postgres://me:[hidden]@db/x'],
   ['wrong password p/a@ss! or letmein1 or fromline', 'wrong password [hidden] or [hidden] or [hidden]'],
   ['amqp://guest:never/seen@before@mq', 'amqp://guest:[hidden]@mq'],
+  [String.raw`['it\'s "a" secret', b'p\xc3\xa4ssword', "p\u00e4ssword"]`, `['[hidden]', b'[hidden]', "[hidden]"]`],
+  ['GET /x?user=me&password=unseen&y=1', 'GET /x?user=me&password=[hidden]&y=1'],
   ['abcdefghi prefix3', '[hidden] [hidden]3'],
 ])('%s is hidden', (text, shown) => {
   expect(hide(text)).toBe(shown);

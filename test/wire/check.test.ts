@@ -64,3 +64,25 @@ test.concurrent('with the wrong wire it is told to look there, and a client that
     last: { notes: [] },
   });
 });
+
+test.concurrent.each([
+  ['/v2/tx/a%2F1:redo', 'inconclusive', /looks like a refresh/],
+  ['/v2/metrics', 'pass', /may be a refresh/],
+])('a client that shrugs off a 404 from %s is told of it, and its verdict is %s', async (path, verdict, note) => {
+  const command = inProcess(async ({ env, post }) => {
+    const call = { headers: { 'Idempotency-Key': 'k' }, body: '{"descriptor":"LIDL","external_transaction_id":"a/1"}' };
+    for (const route of ['/merchant/v1/enrichments', path]) await post(env.NORYO_BASE_URL + route, call);
+    return 0;
+  });
+  const { last } = await checked('happy-path', { command });
+  expect([last.verdict, last.notes[0]]).toEqual([verdict, expect.stringMatching(note)]);
+  expect(last.notes[0]).toContain(path);
+});
+
+test.concurrent('an assertion that fails is not blamed on the shape', async () => {
+  const { last } = await checked('happy-path', {
+    ...client(),
+    assertions: [{ line: 'false', program: inProcess(() => 1) }],
+  });
+  expect([last.verdict, last.notes.join()]).toEqual(['fail', expect.not.stringContaining('wire')]);
+});

@@ -9,7 +9,8 @@ import { RESULTS_EXAMPLE } from './read-results.ts';
 export function requireStoredRows(record: RowRecord): void {
   const { results } = record.history;
   if (!results || record.stored.some(({ entries }) => entries.length > 0)) return;
-  const shape = shapeNotes(record.history, true).map((note) => `\n${note}`);
+  const storedNothing = results.rows?.length === 0 || record.stored.some(({ emptyCount }) => emptyCount > 0);
+  const shape = shapeNotes(record.history, storedNothing).map((note) => `\n${note}`);
   throw lineError(results.failure ?? `--results: ${whyNoRow(record)}\n${RESULTS_EXAMPLE}${shape}`);
 }
 

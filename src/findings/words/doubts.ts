@@ -70,6 +70,8 @@ function sentenceFor(doubt: Doubt, history: History): string | string[] {
         .map(({ transactionId, descriptor }) => transactionId ?? descriptor ?? '');
       return `The service did work that it had not done in happy-path: ${someRows(names)}. So the two bills cannot be compared. Raise --idle above its longest pause between jobs, and give it the same work each time.`;
     }
+    case 'refresh-astray':
+      return `What looks like a refresh went to a path that is not served, POST ${printable(doubt.stray.path)}, so no trial could test it. Give that path as "refresh" in a --wire file.`;
     case 'unfired':
       return explainUnfired(doubt.rules, history.attempts);
   }

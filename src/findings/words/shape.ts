@@ -1,6 +1,6 @@
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { looksLikeARefresh } from '../../journal/describe.ts';
+import { strayRefreshes } from '../../judge/doubts.ts';
 import type { History } from '../../judge/history.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 
@@ -11,10 +11,11 @@ const CURE = 'Run noryo-sim wire > wire.yaml, edit that file to match the real A
  * For `happy-path`: a client that was written for the real API may have tripped on what we had to guess.
  * @param hasTripped It failed, or stored nothing, for no reason that the protocol explains.
  */
-export function shapeNotes({ attempts, strays }: History, hasTripped: boolean): string[] {
+export function shapeNotes(history: History, hasTripped: boolean): string[] {
+  const { attempts, strays } = history;
   const [first] = attempts;
-  const hasWire = first?.noryoDid?.wireResponse !== undefined;
-  const stray = strays.find(looksLikeARefresh);
+  const [refresh] = strayRefreshes(history);
+  const stray = refresh ?? strays.find(({ method, reason }) => first && method === 'POST' && reason === 'wrong-path');
   // A client that finds no id in our answer refreshes "undefined".
   const isNoFaultOfIts = (attempt: Attempt): boolean =>
     gotResult(attempt) || attempt.noryoDid?.code === 'enrichment_not_found';
@@ -23,21 +24,14 @@ export function shapeNotes({ attempts, strays }: History, hasTripped: boolean): 
 
   const { status, body = '' } = first?.clientSaw ?? {};
   const sample = printable(body.length > MAX_BODY_LENGTH ? `${body.slice(0, MAX_BODY_LENGTH)}…` : body);
-  return [
-    [
-      ...(stray
-        ? [`POST ${printable(stray.path)} got a 404. It looks like a refresh, whose path Noryo's pages do not give.`]
-        : []),
-      ...(isSuspect
-        ? [
-            `Every create succeeded, so the client may have tripped on the shape of the answer. We sent ${status} with:\n${sample}\n`,
-          ]
-        : []),
-      hasWire
-        ? 'See that the --wire file has all that the client expects. What it leaves out is our guess, which noryo-sim wire prints.'
-        : `${isSuspect ? 'That shape' : 'Our path'} is a guess. ${CURE}`,
-    ]
-      .join(' ')
-      .replaceAll('\n ', '\n'),
+  const lines = [
+    stray &&
+      `POST ${printable(stray.path)} got a 404. It ${refresh ? 'looks like' : 'may be'} a refresh, whose path Noryo's pages do not give.`,
+    isSuspect &&
+      `Every create succeeded, so the client may ${stray ? 'also ' : ''}have tripped on the shape of the answer. We sent ${status} with:\n${sample}`,
+    first?.noryoDid?.wireResponse === undefined
+      ? `${isSuspect ? 'That shape' : 'Our path'} is a guess. ${CURE}`
+      : 'See that the --wire file has all that the client expects. What it leaves out is our guess, which noryo-sim wire prints.',
   ];
+  return [lines.filter(Boolean).join('\n')];
 }

@@ -5,7 +5,7 @@ import { SUITES } from '../src/check/trials/list.ts';
 import { FAULT_NAMES } from '../src/faults/list.ts';
 import { ROOT } from './support/cli.ts';
 
-// As in docs/architecture.md.
+// As in docs/contributing/architecture.md.
 const FOLDERS =
   `input time chance contract wire engine store faults journal judge findings scenario simulator control http client
   steps check library report tui cli`.split(/\s+/);

@@ -1,15 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { SUITES } from '../src/check/trials/list.ts';
 import { FAULT_NAMES } from '../src/faults/list.ts';
 import { ROOT } from './support/cli.ts';
+import { filesIn, MANUAL, read } from './support/manual.ts';
 
-const read = (file) => readFileSync(join(ROOT, file), 'utf8');
-const listed = (folder, ending) => readdirSync(join(ROOT, folder)).filter((name) => name.endsWith(ending));
 const prose = (page) => read(page).replace(/^```.*?^```/gms, '');
 
-const MANUAL = listed('docs', '.md').map((name) => `docs/${name}`);
 const RECIPES = ['celery', 'pg-boss', 'bullmq'].map((name) => `examples/stacks/${name}/README.md`);
 
 /** As GitHub makes them from headings. */
@@ -22,18 +20,28 @@ function anchorsOf(page) {
   );
 }
 
-function resolves(page, link) {
-  const [path, anchor] = link.split('#');
-  const target = path ? posix.join(posix.dirname(page), path) : page;
-  return existsSync(join(ROOT, target)) && (anchor === undefined || anchorsOf(target).includes(anchor));
-}
+const linksIn = (page) =>
+  [...prose(page).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) => {
+    const [path, anchor] = link.split('#');
+    return { page, target: path ? posix.join(posix.dirname(page), path) : page, anchor };
+  });
+
+const resolves = ({ target, anchor }) =>
+  existsSync(join(ROOT, target)) && (anchor === undefined || anchorsOf(target).includes(anchor));
+
+const FOR_USERS = ['README.md', ...MANUAL, ...RECIPES];
 
 test('every link and anchor resolves', () => {
-  const links = ['README.md', 'CONTRIBUTING.md', ...MANUAL, ...RECIPES].flatMap((page) =>
-    [...prose(page).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) => [page, link]),
-  );
-  expect(links).toContainEqual(['README.md', 'docs/terms.md']);
-  expect(links.filter(([page, link]) => !resolves(page, link))).toEqual([]);
+  const links = [...FOR_USERS, 'CONTRIBUTING.md', ...filesIn('docs/contributing', '.md')].flatMap(linksIn);
+  expect(links).toContainEqual({ page: 'README.md', target: 'docs/terms.md' });
+  expect(links.filter((link) => !resolves(link))).toEqual([]);
+});
+
+test('a page for users links only to what the package holds', () => {
+  const { files } = JSON.parse(read('package.json'));
+  const isIn = (target, entries) => entries.some((entry) => `${target}/`.startsWith(`${entry}/`));
+  const isPacked = ({ target }) => isIn(target, files) && !isIn(`!${target}`, files);
+  expect(FOR_USERS.flatMap(linksIn).filter((link) => !isPacked(link))).toEqual([]);
 });
 
 test("the README's table has every page, and its count of faults is right", () => {
@@ -45,7 +53,7 @@ test("the README's table has every page, and its count of faults is right", () =
 test.each([
   ['docs/faults.md', FAULT_NAMES],
   ['docs/check.md', Object.values(SUITES).flatMap(({ trials }) => trials.map(({ name }) => name))],
-  ['docs/scenarios.md', listed('scenarios', '.yaml').map((file) => file.replace('.yaml', ''))],
+  ['docs/scenarios.md', filesIn('scenarios', '.yaml').map((file) => posix.basename(file, '.yaml'))],
 ])('%s has a row for each of its kind', (page, names) => {
   const firstCells = read(page)
     .match(/^\|[^|]*/gm)

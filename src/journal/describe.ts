@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
 import type { Attempt, Stray } from './attempt.ts';
@@ -12,7 +13,8 @@ export function describeClientSaw({ clientSaw: saw, state, effects }: Attempt): 
   if (saw.outcome === 'gave-up') return `gave up after ${formatDuration(saw.afterMs)}`;
   if (saw.outcome !== 'answer') return saw.status === null ? `connection ${saw.outcome}` : `${saw.status}, body cut`;
   if (saw.code !== null || saw.fromGateway) return `${saw.status} ${saw.code ?? 'from a proxy'}`;
-  return `${saw.status} ${saw.replayed ? 'replayed' : saw.deduplicated ? 'deduplicated' : 'OK'}`;
+  if (saw.replayed || saw.deduplicated) return `${saw.status} ${saw.replayed ? 'replayed' : 'deduplicated'}`;
+  return `${saw.status} ${STATUS_CODES[String(saw.status)]}`;
 }
 
 /** The result's body, as it would have been sent, if the client did not get all of it. */

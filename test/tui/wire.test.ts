@@ -10,7 +10,7 @@ test("the UI shows what was on the wire, and its retry of a refresh takes the wi
   });
   const { screen, send, units } = await openTestUi({ wire, columns: 160, rows: 50 });
   await screen.press('n');
-  await screen.shows('201 OK');
+  await screen.shows('201 Created');
   await send('/v2/refresh', { key: 'again', body: { external_transaction_id: 'tx-1' } });
   await screen.shows('200 OK');
   await screen.press('r');

@@ -204,7 +204,7 @@ export class Run {
     const { plan, runaways, log, lift } = this.parts;
     switch (order.type) {
       case 'start':
-        this.#struck.noteStart();
+        this.#struck.successorIsStarting();
         return this.#crew.start(order.name);
       case 'resume':
         return this.#crew.get(order.name)?.signal('SIGCONT');

@@ -12,7 +12,7 @@ export class StruckAttempts {
     this.#attempts.set(attempt, hasSuccessor);
   }
 
-  noteStart(): void {
+  successorIsStarting(): void {
     for (const attempt of this.#attempts.keys()) this.#attempts.set(attempt, true);
   }
 

@@ -62,7 +62,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
   'result-missing': {
     summary: 'A transaction has no stored row, or an empty one.',
     rule: 'A20',
-    fix: 'Store every result, a replayed or deduplicated one too, and mark the job done only together with it. Take a 200 for a result only if it is whole, and is JSON.',
+    fix: 'Store every result, a replayed or deduplicated one too, and mark the job done only together with it. Take a 2xx for a result only if it is whole, and is JSON.',
     tell({ rows }, { record, namesOf, loss }) {
       const own = rows?.[0]?.attempts ?? [];
       const fate =
@@ -108,7 +108,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
   'false-success': {
     summary: 'The command exits 0 without a result.',
     rule: 'D19',
-    fix: 'Treat anything but a whole 200 as no result, and exit with another code than 0 if a result is missing.',
+    fix: 'Treat anything but a whole 2xx as no result, and exit with another code than 0 if a result is missing.',
     tell: ({ rows = [], severity }, { loss }) => ({
       message: `The command exited 0, though ${counted(rows.length, 'row')} ended unconfirmed.`,
       ...(severity === 'error' && loss()),
@@ -141,7 +141,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
   'result-lost': {
     summary: 'Every result arrives, yet the command fails.',
     rule: 'D21',
-    fix: "Take a replayed or deduplicated 200 like any other, and forget an earlier attempt's error once a retry succeeds. The command's output may say what it tripped on.",
-    tell: ({ run }) => ({ message: `Every operation got a whole 200, yet the command exited ${run.exitCode}.` }),
+    fix: "Take a replayed or deduplicated answer like any other, and forget an earlier attempt's error once a retry succeeds. The command's output may say what it tripped on.",
+    tell: ({ run }) => ({ message: `Every operation got its result, yet the command exited ${run.exitCode}.` }),
   },
 };

@@ -19,7 +19,7 @@ const SPLIT = {
   fix: 'Decode the whole body at once, or with a decoder that keeps its state between chunks.',
 };
 const NEVER_GIVEN =
-  'Store only a whole 200 that is JSON and has an id. After an error, leave the row empty and the job queued.';
+  'Store only a whole 2xx that is JSON and has an id. After an error, leave the row empty and the job queued.';
 
 export const RESULTS: Wordings<
   'result-wrong' | 'result-stale' | 'result-duplicated' | 'assertion-failed' | 'results-incomplete'

@@ -4,11 +4,16 @@ import { FLAWED } from './workers.ts';
 
 vi.setConfig({ maxConcurrency: 16 });
 
-test.concurrent.each(FLAWED)('a worker with %s fails %s', async (traits, trials, mistakes, fix) => {
+async function expectToFail(traits, trials, mistakes, fix) {
   const report = await checked(trials, { ...worker(traits), timeLimitMs: 5000 });
   expect(report.found).toEqual(Object.fromEntries(trials.split(' ').map((trial) => [trial, mistakes])));
   expect(report.finding(mistakes.at(-1)).fix).toContain(fix);
-});
+}
+
+// Beside many others in one process, a worker's short pauses would really be long ones.
+const hasShortPauses = ([traits]) => /hammers|polls.*pause=/.test(traits);
+test.each(FLAWED.filter(hasShortPauses))('a worker with %s fails %s', expectToFail);
+test.concurrent.each(FLAWED.filter((row) => !hasShortPauses(row)))('a worker with %s fails %s', expectToFail);
 
 test.concurrent('the timeline shows the kill and the start between the two charges', async () => {
   const { finding } = await checked('killed-after-billing', worker('key=memory key-only'));

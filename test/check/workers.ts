@@ -49,7 +49,7 @@ export const FLAWED = [
   ['polls lock-file', 'killed-after-billing', ['not-recovered', 'result-missing'], 'a lock file'],
   ['polls breaker', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'circuit breaker'],
   ['polls drops-job', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'Leave a job queued'],
-  ['polls drops-job rows=1 pause=600', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'Leave a job queued'],
+  ['polls drops-job rows=1 pause=450', 'outage-then-rerun', ['not-recovered', 'result-missing'], 'Leave a job queued'],
   [
     'drops-job rows=2 pause=2200',
     'outage-then-rerun',

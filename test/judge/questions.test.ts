@@ -197,6 +197,7 @@ describe('a blocked row excuses itself, and no other', () => {
     ['A, B', 'A hour, B 500', { exit: 1 }, '~rows-waiting'],
     ['A, B', 'A hour, B hour', { exit: 1 }, ''],
     ['A, B', 'A hour', LATE, ''],
+    ['A, B', 'A, B, A hour', LATE, ''],
     // What a retry would not meet is no block.
     ['A', 'A 500!!', { exit: 1 }, 'never-retried(A)'],
     ['A', 'A hang!!', { exit: 1 }, ''],

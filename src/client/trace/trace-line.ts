@@ -19,13 +19,16 @@ export type Target =
 const CALL = /^(\d+) +(\w+)\((.*)\) += (\d+.*)$/;
 /** What strace says of a process, or of a call that the process's death cut short. */
 const ASIDE = /^\d+ +(\+\+\+|---|<\.\.\. )|(<(unfinished|detached) \.\.\.>|= \?.*|= -1 .*)$|^\s*$/;
+/** A thread that dies as it enters a call leaves this with no line break, so the next line is joined to it. */
+const CUT_SHORT = /^(\d+ +\?\?\?\()+/;
 const FILE = /^\d+<(\\x2f[\\x\da-f]*)>(?!\(deleted)/;
 const TCP = /^\d+<TCP(?:v6)?:\[[^>]*:(\d+)->[^>]*:(\d+)\]>/;
 const UNIX = /^\d+<UNIX(?:-STREAM)?:\[(\d+)/;
 const TEXT = /"([\\x\da-f]*)"/g;
 
 /** Null for a line that tells of no call, and `unreadable` for one that we do not understand. */
-export function readTraceLine(line: string): Syscall | null | 'unreadable' {
+export function readTraceLine(raw: string): Syscall | null | 'unreadable' {
+  const line = raw.replace(CUT_SHORT, '');
   const [, thread, name, printed, result] = CALL.exec(line) ?? [];
   if (name === undefined || printed === undefined || result === undefined)
     return ASIDE.test(line) ? null : 'unreadable';

@@ -24,9 +24,10 @@ export function blocksIn(works: readonly Work[], history: History): (work: Work)
 
   return (work) => {
     if (work.state === 'refused') return 'refused';
-    if (!isUndone(work)) return null;
-    if (history.isUntrusted) return 'failing';
     const [first, last] = [work.attempts[0], work.attempts.at(-1)];
+    // A client that asks again may have timed out just before its result was written, and is then right to wait.
+    if (!isUndone(work)) return last && wasToldToWaitLong(last) ? 'postponed' : null;
+    if (history.isUntrusted) return 'failing';
     // Work that the client had left before the trouble began owes nothing to it.
     const wasOpenAt = (atMs = Number.POSITIVE_INFINITY): boolean => !last || endedMs(last) >= atMs;
     if (wasOpenAt(failedSinceMs) && wouldFail.some((matches) => matches(last ?? exampleOf(work)))) return 'failing';

@@ -184,7 +184,7 @@ test('a finding says what its trial does, shows the stored row beside what Noryo
   await finding.evaluate((card) => card.setAttribute('open', ''));
   expect(await finding.innerText()).toContain('Every call gets a 503 until the client gives up.');
   expect(await finding.locator('.stored').first().innerText()).toMatch(
-    /merchant\s+revision\s+stored\s+Unknown\s+1\s+Noryo gave\s+nothing/,
+    /merchant\s+revision\s+id\s+stored\s+Unknown\s+1\s+-\s+Noryo gave\s+nothing/,
   );
   const rows = await finding
     .locator('.diagram')

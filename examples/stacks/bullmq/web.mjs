@@ -8,4 +8,5 @@ app.post('/transactions', async (request, response) => {
   await queue.addBulk(request.body.map((data) => ({ name: 'enrich', data, opts: { jobId: data.id } })));
   response.status(202).end();
 });
+await queue.waitUntilReady();
 app.listen(process.env.PORT, '127.0.0.1');

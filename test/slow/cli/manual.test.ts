@@ -32,7 +32,7 @@ async function readersFolder() {
   mkdirSync(join(folder, 'bin'));
   symlinkSync(BIN, join(folder, 'bin/noryo-sim'));
   write('sync.py', SYNC_PY);
-  write('show-rows.sh', '#!/bin/sh\necho transaction_id,merchant; echo tx-1,Lidl');
+  write('show-rows.sh', '#!/bin/sh\necho transaction_id,merchant; echo tx-1,Blue Bottle Coffee');
   write('check.yaml', firstYaml('workers'));
   write('wire.yaml', firstYaml('wire'));
   write('mine.yaml', firstYaml('scenarios'));

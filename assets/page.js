@@ -51,34 +51,10 @@ function showMore() {
   return rows;
 }
 
-function valuesOf({
-  id,
-  trial,
-  route,
-  descriptor,
-  key,
-  transactionId,
-  resultId,
-  saw,
-  did,
-  faults,
-  mistakes,
-  isWasted,
-}) {
-  const names = [faults, mistakes].flatMap((list) => list.split(', '));
-  const all = [
-    id,
-    trial,
-    route,
-    descriptor,
-    key,
-    transactionId,
-    resultId,
-    saw,
-    did,
-    ...names,
-    isWasted ? 'wasted' : '',
-  ];
+function valuesOf(call) {
+  const fields = ['id', 'trial', 'route', 'descriptor', 'key', 'transactionId', 'resultId', 'saw', 'did'];
+  const names = [call.faults, call.mistakes].flatMap((list) => list.split(', '));
+  const all = [...fields.map((field) => call[field]), ...names, call.isWasted ? 'wasted' : ''];
   return all.map((value) => value.toLowerCase());
 }
 

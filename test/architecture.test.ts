@@ -7,7 +7,7 @@ import { ROOT } from './support/cli.ts';
 
 // As in docs/contributing/architecture.md.
 const FOLDERS =
-  `input time chance contract wire engine store faults journal judge findings scenario simulator control http client
+  `common input time chance contract wire engine store faults journal judge findings scenario simulator control http client
   steps check library report tui cli`.split(/\s+/);
 const ONLY_IN = {
   'better-sqlite3': ['store'],

@@ -1,7 +1,8 @@
+import { pairsOf } from '../common/lists.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { fallsShort, isEarnedRefusal } from '../judge/doubts.ts';
 import type { Judgement } from '../judge/judge.ts';
-import { operationsOf, pairsOf } from '../judge/operations.ts';
+import { operationsOf } from '../judge/operations.ts';
 import { type Leniency, verdictOn } from '../judge/verdict.ts';
 import { endedMs } from '../judge/what-client-knew.ts';
 import { after, elapsedMs } from '../time/real-time.ts';

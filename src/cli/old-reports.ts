@@ -1,4 +1,5 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { orNull } from '../common/or-null.ts';
 import { findName } from '../input/names.ts';
 
 const REPORT_FLAGS = ['html', 'markdown', 'junit'];
@@ -62,10 +63,6 @@ function voidReport(file: string): void {
 }
 
 function isSmallFile(file: string): boolean {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size < MAX_REPORT_BYTES;
-  } catch {
-    return false;
-  }
+  const stats = orNull(() => statSync(file));
+  return stats?.isFile() === true && stats.size < MAX_REPORT_BYTES;
 }

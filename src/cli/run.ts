@@ -1,5 +1,6 @@
 import chalk from 'chalk';
 import type { Command } from 'commander';
+import { counted } from '../common/phrases.ts';
 import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 import { EXIT } from './exit-codes.ts';
@@ -17,7 +18,6 @@ export function addRun(program: Command): void {
 async function run(namesOrFiles: string[], { seed }: { seed?: number }): Promise<void> {
   const { bundledScenarios, loadScenario } = await import('../scenario/load-scenario.ts');
   const { playSteps } = await import('../steps/play-steps.ts');
-  const { counted } = await import('../findings/phrases.ts');
   const { stepPrinter } = await import('../report/steps-text.ts');
 
   const scenarios = namesOrFiles.length > 0 ? namesOrFiles.map(loadScenario) : bundledScenarios();

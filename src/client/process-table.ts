@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
+import { orNull } from '../common/or-null.ts';
 
 /** In `/proc/PID/stat`, counted from the column after the group. */
 const THREADS_COLUMN = 14;
@@ -39,13 +40,9 @@ function processIds(): number[] {
   return readdirSync('/proc').map(Number).filter(Number.isInteger);
 }
 
+/** Empty for a process that has just ended, or is another user's. */
 function readOf(pid: number, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  } catch {
-    // It has just ended, or is another user's.
-    return '';
-  }
+  return orNull(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
 }
 
 /** A negative id stands for a group. */

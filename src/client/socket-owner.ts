@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { orNull } from '../common/or-null.ts';
 import type { Ports } from '../simulator/channel.ts';
 
 /** The last of these processes that holds the client's end of a connection, if any does. Null if the system cannot tell: only Linux does. */
@@ -36,12 +37,4 @@ function descriptorsOf(pid: number): (string | null)[] | null {
   const folder = `/proc/${pid}/fd`;
   const names = orNull(() => readdirSync(folder)) ?? (existsSync(folder) ? null : []);
   return names?.map((name) => orNull(() => readlinkSync(`${folder}/${name}`))) ?? null;
-}
-
-function orNull<Value>(read: () => Value): Value | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
 }

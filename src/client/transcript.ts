@@ -1,8 +1,9 @@
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
+import { groupBy } from '../common/lists.ts';
+import { bothEnds } from '../common/phrases.ts';
 import { printable } from '../input/printable.ts';
 import type { PrintedLine } from '../journal/printed.ts';
-import { groupBy } from '../judge/operations.ts';
 import { elapsedMs } from '../time/real-time.ts';
 import type { Launch } from './program.ts';
 
@@ -86,5 +87,5 @@ function linesIn(chunks: Chunk[]): Omit<PrintedLine, 'name'>[] {
 
 function tidied(raw: string): string {
   const text = stripVTControlCharacters(raw).replaceAll('\t', '  ').trimEnd();
-  return printable(text.length > 2 * HALF_LINE ? `${text.slice(0, HALF_LINE)}…${text.slice(-HALF_LINE)}` : text);
+  return printable(bothEnds(text, HALF_LINE));
 }

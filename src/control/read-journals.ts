@@ -1,5 +1,6 @@
 import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import { byArrival } from '../journal/attempt.ts';
 import type { Workspace } from '../simulator/workspace.ts';
 import type { JournalView } from './views.ts';
 
@@ -21,5 +22,5 @@ export function unfinishedAttempts(workspaces: Workspace[]): Attempt[] {
 function inArrivalOrder<Entry extends { sequence: number }>(lists: Entry[][]): Entry[] {
   const filled = lists.filter((list) => list.length > 0);
   if (filled.length <= 1) return filled[0] ?? [];
-  return ([] as Entry[]).concat(...filled).sort((one, other) => one.sequence - other.sequence);
+  return ([] as Entry[]).concat(...filled).sort(byArrival);
 }

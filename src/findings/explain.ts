@@ -1,4 +1,5 @@
 import type { Attempt } from '../journal/attempt.ts';
+import { byArrival } from '../journal/attempt.ts';
 import { eventsAround, summarise } from '../journal/timeline.ts';
 import type { Break } from '../judge/break.ts';
 import type { Judgement } from '../judge/judge.ts';
@@ -39,7 +40,7 @@ export function findingsOf(breaks: Judgement['breaks'], context: Context): Findi
     const { mistake, severity, wasted = [], paidTwice = [] } = found;
     const wording = WORDINGS[mistake] as Wording<MistakeName>;
     const { message, cause = null, fix = wording.fix, rule = wording.rule } = wording.tell(found, context);
-    const attempts = found.attempts.toSorted((one, other) => one.sequence - other.sequence);
+    const attempts = found.attempts.toSorted(byArrival);
     const wastedRequestIds = wasted.filter(({ units }) => units > 0).map(idOf);
     return {
       mistake,

@@ -1,5 +1,5 @@
+import { groupBy } from '../common/lists.ts';
 import type { MistakeName, Severity } from '../judge/mistakes.ts';
-import { groupBy } from '../judge/operations.ts';
 import { type Finding, wastedUnitsOf } from './finding.ts';
 
 /** The findings that tell of one harm. */

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { orNull } from '../common/or-null.ts';
 import { quoted } from '../input/printable.ts';
 import type { Attempt } from '../journal/attempt.ts';
 
@@ -21,7 +22,8 @@ interface Field {
 /** What the client seems to have meant for an identifier that Noryo did not find, a sentence each. */
 export function nearMisses(attempt: Attempt): string[] {
   const headers = Object.entries(attempt.headers).map(([name, value]) => ({ name, value, parents: null }));
-  const fields = [...membersOf(parsed(attempt.body), []), ...headers];
+  const body: unknown = orNull(() => JSON.parse(attempt.body.trim()));
+  const fields = [...membersOf(body, []), ...headers];
   const key = attempt.key === null && fields.find(resembles(KEY, KEY_LIKE));
   const lacksId = attempt.route === 'create' && attempt.transactionId === null;
   const id = lacksId && fields.find(resembles(ID, ID_LIKE));
@@ -54,12 +56,4 @@ function membersOf(value: unknown, parents: string[]): Field[] {
   if (typeof value !== 'object' || value === null || Array.isArray(value) || parents.length === MAX_DEPTH) return [];
   const own = Object.entries(value).map(([name, member]) => ({ name, value: member, parents }));
   return [...own, ...own.flatMap((field) => membersOf(field.value, [...parents, field.name]))];
-}
-
-function parsed(body: string): unknown {
-  try {
-    return JSON.parse(body.trim());
-  } catch {
-    return null;
-  }
 }

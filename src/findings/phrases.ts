@@ -1,3 +1,4 @@
+import { firstFew } from '../common/phrases.ts';
 import { quoted } from '../input/printable.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import { describeClientSaw, describeStray } from '../journal/describe.ts';
@@ -20,15 +21,6 @@ export function failureOf(attempt: Attempt): string {
 
 export function billedOrNot(units: number): string {
   return units > 0 ? 'It was billed.' : 'It was not billed.';
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** The first few of a list, and then `and 4 more`. */
-export function firstFew(items: readonly string[], most: number, separator = ', '): string {
-  return items.slice(0, most).join(separator) + (items.length > most ? ` and ${items.length - most} more` : '');
 }
 
 /** As `"tx-1", "tx-2" and 4 more`. */

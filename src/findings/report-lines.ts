@@ -1,12 +1,12 @@
+import { groupBy } from '../common/lists.ts';
+import { counted, firstFew, shortened } from '../common/phrases.ts';
 import { printable } from '../input/printable.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
-import { groupBy } from '../judge/operations.ts';
 import { type Finding, wastedUnitsOf } from './finding.ts';
 import { type FindingGroup, groupFindings, offendingRequestId } from './finding-groups.ts';
 import type { Report } from './journal-report.ts';
-import { counted, firstFew, someRows, strayNotes } from './phrases.ts';
+import { someRows, strayNotes } from './phrases.ts';
 import { storedLines } from './stored-beside-given.ts';
 
 /** The rest are in the JSON. */
@@ -37,7 +37,7 @@ export function groupLines(group: FindingGroup, attempts: readonly Attempt[]): s
     ...storedLines(finding),
     ...(request ? requestLines(request).map((line, index) => (index === 0 ? 'sent: ' : '      ') + line) : []),
     `requests: ${someRequestIds(finding)}`,
-    `cost: ${describeUnits(units)}${instances.length > 1 ? ` in all ${instances.length} findings` : ''}`,
+    `cost: ${counted(units, 'unit')}${instances.length > 1 ? ` in all ${instances.length} findings` : ''}`,
     ...(rows.length > 0 ? [`rows: ${someRows(rows, MAX_ROWS_NAMED)}`] : []),
     ...(finding.cause ? [`cause: ${finding.cause}`] : []),
     `rule: ${describeRule(finding)}`,
@@ -70,7 +70,7 @@ export function requestLines({ path, headers, body }: Attempt): string[] {
     .replace(/\s*\n\s*/g, ' ')
     .trim();
   return [`POST ${path}`, ...telling.map(([name, value]) => `${name}: ${value}`), ...(oneLine ? [oneLine] : [])].map(
-    (line) => printable(line.length > MAX_REQUEST_LINE ? `${line.slice(0, MAX_REQUEST_LINE - 1)}…` : line),
+    (line) => printable(shortened(line, MAX_REQUEST_LINE)),
   );
 }
 
@@ -78,7 +78,7 @@ export function tally({ attemptCount, units, wastedUnits, findings, waived }: Re
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const found = `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
   const wasted = wastedUnits > 0 ? `, ${wastedUnits} wasted` : '';
-  return `${counted(attemptCount, 'attempt')}, ${describeUnits(units)} billed${wasted}, ${found}${waived.length > 0 ? `, ${waived.length} waived` : ''}`;
+  return `${counted(attemptCount, 'attempt')}, ${counted(units, 'unit')} billed${wasted}, ${found}${waived.length > 0 ? `, ${waived.length} waived` : ''}`;
 }
 
 /** A sentence for each mistake that was waived, with the trials that had it and what it cost. */
@@ -88,7 +88,7 @@ export function waivedNotes(judged: { waived: Finding[]; name?: string | null }[
     const names = [...new Set(alike.flatMap(({ name }) => name ?? []))];
     const where = names.length > MAX_TRIALS_NAMED ? counted(names.length, 'trial') : printable(names.join(', '));
     const units = wastedUnitsOf(alike.map(({ finding }) => finding));
-    return `${harm}${where && ` in ${where}`}${units > 0 ? `, which wasted ${describeUnits(units)}` : ''}.`;
+    return `${harm}${where && ` in ${where}`}${units > 0 ? `, which wasted ${counted(units, 'unit')}` : ''}.`;
   });
 }
 

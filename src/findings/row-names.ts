@@ -1,5 +1,5 @@
+import { groupBy } from '../common/lists.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { groupBy } from '../judge/operations.ts';
 import type { RowRecord } from '../judge/rows/record.ts';
 import { exampleOf, type Row } from '../judge/rows/row.ts';
 

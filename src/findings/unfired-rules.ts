@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
+import { counted } from '../common/phrases.ts';
 import { type Match, matcherFor } from '../faults/match.ts';
 import { formatRule, pointOf, type RuleStatus } from '../faults/rule.ts';
 import { printable, quoted } from '../input/printable.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { counted } from './phrases.ts';
 
 /** Searching for what came closest takes a pass over the journal, so only the first few rules get one. */
 const MAX_EXPLAINED = 10;

@@ -1,3 +1,5 @@
+import { shortened } from '../common/phrases.ts';
+
 // Controls, lone surrogates, line separators, and the marks that reorder a line.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 const NAMED_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -16,7 +18,6 @@ export function printable(text: string): string {
 export function quoted(value: unknown): string {
   if (Array.isArray(value)) return 'a list';
   if (typeof value === 'object' && value !== null) return 'a mapping';
-  const text = String(value);
-  const short = printable(text.length > 60 ? `${text.slice(0, 59)}…` : text);
+  const short = printable(shortened(String(value), 60));
   return typeof value === 'string' ? `"${short}"` : short;
 }

@@ -128,3 +128,8 @@ export interface Stray {
   /** For the last two reasons: the likely cause, such as `the client did not trust the certificate`. */
   cause?: string;
 }
+
+/** For sorting attempts and strays. */
+export function byArrival(one: { sequence: number }, other: { sequence: number }): number {
+  return one.sequence - other.sequence;
+}

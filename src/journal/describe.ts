@@ -61,11 +61,7 @@ export function looksLikeARefresh({ method, path, reason }: Stray): boolean {
   return reason === 'wrong-path' && method === 'POST' && isAlike;
 }
 
-export function describeUnits(units: number): string {
-  return `${units} ${units === 1 ? 'unit' : 'units'}`;
-}
-
 /** The local time of day, as `12:00:09`. */
-export function timeOfDay(isoTime: string): string {
-  return new Date(isoTime).toTimeString().slice(0, 8);
+export function timeOfDay(moment: number | string): string {
+  return new Date(moment).toTimeString().slice(0, 8);
 }

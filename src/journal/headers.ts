@@ -1,3 +1,4 @@
+import { shortened } from '../common/phrases.ts';
 import { detached } from '../input/detached.ts';
 
 /** Stands for a value that may be a credential. */
@@ -20,7 +21,7 @@ export function keptHeaders(received: ReceivedHeaders): Record<string, string> {
   for (const name in received) {
     if (LEFT_OUT.has(name) || name.length > MAX_NAME_LENGTH) continue;
     const value = HARMLESS.test(name) ? String(received[name]) : HIDDEN;
-    kept[name] = value.length > MAX_VALUE_LENGTH ? detached(`${value.slice(0, MAX_VALUE_LENGTH - 1)}…`) : value;
+    kept[name] = value.length > MAX_VALUE_LENGTH ? detached(shortened(value, MAX_VALUE_LENGTH)) : value;
     if (++count === MAX_HEADERS) break;
   }
   return kept;

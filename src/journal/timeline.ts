@@ -2,6 +2,7 @@ import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
 import type { Attempt } from './attempt.ts';
 import { describeClientSaw, describeNoryoDid } from './describe.ts';
+import { rounded } from './new-attempt.ts';
 import type { PrintedLine } from './printed.ts';
 
 const MAX_IDENTIFIER_LENGTH = 12;
@@ -63,6 +64,16 @@ export function titleOf({ process = 'service', service }: Pick<TimelineEvent, 'p
   return service ? `${service} service` : process;
 }
 
+/** More than one copy of the client ran. */
+export function hasReplicas(events: readonly TimelineEvent[]): boolean {
+  return events.some(({ replica = 1 }) => replica > 1);
+}
+
+/** The moment from which a timeline counts. */
+export function originMs(attempts: readonly Attempt[], events: readonly TimelineEvent[]): number {
+  return attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+}
+
 const COLUMNS: Record<string, (attempt: AttemptSummary) => string> = {
   at: timeOf,
   replica: ({ replica }) => String(replica ?? '?'),
@@ -91,7 +102,7 @@ export function timeline(
   events: readonly TimelineEvent[] = [],
   printed: readonly PrintedLine[] = [],
 ): string[] {
-  const startMs = attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+  const startMs = originMs(attempts, events);
   const later = isEventful(events) ? events.filter(({ atMs }) => atMs > startMs) : [];
   const beside = { events: timedFrom(startMs, later), printed: timedFrom(startMs, printed) };
   return summaryTable(summarise(attempts), { maxRows: 20, ...beside });
@@ -100,11 +111,11 @@ export function timeline(
 /** The events that explain these attempts: those among them or, if there are none, those that followed. */
 export function eventsAround(attempts: readonly Attempt[], events: readonly TimelineEvent[]): TimelineEvent[] {
   if (!isEventful(events)) return [];
-  const startMs = attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+  const startMs = originMs(attempts, events);
   const later = events.filter(({ atMs }) => atMs >= startMs);
   const among = later.filter(({ atMs }) => atMs < (attempts.at(-1)?.arrivedMs ?? 0));
   // Not every system tells which replica sent an attempt, so their starts are what shows that there were two.
-  const replicas = events.some(({ replica }) => replica === 2) ? events.filter(({ atMs }) => atMs < startMs) : [];
+  const replicas = hasReplicas(events) ? events.filter(({ atMs }) => atMs < startMs) : [];
   return timedFrom(startMs, [...replicas, ...(among.some(({ kind }) => kind !== 'exit') ? among : later)]);
 }
 
@@ -116,7 +127,7 @@ function isEventful(events: readonly TimelineEvent[]): boolean {
 }
 
 function timedFrom<Timed extends { atMs: number }>(startMs: number, events: readonly Timed[]): Timed[] {
-  return events.map((event) => ({ ...event, atMs: Math.round((event.atMs - startMs) * 100) / 100 }));
+  return events.map((event) => ({ ...event, atMs: rounded(event.atMs - startMs) }));
 }
 
 export function summarise(attempts: readonly Attempt[]): AttemptSummary[] {
@@ -142,11 +153,11 @@ export function summaryTable(
 ): string[] {
   if (attempts.length === 0)
     return ['No attempt arrived.', ...printed.map((line) => `${timeOf(line)}${GAP}${asideOf(line)}`)];
-  const rows = inOrder([...attempts, ...events]);
+  const rows = byTime([...attempts, ...events]);
   const room = maxRows + Math.min(events.length, MAX_EVENT_ROWS);
   const omitted = Math.max(0, rows.length - room);
   const headCount = Math.ceil(room / 2);
-  const shown = inOrder([...rows.toSpliced(headCount, omitted), ...printed]);
+  const shown = byTime([...rows.toSpliced(headCount, omitted), ...printed]);
   const cellsOf = (heading: string, cell: (attempt: AttemptSummary) => string): string[] =>
     shown.map((row) => ('text' in row ? (heading === 'at' ? timeOf(row) : '') : cell(row)));
   const columns = new Map(
@@ -169,7 +180,7 @@ function asideOf(row: TimelineEvent | PrintedLine): string {
 }
 
 /** An attempt's time is rounded, and must not come out after the kill that it set off. */
-function inOrder(rows: Row[]): Row[] {
+function byTime(rows: Row[]): Row[] {
   const placeOf = (row: Row): number => ('text' in row ? row.atMs : row.atMs - 0.5);
   return rows.sort((one, other) => placeOf(one) - placeOf(other));
 }

@@ -1,4 +1,6 @@
+import { groupBy, lastOf } from '../common/lists.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import { byArrival } from '../journal/attempt.ts';
 import { gotResult, isUnconfirmed } from './what-client-knew.ts';
 
 /** A first attempt and its retries, in order of arrival. */
@@ -35,10 +37,8 @@ export function endedUnconfirmed(operation: Operation): boolean {
 }
 
 /** The attempts of several lists, in order of arrival. */
-export function inOrder(lists: readonly Attempt[][]): Attempt[] {
-  return lists.length === 1
-    ? (lists[0] as Attempt[])
-    : lists.flat().sort((one, other) => one.sequence - other.sequence);
+export function merged(lists: readonly Attempt[][]): Attempt[] {
+  return lists.length === 1 ? (lists[0] as Attempt[]) : lists.flat().sort(byArrival);
 }
 
 export function keyOf(attempt: Attempt): string | null {
@@ -48,31 +48,6 @@ export function keyOf(attempt: Attempt): string | null {
 /** No identifier means anything outside its workspace and environment. */
 export function scoped({ workspace, environment }: Attempt, name: string): string {
   return `${workspace} ${environment} ${name}`;
-}
-
-/** An item whose name is null is left out. */
-export function groupBy<Item>(
-  items: Iterable<Item>,
-  nameOf: (item: Item) => string | null,
-): Map<string, [Item, ...Item[]]> {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const name = nameOf(item);
-    if (name === null) continue;
-    const group = groups.get(name);
-    if (group) group.push(item);
-    else groups.set(name, [item]);
-  }
-  return groups;
-}
-
-export function lastOf<Item>(items: readonly [Item, ...Item[]]): Item {
-  return items.at(-1) as Item;
-}
-
-/** Each item with the one after it. */
-export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
-  return items.slice(1).map((item, index) => [items[index] as Item, item]);
 }
 
 /** The two attempts that begin the first run of `count` consecutive pairs of which `holds` is true. */

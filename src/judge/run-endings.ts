@@ -25,3 +25,8 @@ export function hadItsTime(run: ClientRun): boolean {
 export function ranOneLoop(run: ClientRun): boolean {
   return !run.isSupervised && hadItsTime(run);
 }
+
+/** It was not cut short, and its command, if it has one, exited 0. */
+export function endedCleanly({ stoppedBy, exitCode }: ClientRun): boolean {
+  return stoppedBy === null && !exitCode;
+}

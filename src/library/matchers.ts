@@ -1,9 +1,9 @@
+import { counted } from '../common/phrases.ts';
 import { seedLine } from '../control/explain-report.ts';
 import type { JournalView } from '../control/views.ts';
 import type { Match } from '../faults/match.ts';
 import { requireName } from '../input/names.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { describeUnits } from '../journal/describe.ts';
 import { timeline } from '../journal/timeline.ts';
 import { MISTAKE_NAMES, type MistakeName } from '../judge/mistakes.ts';
 import { statusOf } from '../judge/what-client-knew.ts';
@@ -38,7 +38,7 @@ export const matchers = {
     const { attempts, match } = await journalAtRest(sim, options);
     refuseIfRunning(sim, attempts, ({ noryoDid }) => noryoDid === null);
     const actual = (await sim.ledger({ ...match, limit: 0 })).units;
-    return result(sim, `bill ${describeUnits(units)}`, units, actual, attempts);
+    return result(sim, `bill ${counted(units, 'unit')}`, units, actual, attempts);
   },
 
   async toHaveAttempts(sim: Simulator, count: number, options?: WaitOptions): Promise<MatcherResult> {

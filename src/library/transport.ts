@@ -1,3 +1,4 @@
+import { orNull } from '../common/or-null.ts';
 import type { EndpointInput } from '../control/endpoint.ts';
 import { ENDPOINTS, type EndpointName, type ResultOf } from '../control/endpoints.ts';
 import { type HttpResult, httpCall } from '../http/http-call.ts';
@@ -44,7 +45,7 @@ export function readAnswer(origin: string, { ending, status, body, error }: Http
       `cannot reach a simulator at ${origin} (${cause}). Check the URL, or start one with: ${ownCommand()}`,
     );
   }
-  const answer = parseOrNull(body);
+  const answer: Record<string, unknown> | null = orNull(() => JSON.parse(body));
   if (answer && status !== null && status < 300) return answer;
   if (typeof answer?.detail !== 'string') throw notASimulator(origin);
   throw new InputError(printable(answer.detail), { status: status ?? undefined, code: String(answer.code) });
@@ -52,12 +53,4 @@ export function readAnswer(origin: string, { ending, status, body, error }: Http
 
 export function notASimulator(origin: string): InputError {
   return new InputError(`what answers at ${origin} is not noryo-sim. Check the URL.`);
-}
-
-function parseOrNull(text: string): Record<string, unknown> | null {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }

@@ -1,10 +1,10 @@
 import type { CheckResult } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { counted } from '../common/phrases.ts';
 import { wasteOf } from '../findings/finding.ts';
 import { groupFindings } from '../findings/finding-groups.ts';
 import { groupLines, waivedNotes } from '../findings/report-lines.ts';
 import { printable } from '../input/printable.ts';
-import { describeUnits } from '../journal/describe.ts';
 import { mostTelling } from '../journal/printed.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import type { Rerun } from './check-text.ts';
@@ -38,7 +38,7 @@ export function checkJunit(suite: string, outcome: CheckResult, rerun: Rerun, se
   const totalMs = [...results, ...sequences].reduce((sum, { durationMs }) => sum + durationMs, 0);
   const remarks = [
     ...(search?.sentences ?? []),
-    `Wasted: ${describeUnits(wasteOf(results))}.`,
+    `Wasted: ${counted(wasteOf(results), 'unit')}.`,
     ...untried.map(({ what, how }) => `Not tried: ${what} (${how}).`),
   ];
   return [

@@ -2,7 +2,7 @@ import chalk from 'chalk';
 import type { TrialResult } from '../check/run-trial.ts';
 import type { FuzzReporter } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
-import { counted } from '../findings/phrases.ts';
+import { counted } from '../common/phrases.ts';
 import { formatDuration, SECOND_MS } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
 import { wrapped } from './finding-text.ts';

@@ -3,16 +3,16 @@ import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
 import { type CheckResult, NEEDS_BASELINE } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { groupBy } from '../common/lists.ts';
+import { counted } from '../common/phrases.ts';
 import { wasteOf } from '../findings/finding.ts';
 import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
-import { counted } from '../findings/phrases.ts';
 import { waivedNotes } from '../findings/report-lines.ts';
 import { QUESTION_NAMES } from '../findings/words/list.ts';
 import { printable } from '../input/printable.ts';
 import { looksLikeAnError } from '../journal/printed.ts';
 import type { Answer } from '../judge/judge.ts';
 import { QUESTIONS } from '../judge/mistakes.ts';
-import { groupBy } from '../judge/operations.ts';
 import {
   groupText,
   labelled,

@@ -1,6 +1,7 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
+import { counted } from '../common/phrases.ts';
 import type { FindingGroup } from '../findings/finding-groups.ts';
 import { someRows } from '../findings/phrases.ts';
 import {
@@ -14,7 +15,6 @@ import {
 import { storedLines } from '../findings/stored-beside-given.ts';
 import { WORDINGS } from '../findings/words/list.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
 import type { Verdict } from '../judge/verdict.ts';
 
@@ -49,7 +49,7 @@ export function groupText(
   });
   const request = offendingRequest(finding, attempts);
   const isOneOfMany = findings.length > 1;
-  const cost = units > 0 ? chalk.yellow(describeUnits(units)) : 'no extra units';
+  const cost = units > 0 ? chalk.yellow(counted(units, 'unit')) : 'no extra units';
   return [
     `${markedName(group)}  ${chalk.dim(severity + (isOneOfMany ? `, one of ${findings.length}` : ''))}`,
     ...wrapped(finding.message, '  '),
@@ -71,7 +71,7 @@ export function groupText(
 
 /** A line for each harm, to stay on the screen when the findings have scrolled off it. */
 export function recapLines(groups: FindingGroup[]): string[] {
-  const costOf = ({ units }: FindingGroup): string => (units > 0 ? describeUnits(units) : '');
+  const costOf = ({ units }: FindingGroup): string => (units > 0 ? counted(units, 'unit') : '');
   const nameWidth = Math.max(...groups.map(({ harm }) => harm.length));
   const costWidth = Math.max(...groups.map((group) => costOf(group).length));
   return groups.map((group) => {

@@ -3,15 +3,13 @@ import type { TrialResult } from '../check/run-trial.ts';
 import type { SearchSpace } from '../check/search/exhaustive.ts';
 import type { FuzzResult, SearchPlan } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
+import { andList, counted } from '../common/phrases.ts';
 import { formatRule, type Rule } from '../faults/rule.ts';
-import { counted } from '../findings/phrases.ts';
 import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
 import { explanations, mistakeCounts, page, type Rerun, recap, waivedIn, wasteIn } from './check-text.ts';
 import { labelled, underLabel, verdictLine } from './finding-text.ts';
 import type { Search } from './run-record.ts';
-
-const andList = new Intl.ListFormat('en-GB');
 
 /** What a search is about to do. */
 export function planText({ budget, count, space, estimateMs }: SearchPlan): string {

@@ -1,7 +1,7 @@
 import chalk from 'chalk';
+import { counted } from '../common/phrases.ts';
 import type { MerchantCall } from '../http/merchant-call.ts';
 import { ownCommand } from '../input/own-command.ts';
-import { describeUnits } from '../journal/describe.ts';
 import type { Step } from '../scenario/step-schema.ts';
 import { findMisses } from '../steps/expectation.ts';
 import type { Lesson } from '../steps/lessons.ts';
@@ -47,7 +47,7 @@ export class LessonPrinter implements StepReporter {
     const { step, sent, result, totalUnits, misses } = played;
     if (sent) console.log(answerLines(result).join('\n'));
     const hasOutcome = sent !== null || step.predict !== undefined;
-    if (hasOutcome) console.log(chalk.yellow(`  Bill so far: ${describeUnits(totalUnits)}`));
+    if (hasOutcome) console.log(chalk.yellow(`  Bill so far: ${counted(totalUnits, 'unit')}`));
     for (const miss of misses) console.log(missLine(miss));
     this.#mark(played);
     if (step.explain) console.log(paragraph(step.explain));

@@ -1,10 +1,10 @@
+import { counted, firstFew } from '../common/phrases.ts';
 import { wasteOf } from '../findings/finding.ts';
 import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
-import { counted, firstFew, someRows } from '../findings/phrases.ts';
+import { someRows } from '../findings/phrases.ts';
 import { describeRule, MAX_ROWS_NAMED, offendingRequest, requestLines } from '../findings/report-lines.ts';
 import { storedLines } from '../findings/stored-beside-given.ts';
 import { printable } from '../input/printable.ts';
-import { describeUnits } from '../journal/describe.ts';
 import { summaryTable } from '../journal/timeline.ts';
 import { tellingLines, withNames } from './printed-text.ts';
 import {
@@ -41,7 +41,7 @@ export function markdownOf(record: RunRecord): string {
     `# ${title}: ${verdict.toUpperCase()}${isComplete ? '' : ' (incomplete)'}`,
     code(subject),
     text(summary),
-    `**Wasted:** ${describeUnits(wasteOf(trials))}, billed twice or never used.`,
+    `**Wasted:** ${counted(wasteOf(trials), 'unit')}, billed twice or never used.`,
     ...(isComplete ? [] : [`**Incomplete.** ${INCOMPLETE}`]),
     ...remarksOf(record).flatMap((remark) => [`**${text(remark.label)}:**`, fenced(remark.text.split('\n'))]),
     ...groupFindings(findings).flatMap((group) => groupBlocks(group, trialOf(group.findings[0]))),
@@ -59,7 +59,7 @@ function groupBlocks({ harm, severity, units, rows, instances: findings }: Findi
   const facts = [
     ...(first.cause ? [`**Cause:** ${text(first.cause)}`] : []),
     `**Fix:** ${text(first.fix)}`,
-    `**Cost:** ${describeUnits(units)}, in ${counted(findings.length, 'finding')}`,
+    `**Cost:** ${counted(units, 'unit')}, in ${counted(findings.length, 'finding')}`,
     ...(rows.length > 0 ? [`**Rows:** ${code(someRows(rows, MAX_ROWS_NAMED))}`] : []),
     `**Rule:** ${text(describeRule(first))}`,
   ];

@@ -26,7 +26,7 @@ export function redactRecord(
     handed.assertions.reduce((rest, line, place) => rest.replace(quoted(line), `number ${place + 1}`), message);
   const trial = (one: TrialRecord): TrialRecord => {
     const finding = (found: Finding): Finding =>
-      shortened(found.mistake === 'assertion-failed' ? { ...found, message: hide(unquote(found.message)) } : found);
+      shortFinding(found.mistake === 'assertion-failed' ? { ...found, message: hide(unquote(found.message)) } : found);
     return {
       ...one,
       attempts: one.attempts.map(shortAttempt),
@@ -45,12 +45,12 @@ export function redactRecord(
   };
 }
 
-export function cut(text: string, maxLength: number): string {
+export function cutShort(text: string, maxLength: number): string {
   return text.length > maxLength ? `${text.slice(0, maxLength)}… (cut short)` : text;
 }
 
 function short<Text extends string | null | undefined>(text: Text): Text {
-  return (text && cut(text, MAX_TEXT_LENGTH)) as Text;
+  return (text && cutShort(text, MAX_TEXT_LENGTH)) as Text;
 }
 
 function shortNames<Named extends Pick<Attempt, 'key' | 'transactionId' | 'descriptor'>>(named: Named): Named {
@@ -77,7 +77,7 @@ function shortAttempt({ clientSaw, noryoDid: did, ...rest }: Attempt): Attempt {
   };
 }
 
-function shortened(found: Finding): Finding {
+function shortFinding(found: Finding): Finding {
   return {
     ...found,
     message: short(found.message),

@@ -1,12 +1,12 @@
 import type { CheckResult } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
+import { groupBy } from '../common/lists.ts';
 import type { Finding } from '../findings/finding.ts';
 import { groupFindings } from '../findings/finding-groups.ts';
 import type { Report } from '../findings/journal-report.ts';
 import { strayNotes } from '../findings/phrases.ts';
 import { tally, waivedNotes } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { groupBy } from '../judge/operations.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { aboutTrial } from './trial-sentences.ts';
 

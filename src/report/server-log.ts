@@ -1,8 +1,9 @@
 import chalk from 'chalk';
+import { counted } from '../common/phrases.ts';
 import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
 import type { RunningServer } from '../http/start-server.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeStray, describeUnits, timeOfDay } from '../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, describeStray, timeOfDay } from '../journal/describe.ts';
 import { shortIdentifier } from '../journal/timeline.ts';
 import { gotResult } from '../judge/what-client-knew.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
@@ -36,7 +37,7 @@ export function logServer(server: RunningServer, { json, quiet }: { json?: boole
 }
 
 function droppedNote(lines: number, stream: 'output' | 'error'): string {
-  return `note: dropped ${lines} ${lines === 1 ? 'line' : 'lines'}, because standard ${stream} was not read in time.`;
+  return `note: dropped ${counted(lines, 'line')}, because standard ${stream} was not read in time.`;
 }
 
 function attemptLine(attempt: Attempt): string {
@@ -47,7 +48,7 @@ function attemptLine(attempt: Attempt): string {
     `key ${shortIdentifier(key, 40)}`,
     `id ${shortIdentifier(transactionId, 40)}`,
     `client saw ${(gotResult(attempt) ? chalk.green : chalk.red)(describeClientSaw(attempt))}`,
-    `Noryo: ${describeNoryoDid(attempt)}, ${units > 0 ? chalk.yellow(describeUnits(units)) : 'not billed'}`,
+    `Noryo: ${describeNoryoDid(attempt)}, ${units > 0 ? chalk.yellow(counted(units, 'unit')) : 'not billed'}`,
     ...faults.map((fault) => chalk.magenta(`[${fault}]`)),
   ].join('  ');
 }

@@ -1,4 +1,5 @@
 import type { ListedTrial } from '../check/trials/trial.ts';
+import { shortened } from '../common/phrases.ts';
 import { formatRule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 
@@ -56,5 +57,5 @@ export function aboutTrial({ name, scenario }: ListedTrial): string {
   const rules =
     scenario.faults.length > 0 ? `It arms ${scenario.faults.map(formatRule).join(', ')}.` : 'It arms no fault.';
   const about = scenario.description?.trim() || rules;
-  return printable(about.length > MAX_LENGTH ? `${about.slice(0, MAX_LENGTH)}…` : about);
+  return printable(shortened(about, MAX_LENGTH));
 }

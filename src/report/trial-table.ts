@@ -3,7 +3,7 @@ import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { TrialResult } from '../check/run-trial.ts';
-import { counted } from '../findings/phrases.ts';
+import { counted } from '../common/phrases.ts';
 import { printable } from '../input/printable.ts';
 import { mostTelling } from '../journal/printed.ts';
 import { timeline } from '../journal/timeline.ts';

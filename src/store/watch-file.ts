@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { clearInterval, setInterval } from 'node:timers';
+import { orNull } from '../common/or-null.ts';
 import { printable } from '../input/printable.ts';
 import { SECOND_MS } from '../time/duration.ts';
 
@@ -25,9 +26,5 @@ export function watchFile(file: string, onLoss: (message: string) => void): () =
 }
 
 function identityOf(file: string): bigint | null {
-  try {
-    return statSync(file, { bigint: true }).ino;
-  } catch {
-    return null;
-  }
+  return orNull(() => statSync(file, { bigint: true }).ino);
 }

@@ -1,3 +1,4 @@
+import { byArrival } from '../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, describeStray, resultIdOf } from '../journal/describe.ts';
 import { filtered } from './filter.ts';
 import { type Entry, isAttempt, type Ui } from './ui.ts';
@@ -5,8 +6,7 @@ import { type Entry, isAttempt, type Ui } from './ui.ts';
 /** The attempts and strays that pass the filter, in order of arrival, and which one is selected (-1 if none). */
 export function listEntries({ controls, filter, paused }: Ui): { entries: Entry[]; selected: number; dropped: number } {
   const { attempts, strays, dropped } = controls.journal();
-  const all: Entry[] =
-    strays.length === 0 ? attempts : [...attempts, ...strays].sort((one, other) => one.sequence - other.sequence);
+  const all: Entry[] = strays.length === 0 ? attempts : [...attempts, ...strays].sort(byArrival);
   const live = filtered(all, filter, textsOf);
   if (paused === null) return { entries: live, selected: live.length - 1, dropped };
   // Under load the journal soon drops the selected attempt. The list as it was when paused is then shown.

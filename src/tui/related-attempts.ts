@@ -1,5 +1,6 @@
 import type { Finding } from '../findings/finding.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import { byArrival } from '../journal/attempt.ts';
 import { operationsOf } from '../judge/operations.ts';
 
 /**
@@ -13,5 +14,5 @@ export function relatedAttempts(requestIds: string[], attempts: Attempt[], findi
   const own = new Set(operationsWith(new Set(requestIds)).map(({ requestId }) => requestId));
   const costly = findings.filter(({ units, requestIds }) => units > 0 && requestIds.some((id) => own.has(id)));
   const all = operationsWith(new Set([...own, ...costly.flatMap(({ requestIds }) => requestIds)]));
-  return all.sort((one, other) => one.sequence - other.sequence);
+  return all.sort(byArrival);
 }

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
+import { bothEnds } from '../common/phrases.ts';
 import { printable } from '../input/printable.ts';
 
 /** Characters that are one column wide. Most cells have no others, and so need no slow measuring of graphemes. */
@@ -19,8 +20,7 @@ export function visible(text: string): string {
 
 /** Like `visible`, but keeps only the two ends of a long text. For places that show one line at most. */
 export function visibleEnds(text: string): string {
-  const half = LONGEST_CELL / 2;
-  return visible(text.length > LONGEST_CELL ? `${text.slice(0, half)}…${text.slice(-half)}` : text);
+  return visible(bothEnds(text, LONGEST_CELL / 2));
 }
 
 export function widthOf(text: string): number {

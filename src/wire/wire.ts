@@ -1,3 +1,4 @@
+import { orNull } from '../common/or-null.ts';
 import type { Route, Store, Success } from '../contract/backend.ts';
 import { type Call, type RawCall, readCall, refreshPath } from '../contract/call.ts';
 import { readJsonBody } from '../contract/json-body.ts';
@@ -81,19 +82,10 @@ export class Wire {
 
 /** For a transaction that is not known, an id that no enrichment has. */
 function enrichmentOf(transactionId: string, { scope }: RawCall, store: Store): string {
-  const unknown = `unknown transaction ${transactionId}`;
-  try {
-    return store.findTransaction(scope, transactionId)?.id ?? unknown;
-  } catch {
-    // The contract meets the same failure, once the attempt is in the journal to record it.
-    return unknown;
-  }
+  // If the store fails, the contract meets the same failure, once the attempt is in the journal to record it.
+  return orNull(() => store.findTransaction(scope, transactionId))?.id ?? `unknown transaction ${transactionId}`;
 }
 
 function percentDecoded(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
+  return orNull(() => decodeURIComponent(segment)) ?? segment;
 }

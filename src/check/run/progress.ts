@@ -1,5 +1,5 @@
+import { pairsOf } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { pairsOf } from '../../judge/operations.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import { isUndone, type Work } from '../../judge/rows/row.ts';
 import { endedMs, isUnconfirmed } from '../../judge/what-client-knew.ts';

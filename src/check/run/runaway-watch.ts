@@ -1,5 +1,6 @@
+import { groupBy, pairsOf } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { groupBy, operationNamer, pairsOf } from '../../judge/operations.ts';
+import { operationNamer } from '../../judge/operations.ts';
 import { twinsIn } from '../../judge/rows/callers.ts';
 import { inputOf } from '../../judge/rows/same-work.ts';
 import { BACKOFF_MS } from './durations.ts';

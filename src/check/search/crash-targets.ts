@@ -1,5 +1,5 @@
 import type { Step } from '../../client/trace/step.ts';
-import { groupBy } from '../../judge/operations.ts';
+import { groupBy } from '../../common/lists.ts';
 
 /** With more kinds than this in one family, their names are taken for values. */
 const MAX_KINDS_IN_FAMILY = 6;

@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/lists.ts';
 import { formatRule, type Rule } from '../../faults/rule.ts';
-import { groupBy } from '../../judge/operations.ts';
 import { type Budgets, type Move, type Position, positionAfter, START, whyPointless } from './moves.ts';
 import type { ClientProfile, Target } from './profile.ts';
 

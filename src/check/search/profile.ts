@@ -1,8 +1,9 @@
+import { groupBy } from '../../common/lists.ts';
 import type { Rule } from '../../faults/rule.ts';
 import { MAX_PATTERN_LENGTH } from '../../faults/rule-schema.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { historyOf } from '../../judge/history.ts';
-import { groupBy, operationsOf } from '../../judge/operations.ts';
+import { operationsOf } from '../../judge/operations.ts';
 import { twinsIn } from '../../judge/rows/callers.ts';
 import { recordOf } from '../../judge/rows/record.ts';
 import type { Budgets } from './moves.ts';

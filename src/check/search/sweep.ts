@@ -1,7 +1,7 @@
 import { type Step, withoutValues } from '../../client/trace/step.ts';
 import type { StepReader } from '../../client/trace/step-reader.ts';
 import { type Brake, CHANGES, OPENS } from '../../client/trace/strace.ts';
-import { counted } from '../../findings/phrases.ts';
+import { counted } from '../../common/phrases.ts';
 import { answersBy } from '../../judge/judge.ts';
 import { formatDuration, HOUR_MS } from '../../time/duration.ts';
 import { elapsedMs } from '../../time/real-time.ts';

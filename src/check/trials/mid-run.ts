@@ -1,7 +1,7 @@
+import { groupBy } from '../../common/lists.ts';
 import { parseRule } from '../../faults/parse-rule.ts';
 import type { Rule } from '../../faults/rule.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { groupBy } from '../../judge/operations.ts';
 import { descriptorOf } from '../../judge/rows/same-work.ts';
 import { unitsOf } from '../../judge/what-client-knew.ts';
 import { loadBundledScenario } from '../../scenario/load-scenario.ts';

@@ -1,4 +1,4 @@
-import { type TimelineEvent, titleOf } from '../../journal/timeline.ts';
+import { hasReplicas, type TimelineEvent, titleOf } from '../../journal/timeline.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import type { Row } from '../../judge/rows/row.ts';
 import type { Advice } from '../words/wording.ts';
@@ -45,7 +45,5 @@ export function storedTwice({ history: { events } }: RowRecord): Advice {
     return {
       cause: `With ${after}, the result is stored before the cursor has moved, so the next process stores it again.`,
     };
-  return events.some(({ replica = 1 }) => replica > 1)
-    ? { cause: 'Two copies each found no row, and each inserted one.' }
-    : {};
+  return hasReplicas(events) ? { cause: 'Two copies each found no row, and each inserted one.' } : {};
 }

@@ -1,3 +1,4 @@
+import { hasReplicas } from '../../journal/timeline.ts';
 import type { Pair } from '../../judge/break.ts';
 import type { History } from '../../judge/history.ts';
 import { gotResult, isSameDay } from '../../judge/what-client-knew.ts';
@@ -45,7 +46,7 @@ function whatCameBetween([paid, again]: Pair, { events }: History): Advice {
       fix: "Make the key from the business event, such as the transaction's id and the reason for a refresh, and not from the job. If the second submission is dropped already, see that only one copy can claim a job.",
     };
   }
-  if (events.some(({ replica = 1 }) => replica > 1)) {
+  if (hasReplicas(events)) {
     return {
       cause: 'Two copies of the client each sent it under identifiers of their own.',
       fix: 'Both replicas took the same job. Derive the key from the job, or claim the job with a lease before the call.',

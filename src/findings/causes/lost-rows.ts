@@ -1,5 +1,6 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
+import { hasReplicas } from '../../journal/timeline.ts';
 import { aftermathOf } from '../../judge/questions/finished.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import { isUndone, type Row, type Work } from '../../judge/rows/row.ts';
@@ -128,7 +129,7 @@ function wasInFlight({ attempts }: Row, kill: TimelineEvent): boolean {
 }
 
 function afterAFailure(lost: Row[], { history: { events, wasUnreachable } }: RowRecord): Advice | null {
-  if (events.some(({ replica = 1 }) => replica > 1)) {
+  if (hasReplicas(events)) {
     return {
       cause: 'Of two copies, neither finished these rows.',
       fix: 'A copy that finds a job taken may leave it, but then the other copy must finish it. See that neither waits for the other, and that they do not both leave.',

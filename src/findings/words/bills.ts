@@ -1,5 +1,5 @@
+import { counted } from '../../common/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeUnits } from '../../journal/describe.ts';
 import { unitsOf } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { doubleBillCause, SEND_THE_ID } from '../causes/double-bill.ts';
@@ -13,7 +13,7 @@ export const BILLS: Wordings<'billed-twice' | 'possible-duplicate'> = {
     fix: `${SEND_THE_ID}, and keep its key through every retry, outer loop and restart.`,
     tell({ wasted = [], paidTwice = [], severity }, { record: { history } }) {
       const { attempts, baseline, expectedUnits } = history;
-      const [bill, more] = [describeUnits(unitsOf(attempts)), describeUnits(wasted.length)];
+      const [bill, more] = [counted(unitsOf(attempts), 'unit'), counted(wasted.length, 'unit')];
       if (!baseline) {
         return {
           message: `With nothing failing, the bill came to ${bill}, and --expect-units is ${expectedUnits}.`,

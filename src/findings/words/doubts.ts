@@ -1,3 +1,4 @@
+import { counted } from '../../common/phrases.ts';
 import { CREATE_PATH } from '../../contract/call.ts';
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
@@ -10,7 +11,7 @@ import { exampleOf } from '../../judge/rows/row.ts';
 import { stuckAttempt } from '../../judge/run-endings.ts';
 import { wasRefused } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
-import { counted, someRows, strayNotes } from '../phrases.ts';
+import { someRows, strayNotes } from '../phrases.ts';
 import { explainUnfired } from '../unfired-rules.ts';
 import type { Context } from './wording.ts';
 

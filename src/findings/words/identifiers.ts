@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { orNull } from '../../common/or-null.ts';
+import { counted } from '../../common/phrases.ts';
 import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { nearMisses } from '../near-misses.ts';
-import { counted, failureOf, someRows, subjectOf } from '../phrases.ts';
+import { failureOf, someRows, subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 export const IDENTIFIERS: Wordings<'no-identifier' | 'one-identifier' | 'key-changed' | 'body-changed' | 'key-reused'> =
@@ -72,9 +74,5 @@ function difference(failed: Attempt, retry: Attempt): string {
 
 /** Only to name the field, so the quick parser will do. Null if the body is not a create's that Noryo could read. */
 function membersOf({ body, inputHash }: Attempt): Record<string, unknown> | null {
-  try {
-    return inputHash === null ? null : JSON.parse(body);
-  } catch {
-    return null;
-  }
+  return inputHash === null ? null : orNull(() => JSON.parse(body));
 }

@@ -1,10 +1,10 @@
+import { counted } from '../../common/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeUnits } from '../../journal/describe.ts';
 import { aftermathOf } from '../../judge/questions/finished.ts';
 import { gotResult, statusOf, unitsOf } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { silenceCause } from '../causes/given-up.ts';
-import { billedOrNot, counted, failureOf, someRows, subjectOf } from '../phrases.ts';
+import { billedOrNot, failureOf, someRows, subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 /** The mistakes that tell of lost work. Of those in one trial, people are shown the first. */
@@ -124,7 +124,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
         const message = `The command exited 0, but never sent all the work of ${rows?.length} of its ${counted(record.rows.length, 'row')}: ${someRows(namesOf(rows))}.`;
         return { message, ...(severity === 'error' && loss()) };
       }
-      const message = `With nothing failing, the bill came to ${describeUnits(unitsOf(attempts))}, and --expect-units is ${expectedUnits}.`;
+      const message = `With nothing failing, the bill came to ${counted(unitsOf(attempts), 'unit')}, and --expect-units is ${expectedUnits}.`;
       if (rows?.length === 0) {
         return {
           message,

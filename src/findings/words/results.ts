@@ -1,11 +1,12 @@
+import { groupBy } from '../../common/lists.ts';
+import { counted } from '../../common/phrases.ts';
 import { quoted } from '../../input/printable.ts';
-import { groupBy } from '../../judge/operations.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
 import { type Version, versionsOf } from '../../judge/rows/versions.ts';
 import { storedTwice } from '../causes/crash.ts';
 import { afterEmptyRefresh } from '../causes/lost-rows.ts';
-import { counted, someRows } from '../phrases.ts';
+import { someRows } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 const MIXED_UP =

@@ -1,9 +1,10 @@
+import { counted } from '../../common/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
 import { STORM } from '../../judge/questions/protocol/pauses.ts';
 import { endedMs } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
-import { counted, subjectOf } from '../phrases.ts';
+import { subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 const FAST_FORWARD_NOTE = "This measures real time: allow it in a test that fast-forwards its client's timers.";

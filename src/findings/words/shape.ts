@@ -1,3 +1,4 @@
+import { shortened } from '../../common/phrases.ts';
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { strayRefreshes } from '../../judge/doubts.ts';
@@ -23,7 +24,7 @@ export function shapeNotes(history: History, hasTripped: boolean): string[] {
   if (!stray && !isSuspect) return [];
 
   const { status, body = '' } = first?.clientSaw ?? {};
-  const sample = printable(body.length > MAX_BODY_LENGTH ? `${body.slice(0, MAX_BODY_LENGTH)}…` : body);
+  const sample = printable(shortened(body, MAX_BODY_LENGTH));
   const lines = [
     stray &&
       `POST ${printable(stray.path)} got a 404. It ${refresh ? 'looks like' : 'may be'} a refresh, whose path Noryo's pages do not give.`,

@@ -1,6 +1,7 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
+import { orNull } from '../../common/or-null.ts';
 import { InputError, messageOf } from '../../input/input-error.ts';
 import { printable } from '../../input/printable.ts';
 import { isoTime, wallMs } from '../../time/real-time.ts';
@@ -19,7 +20,7 @@ export interface Credentials {
 export function readCredentials(certFile: string, keyFile: string): Credentials {
   const noCertificate = 'holds no readable certificate. Give a PEM file, with "BEGIN CERTIFICATE" in it.';
   const blocks = certificatesIn(readText('--cert', certFile));
-  const chain = orRefuse('--cert', certFile, noCertificate, () => blocks.map((pem) => new X509Certificate(pem)));
+  const chain = orNull(() => blocks.map((pem) => new X509Certificate(pem))) ?? [];
   const [leaf, root] = [chain[0], chain.at(-1)];
   if (!leaf || !root) throw refusal('--cert', certFile, noCertificate);
   const [fromMs, toMs] = [Date.parse(leaf.validFrom), Date.parse(leaf.validTo)];
@@ -31,7 +32,8 @@ export function readCredentials(certFile: string, keyFile: string): Credentials 
   const noKey = key.includes('ENCRYPTED')
     ? 'has a passphrase. Remove it with: openssl pkey -in FILE -out NEW_FILE'
     : 'holds no readable private key. Give a PEM file, with "PRIVATE KEY" in it.';
-  const privateKey = orRefuse('--key', keyFile, noKey, () => createPrivateKey({ key, passphrase: '' }));
+  const privateKey = orNull(() => createPrivateKey({ key, passphrase: '' }));
+  if (!privateKey) throw refusal('--key', keyFile, noKey);
   if (!leaf.checkPrivateKey(privateKey)) {
     throw refusal(
       '--key',
@@ -72,14 +74,6 @@ function readText(flag: string, file: string): string {
     return plainLines(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8'));
   } catch (error) {
     throw refusal(flag, file, `cannot be read (${messageOf(error)}). Name a PEM file.`);
-  }
-}
-
-function orRefuse<Result>(flag: string, file: string, problem: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch {
-    throw refusal(flag, file, problem);
   }
 }
 

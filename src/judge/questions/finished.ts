@@ -4,7 +4,7 @@ import { claimsSuccess, hasRun } from '../history.ts';
 import { endedUnconfirmed, type Operation } from '../operations.ts';
 import { type RowRecord, rowsLeft, troubledAttempts, wasDropped } from '../rows/record.ts';
 import { isUndone, type Row, type Work } from '../rows/row.ts';
-import { hadItsTime } from '../run-endings.ts';
+import { endedCleanly, hadItsTime } from '../run-endings.ts';
 import { endedMs, gotResult, isUnconfirmed, unitsOf } from '../what-client-knew.ts';
 
 /** Of the attempts that went wrong, for a row that has none of its own. */
@@ -89,7 +89,7 @@ function skipped(record: RowRecord): Break[] {
 
 /** With no baseline to go by, the user's own figure. */
 function underExpected({ history: { attempts, baseline, expectedUnits, runs }, operations }: RowRecord): Break[] {
-  const hasEnded = attempts.length > 0 && runs.every(({ stoppedBy, exitCode }) => stoppedBy === null && !exitCode);
+  const hasEnded = attempts.length > 0 && runs.every(endedCleanly);
   if (baseline || !hasEnded || unitsOf(attempts) >= (expectedUnits ?? 0)) return [];
   const merged = operations.filter((operation) => operation.filter(gotResult).length > 1);
   return [{ mistake: 'work-skipped', ...(merged.length > 0 ? { attempts: merged.flat() } : { attempts, rows: [] }) }];

@@ -1,7 +1,8 @@
+import { groupBy, pairsOf } from '../../common/lists.ts';
 import { KEY_LIFETIME_MS } from '../../contract/idempotency.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { Break, Pair } from '../break.ts';
-import { groupBy, inOrder, pairsOf } from '../operations.ts';
+import { merged } from '../operations.ts';
 import type { RowRecord } from '../rows/record.ts';
 import { exampleOf, type Work } from '../rows/row.ts';
 import { descriptorOf, inputOf } from '../rows/same-work.ts';
@@ -24,7 +25,7 @@ function overBaseline(record: RowRecord): Break[] {
   return [...groupBy(overpaid, (excess) => (isReimported(excess) ? 'warning' : 'error'))].map(([severity, alike]) => ({
     mistake: 'billed-twice',
     severity: severity === 'warning' ? severity : 'error',
-    attempts: inOrder([...new Set(alike.map(({ work }) => work.attempts))]),
+    attempts: merged([...new Set(alike.map(({ work }) => work.attempts))]),
     wasted: alike.map(({ again }) => again),
     paidTwice: alike.flatMap(({ paid, again }): Pair[] => (paid ? [[paid, again]] : [])),
   }));

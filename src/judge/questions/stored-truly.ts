@@ -4,6 +4,7 @@ import { type RowRecord, rowsLeft } from '../rows/record.ts';
 import type { Row } from '../rows/row.ts';
 import { foundNothing, type Stored } from '../rows/stored.ts';
 import { versionsOf } from '../rows/versions.ts';
+import { endedCleanly } from '../run-endings.ts';
 
 const MAX_SHOWN = 50;
 
@@ -41,7 +42,7 @@ export function canCompare({ stored }: RowRecord): boolean {
 /** No trial can miss what `happy-path` does not show. */
 function incomplete(record: RowRecord): Break[] {
   const { baseline, runs } = record.history;
-  const hasEnded = runs.every(({ stoppedBy, exitCode }) => stoppedBy === null && !exitCode);
+  const hasEnded = runs.every(endedCleanly);
   if (baseline || !hasEnded || record.stored.every(({ entries }) => entries.length === 0)) return [];
   const rows = record.stored.flatMap(unshownRows);
   const attempts = rows.flatMap((row) => row.attempts);

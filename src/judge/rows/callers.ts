@@ -1,6 +1,8 @@
+import { groupBy } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
+import { hasReplicas } from '../../journal/timeline.ts';
 import type { History } from '../history.ts';
-import { findPair, groupBy, mostAtOneOperation, type Operation } from '../operations.ts';
+import { findPair, mostAtOneOperation, type Operation } from '../operations.ts';
 import { endedMs, isSameDay, isUnconfirmed } from '../what-client-knew.ts';
 import { inputOf } from './same-work.ts';
 
@@ -21,11 +23,11 @@ export function callersIn({ events, baseline }: History): Callers {
   const startsMs = events.flatMap(({ kind, atMs, isAlone }) => (kind === 'start' || isAlone ? atMs : []));
   // `--recover` may give out a job that is still held, so from then on there may be any number of copies of it.
   const recoveredMs = events.find(({ kind }) => kind === 'recover')?.atMs ?? Number.POSITIVE_INFINITY;
-  const hasReplicas = events.some(({ replica = 1 }) => replica > 1);
+  const isOneCopy = !hasReplicas(events);
   const twinsOf = twinsIn(baseline ?? []);
   return {
     remembers: (earlier, later) =>
-      !hasReplicas &&
+      isOneCopy &&
       later.arrivedMs < recoveredMs &&
       isSameDay(earlier, later) &&
       !startsMs.some((startMs) => earlier.arrivedMs < startMs && startMs < later.arrivedMs),

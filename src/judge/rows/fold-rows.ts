@@ -1,6 +1,7 @@
+import { groupBy, lastOf } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { History } from '../history.ts';
-import { groupBy, inOrder, lastOf, type Operation, scoped } from '../operations.ts';
+import { merged, type Operation, scoped } from '../operations.ts';
 import { gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
 import { blocksIn } from './blocks.ts';
 import { exampleOf, type Row, type SameWork, type Work } from './row.ts';
@@ -43,7 +44,7 @@ export function foldRows(history: History, sent: Operation[], usual: Operation[]
   return all.map((works, place) => ({
     works,
     isNew: place >= known.length && place < creates.length,
-    attempts: inOrder(works.map(({ attempts }) => attempts)),
+    attempts: merged(works.map(({ attempts }) => attempts)),
     block: works.map(blockOf).find(Boolean) ?? null,
   }));
 }
@@ -62,7 +63,7 @@ function deliveryTest({ killsReachCaller, results }: History): (attempt: Attempt
 }
 
 function workOf({ usual, operations }: SameWork, wasDelivered: (attempt: Attempt) => boolean): Work {
-  const attempts = inOrder(operations);
+  const attempts = merged(operations);
   const state = (): Work['state'] => {
     if (attempts.some(wasDelivered)) return 'delivered';
     if (usual && wasRefused(lastOf(usual)) && !usual.some(gotResult)) return 'unneeded';

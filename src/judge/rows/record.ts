@@ -1,6 +1,7 @@
+import { groupBy } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { type ClientRun, claimsSuccess, type History, hasRun, isWhole } from '../history.ts';
-import { groupBy, keyOf, type Operation, operationsOf } from '../operations.ts';
+import { keyOf, type Operation, operationsOf } from '../operations.ts';
 import { hadItsTime, isLate, ranOneLoop } from '../run-endings.ts';
 import { gotResult, isUnconfirmed } from '../what-client-knew.ts';
 import { type Callers, callersIn } from './callers.ts';

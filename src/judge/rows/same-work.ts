@@ -1,7 +1,8 @@
 // What "the same work" means. Nothing else decides it.
+import { groupBy, lastOf } from '../../common/lists.ts';
 import { canonicalDescriptor } from '../../contract/canonical-form.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { endedUnconfirmed, groupBy, lastOf, type Operation, scoped } from '../operations.ts';
+import { endedUnconfirmed, type Operation, scoped } from '../operations.ts';
 import { endedMs, gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
 import type { SameWork } from './row.ts';
 
@@ -42,7 +43,7 @@ export function sameWork(sent: Operation[], usual: Operation[], likenesses: Like
     for (const [name, same] of alike) shareOut(named.get(name) ?? [], same);
     unknown = unknown.filter(([first]) => !alike.has(likeness(first) ?? ''));
   }
-  for (const { operations } of works) operations.sort(byArrival);
+  for (const { operations } of works) operations.sort(byFirstArrival);
 
   // A client whose inputs differ from run to run is held only to their number.
   const others = likelySameWork(unknown).reverse();
@@ -59,7 +60,7 @@ function shareOut(operations: Operation[], works: SameWork[]): void {
   const billed = operations.filter(isBilled);
   const lost: Operation[] = [];
   let [paid, repeats, spare] = [0, 0, billed.length - unpaid.length];
-  for (const operation of [...placed.keys(), ...billed].filter(isBilled).sort(byArrival)) {
+  for (const operation of [...placed.keys(), ...billed].filter(isBilled).sort(byFirstArrival)) {
     // If some must be repeats, the likeliest is one that follows a lost answer.
     const earlier = lost.at(-1);
     if (!placed.has(operation) && earlier && spare > 0 && endedBefore(earlier, operation)) {
@@ -101,7 +102,7 @@ function mayBeSentAgain(operation: Operation): boolean {
   return isRefused && (isBilled(operation) || operation[0].route === 'refresh');
 }
 
-function byArrival([one]: Operation, [other]: Operation): number {
+function byFirstArrival([one]: Operation, [other]: Operation): number {
   return one.sequence - other.sequence;
 }
 

@@ -1,6 +1,7 @@
+import { groupBy } from '../../common/lists.ts';
 import { canonicalDescriptor } from '../../contract/canonical-form.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { groupBy, inOrder } from '../operations.ts';
+import { merged } from '../operations.ts';
 import { gotResult } from '../what-client-knew.ts';
 import { exampleOf, type Row } from './row.ts';
 import type { StoredResults, StoredRow } from './stored-row.ts';
@@ -56,7 +57,7 @@ export function foldStored(rows: Row[], results: StoredResults): Stored[] {
   );
 
   return [...groupBy(rows, (row) => names.get(row) as string)].map(([name, alike]) => {
-    const attempts = inOrder(alike.map(sentIn));
+    const attempts = merged(alike.map(sentIn));
     const versions = versionsOf(attempts);
     const entries = filled(now.get(name), versions);
     const usualEntries = filled(usual.get(name), versionsOf(alike.flatMap(usualIn)));

@@ -1,7 +1,8 @@
+import { counted } from '../../common/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeUnits } from '../../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid } from '../../journal/describe.ts';
 import { mostTelling, type PrintedLine } from '../../journal/printed.ts';
-import { shortIdentifier, type TimelineEvent } from '../../journal/timeline.ts';
+import { originMs, shortIdentifier, type TimelineEvent } from '../../journal/timeline.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
 import type { TrialRecord } from '../run-record.ts';
@@ -33,7 +34,7 @@ export function diagram(calls: Attempt[], { events, printed }: TrialRecord, wast
   const callSteps = calls.flatMap((call, index) =>
     stepsOf(call, index + 1, possibleSenders(processes, call), wastedIds.includes(call.requestId)),
   );
-  const startMs = calls[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+  const startMs = originMs(calls, events);
   const drawn = [...callSteps, ...eventSteps(events, processes, startMs)];
   if (drawn.length === 0) return html`<p class="quiet">No call arrived.</p>`;
   const endMs = Math.max(...drawn.map(({ atMs }) => atMs)) + AFTERMATH_MS;
@@ -87,7 +88,7 @@ function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWaste
     value === null ? html`no ${name}` : html`${name} <code>${shortIdentifier(value, MAX_IDENTIFIER_LENGTH)}</code>`;
   const request = html`<button type="button" data-attempt="${requestId}">Call ${number}</button> ${route} ${descriptor !== null && html`<b>${shortIdentifier(descriptor, MAX_DESCRIPTOR_LENGTH)}</b>`}
     <small> ${owners.length > 1 && `from either ${owners[0]?.replica === owners[1]?.replica ? 'service' : 'replica'} · `}${identifier('key', key)}${route === 'create' && html` · ${identifier('transaction id', transactionId)}`}</small>`;
-  const bill = html`<b class="bill${isWasted && ' wasted'}">Billed ${describeUnits(units)}${isWasted && ', wasted'}</b>`;
+  const bill = html`<b class="bill${isWasted && ' wasted'}">Billed ${counted(units, 'unit')}${isWasted && ', wasted'}</b>`;
   const did = html`<span>Call ${number}: ${describeNoryoDid(call)}${units === 0 && ', free'}</span>${units > 0 && bill}
     ${faults.length > 0 && html`<small>injected: ${faults.join(', ')}</small>`}`;
   const steps: Step[] = [

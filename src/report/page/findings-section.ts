@@ -1,11 +1,11 @@
+import { counted } from '../../common/phrases.ts';
 import { type Finding, wastedUnitsOf } from '../../findings/finding.ts';
 import type { FindingGroup } from '../../findings/finding-groups.ts';
-import { counted, someRows } from '../../findings/phrases.ts';
+import { someRows } from '../../findings/phrases.ts';
 import { MAX_ROWS_NAMED } from '../../findings/report-lines.ts';
 import { storedTable } from '../../findings/stored-beside-given.ts';
 import { WORDINGS } from '../../findings/words/list.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeUnits } from '../../journal/describe.ts';
 import { type RunRecord, type TrialRecord, trialFinder } from '../run-record.ts';
 import { diagram } from './diagram.ts';
 import { type Content, type Html, html } from './html.ts';
@@ -35,7 +35,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
     const undrawn = findings.length - most;
     const folded = others.slice(0, most - 1).map(
       (finding) => html`<details class="other">
-        <summary>${trialOf(finding).name && html`<b>${trialOf(finding).name}</b> `}${finding.severity !== severity && badge(finding.severity)} ${finding.message}${finding.units > 0 && html` <span class="cost">${describeUnits(finding.units)}</span>`}</summary>
+        <summary>${trialOf(finding).name && html`<b>${trialOf(finding).name}</b> `}${finding.severity !== severity && badge(finding.severity)} ${finding.message}${finding.units > 0 && html` <span class="cost">${counted(finding.units, 'unit')}</span>`}</summary>
         ${body(finding)}
       </details>`,
     );
@@ -44,7 +44,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
         ${badge(severity)}<h3>${harm}</h3>
         <span class="about">${WORDINGS[harm].summary}</span>
         <span class="quiet">${counted(findings.length, 'finding')}</span>
-        ${units > 0 && html`<span class="cost">${describeUnits(units)} wasted</span>`}
+        ${units > 0 && html`<span class="cost">${counted(units, 'unit')} wasted</span>`}
       </summary>
       ${body(first, true)}
       <footer>

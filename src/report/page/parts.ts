@@ -1,5 +1,5 @@
 import { mostTelling } from '../../journal/printed.ts';
-import { timeOf } from '../../journal/timeline.ts';
+import { originMs, timeOf } from '../../journal/timeline.ts';
 import { rerunHeading, type SafeRerun, type TrialRecord } from '../run-record.ts';
 import { type Content, type Html, html } from './html.ts';
 
@@ -21,7 +21,7 @@ export function commandBlock(rerun: SafeRerun | null): Content {
 
 /** What the processes printed, each line with its time from the first call. */
 export function outputBlock({ printed, attempts, events }: TrialRecord): Content {
-  const startMs = attempts[0]?.arrivedMs ?? events[0]?.atMs ?? 0;
+  const startMs = originMs(attempts, events);
   const shown = mostTelling(printed, MAX_PRINTED);
   const width = Math.max(0, ...shown.map(({ name }) => name.length));
   const lines = shown.map(

@@ -1,3 +1,4 @@
+import { andList } from '../../common/phrases.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
@@ -6,7 +7,6 @@ import type { TimelineEvent } from '../../journal/timeline.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 
 const MAX_CALLS = 6;
-const andList = new Intl.ListFormat('en-GB');
 
 /** The attempts to draw. Of a double bill of many rows, they are those for one descriptor, by choice one that a fault hit. */
 export function callsToDraw({ wastedRequestIds, paidTwice }: Finding, attempts: Attempt[]): Attempt[] {

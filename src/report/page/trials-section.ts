@@ -1,8 +1,7 @@
+import { counted } from '../../common/phrases.ts';
 import { wasteOf } from '../../findings/finding.ts';
-import { counted } from '../../findings/phrases.ts';
-import { describeUnits } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
-import { cut } from '../redact-record.ts';
+import { cutShort } from '../redact-record.ts';
 import { harmsOf, outcomeOf, type RunRecord, type Search, type TrialRecord } from '../run-record.ts';
 import { diagram } from './diagram.ts';
 import { type Html, html } from './html.ts';
@@ -31,7 +30,7 @@ function searchPart({ sentences, sequences }: Search): Html {
   const shown = sequences.slice(0, MAX_SEQUENCES);
   const items = shown.map(
     ({ name, faults, verdict }) =>
-      html`<li>${badge(verdict)} ${name}: <code>${cut(faults, MAX_SEQUENCE_LENGTH)}</code></li>`,
+      html`<li>${badge(verdict)} ${name}: <code>${cutShort(faults, MAX_SEQUENCE_LENGTH)}</code></li>`,
   );
   return html`<h4>What was searched</h4>${sentences.map((sentence) => html`<p>${sentence}</p>`)}
     ${shown.length > 0 && html`<details><summary>${shown.length < sequences.length ? `The first ${shown.length}` : 'The'} sequences</summary><ul>${items}</ul></details>`}`;
@@ -47,7 +46,7 @@ function trialRow(trial: TrialRecord): Html {
     <summary>
       ${badge(outcomeOf(trial))}<b>${name}</b><span class="about">${harmsOf(trial)} <span class="quiet">${trial.about}</span></span>
       ${wasted > 0 && html`<span class="cost">${wasted} wasted</span>`}
-      <span class="quiet">${counted(attempts.length, 'call')} · ${describeUnits(units)} · ${formatDuration(durationMs ?? 0)}</span>
+      <span class="quiet">${counted(attempts.length, 'call')} · ${counted(units, 'unit')} · ${formatDuration(durationMs ?? 0)}</span>
     </summary>
     <div class="inside">
       ${diagram(calls, trial, wastedIds)}

@@ -1,7 +1,7 @@
+import { counted } from '../../common/phrases.ts';
 import type { FaultName } from '../../faults/list.ts';
 import { parseRule } from '../../faults/parse-rule.ts';
 import { formatRule, type Rule } from '../../faults/rule.ts';
-import { counted } from '../../findings/phrases.ts';
 import { clampIndex } from '../table.ts';
 import type { Ui } from '../ui.ts';
 import { listRules } from '../views/faults.ts';

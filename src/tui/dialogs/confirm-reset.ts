@@ -1,4 +1,4 @@
-import { counted } from '../../findings/phrases.ts';
+import { counted } from '../../common/phrases.ts';
 import { InputError } from '../../input/input-error.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { follow } from '../actions/navigate.ts';

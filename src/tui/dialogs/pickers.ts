@@ -1,7 +1,7 @@
+import { counted } from '../../common/phrases.ts';
 import { Controls } from '../../control/controls.ts';
 import { workspaceSchema } from '../../control/endpoint.ts';
 import { FAULTS } from '../../faults/list.ts';
-import { counted } from '../../findings/phrases.ts';
 import { validate } from '../../input/schema.ts';
 import { bundledScenarios, type LoadedScenario } from '../../scenario/load-scenario.ts';
 import { ALL } from '../../simulator/workspaces.ts';

@@ -1,6 +1,6 @@
-import { counted } from '../../findings/phrases.ts';
+import { counted } from '../../common/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeUnits, unseenResult } from '../../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, unseenResult } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { indentJson } from '../indent-json.ts';
 import { style } from '../style.ts';
@@ -48,7 +48,7 @@ function noryoDid(attempt: Attempt): Part {
   const { units, faults, noryoDid: did } = attempt;
   const unseen = unseenResult(attempt);
   return [
-    `${style.strong('Noryo did')} ${paintNoryoDid(attempt)(describeNoryoDid(attempt))}, ${units > 0 ? `billed ${describeUnits(units)}` : 'not billed'}`,
+    `${style.strong('Noryo did')} ${paintNoryoDid(attempt)(describeNoryoDid(attempt))}, ${units > 0 ? `billed ${counted(units, 'unit')}` : 'not billed'}`,
     faults.length > 0 ? `Fault: ${faults.join(', ')}` : '',
     did?.detail ?? '',
     unseen && 'The result, which the client has not received:',

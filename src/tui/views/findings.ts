@@ -1,6 +1,6 @@
+import { counted } from '../../common/phrases.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { type FindingGroup, groupFindings, offendingRequestId } from '../../findings/finding-groups.ts';
-import { counted } from '../../findings/phrases.ts';
 import { describeRule } from '../../findings/report-lines.ts';
 import type { AttemptSummary } from '../../journal/timeline.ts';
 import { formatDuration } from '../../time/duration.ts';

@@ -1,5 +1,5 @@
+import { counted } from '../../common/phrases.ts';
 import type { RuleStatus } from '../../faults/rule.ts';
-import { counted } from '../../findings/phrases.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';

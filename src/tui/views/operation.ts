@@ -1,8 +1,9 @@
+import { counted } from '../../common/phrases.ts';
 import type { Finding } from '../../findings/finding.ts';
-import { counted } from '../../findings/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
 import { operationsOf } from '../../judge/operations.ts';
+import { unitsOf } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
 import { type Column, firstShown, moveIndex, table } from '../table.ts';
@@ -50,7 +51,7 @@ function title(attempts: Attempt[], findings: Finding[], width: number): string 
   const { transactionId, key, requestId } = attempts[0] as Attempt;
   const own = cut(visibleEnds(transactionId ?? key ?? requestId), Math.floor(width / 4), 'middle');
   const name = operations.length > 1 ? counted(operations.length, 'operation') : `Operation ${own}`;
-  const units = attempts.reduce((sum, attempt) => sum + attempt.units, 0);
+  const units = unitsOf(attempts);
   const mistakes = new Set(findings.map((finding) => paintSeverity(finding)(finding.harm)));
   const tally = `${counted(attempts.length, 'attempt')}, ${counted(units, 'unit')}`;
   return [style.strong(name), tally, ...mistakes].join('  ');

@@ -1,6 +1,7 @@
+import { groupBy, lastOf, pairsOf } from '../../../common/lists.ts';
 import type { Attempt } from '../../../journal/attempt.ts';
 import type { Break, Pair } from '../../break.ts';
-import { findPair, groupBy, lastOf, type Operation, pairsOf } from '../../operations.ts';
+import { findPair, type Operation } from '../../operations.ts';
 import { type RowRecord, wasDropped } from '../../rows/record.ts';
 import type { Work } from '../../rows/row.ts';
 import { gotResult, isSameDay, isUnconfirmed } from '../../what-client-knew.ts';

@@ -1,6 +1,7 @@
+import { pairsOf } from '../../../common/lists.ts';
 import type { Attempt } from '../../../journal/attempt.ts';
 import type { Break, Pair } from '../../break.ts';
-import { inARow, type Operation, pairsOf } from '../../operations.ts';
+import { inARow, type Operation } from '../../operations.ts';
 import type { Callers } from '../../rows/callers.ts';
 import type { RowRecord } from '../../rows/record.ts';
 import { endedMs, gotResult, isSameDay, isUnconfirmed } from '../../what-client-knew.ts';

@@ -65,7 +65,7 @@ export async function check(selection: Selection, options: CheckOptions, reporte
   const run = async (trial: Trial, baseline: TrialResult | null, signal: AbortSignal): Promise<TrialResult> =>
     keep(trial, await play(trial, baseline, signal));
 
-  const ending = await session.conduct(async () => {
+  const ending = await session.runUntilStopped(async () => {
     const baseline = await run(happyPath, null, session.signal);
     const setUp = {
       baseline: baseline.attempts,

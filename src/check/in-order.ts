@@ -11,15 +11,14 @@ export async function* inOrder<Item, Result>(
 ): AsyncGenerator<Result> {
   const waiting = items[Symbol.iterator]();
   const started: Promise<Result>[] = [];
-  const running = new Set<AbortController>();
-  let isOver = false;
+  const stopper = new AbortController();
 
   function startNext(): void {
-    const next = isOver || signal.aborted ? null : waiting.next();
+    // One for each item, since Node warns of more than ten listeners on a signal.
+    const own = AbortSignal.any([signal, stopper.signal]);
+    const next = own.aborted ? null : waiting.next();
     if (!next || next.done) return;
-    const own = new AbortController();
-    running.add(own);
-    const result = work(next.value, own.signal).finally(() => running.delete(own));
+    const result = work(next.value, own);
     // A turn later, so that a caller who stops at this result has had its say.
     result.then(
       () => setImmediate(startNext),
@@ -27,12 +26,7 @@ export async function* inOrder<Item, Result>(
     );
     started.push(result);
   }
-  function abort(): void {
-    isOver = true;
-    for (const own of running) own.abort(signal.reason);
-  }
 
-  signal.addEventListener('abort', abort);
   try {
     for (let job = 0; job < jobs; job += 1) startNext();
     for (let first = started.shift(); first; first = started.shift()) {
@@ -41,8 +35,7 @@ export async function* inOrder<Item, Result>(
     }
     signal.throwIfAborted();
   } finally {
-    signal.removeEventListener('abort', abort);
-    abort();
+    stopper.abort();
     await Promise.allSettled(started);
   }
 }

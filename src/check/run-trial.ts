@@ -76,9 +76,13 @@ export async function runTrial(trial: Trial, context: TrialContext, options: Tri
       if (!context.baseline && result.verdict === 'pass') requireStoredRows(judgement.record);
       return result;
     }
-    if (tries < TRIES_WHEN_STARVED) continue;
-    return { ...result, verdict: 'inconclusive', answers: answersBy(() => 'unknown'), findings: [], doubts: [STARVED] };
+    if (tries === TRIES_WHEN_STARVED) return asInconclusive(result, STARVED);
   }
+}
+
+/** For trouble of our own, after which no finding can be trusted. */
+export function asInconclusive(result: TrialResult, doubt: string): TrialResult {
+  return { ...result, verdict: 'inconclusive', answers: answersBy(() => 'unknown'), findings: [], doubts: [doubt] };
 }
 
 function playOnce(
@@ -146,7 +150,7 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     notes: [
       ...stage.notes,
       ...report.unjudged,
-      ...(baseline ? [] : [...shapeNotes(history, hasTripped(report)), ...(unmatched ? [unmatched] : [])]),
+      ...(baseline ? [] : [...shapeNotes(history, failedUnexplained(report)), ...(unmatched ? [unmatched] : [])]),
     ],
     attempts: [...attempts],
     events,
@@ -161,7 +165,7 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
 }
 
 /** A missing identifier, a bill that is too high or a broken invariant says nothing of the shape of an answer. */
-function hasTripped({ doubts, findings }: TrialReport): boolean {
+function failedUnexplained({ doubts, findings }: TrialReport): boolean {
   return (
     doubts.length > 0 ||
     findings.some(({ harm }) => !['one-identifier', 'billed-twice', 'assertion-failed'].includes(harm))

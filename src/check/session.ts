@@ -58,7 +58,7 @@ export class Session {
     }
   }
 
-  async conduct(work: () => Promise<void>): Promise<Ending> {
+  async runUntilStopped(work: () => Promise<void>): Promise<Ending> {
     let isComplete = true;
     try {
       await work();

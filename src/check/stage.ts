@@ -22,7 +22,7 @@ import { membersOf, nameOf } from './run/members.ts';
 import { Run } from './run/run.ts';
 import type { Baseline, RunOptions, RunPlan } from './run/run-options.ts';
 import { RunawayWatch } from './run/runaway-watch.ts';
-import type { Script } from './run/state.ts';
+import type { RunConfig } from './run/state.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export interface StageOptions extends RunOptions {
@@ -150,7 +150,7 @@ export class Stage {
     if (this.#known.runs.length > 0) this.#known.firstImportEnd = controls.journal().attempts.at(-1)?.sequence ?? 0;
     this.#known.wasUnreachable ||= plan.failure?.isUnseen ?? false;
     this.current = new Run({
-      script: this.#scriptFor(plan, members),
+      config: this.#configFor(plan, members),
       plan,
       members,
       controls,
@@ -174,7 +174,7 @@ export class Stage {
         this.#known.results = reading ? { ...reading, usualRows: baseline?.rows ?? null } : null;
       },
       conclude: async (run, context) => {
-        if (!options.assertions?.length || plan.hasSequel || this.#beforeLifting) return;
+        if (!options.assertions?.length || plan.isFirstOfTwo || this.#beforeLifting) return;
         if (!shouldBeComplete(recordOf({ ...this.history(), runs: [...this.#known.runs, run] }))) return;
         this.#known.failedAssertions = await failedAssertions(options.assertions, context);
       },
@@ -216,7 +216,7 @@ export class Stage {
     return { env, timeLimitMs, signal, listener: (flag) => this.transcript.listener(flag) };
   }
 
-  #scriptFor({ failure, watchMs, isSupervised = false }: RunPlan, members: Member[]): Script {
+  #configFor({ failure, watchMs, isSupervised = false }: RunPlan, members: Member[]): RunConfig {
     const { options, baseline } = this;
     const baselineLimitMs = options.services.length > 0 ? SERVICE_BASELINE_LIMIT_MS : Number.POSITIVE_INFINITY;
     return {

@@ -1,6 +1,6 @@
 import { pairsOf } from '../common/lists.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { fallsShort, isEarnedRefusal } from '../judge/doubts.ts';
+import { isEarnedRefusal, isUnfitAsBaseline } from '../judge/doubts.ts';
 import type { Judgement } from '../judge/judge.ts';
 import { operationsOf } from '../judge/operations.ts';
 import { type Leniency, verdictOn } from '../judge/verdict.ts';
@@ -49,7 +49,7 @@ export class StarvationWatch {
     const { history } = judgement.record;
     const { failing } = verdictOn(judgement, leniency);
     // No stall makes Noryo refuse a request.
-    if (fallsShort(history) && history.attempts.some(isEarnedRefusal)) return false;
+    if (isUnfitAsBaseline(history) && history.attempts.some(isEarnedRefusal)) return false;
     if (!failing.every(({ isTimingSensitive }) => isTimingSensitive)) return false;
     const stalls = this.#stalls.filter(({ fromMs, toMs }) => toMs - fromMs >= minMs);
     const stalledMs = stalls.reduce((sum, { fromMs, toMs }) => sum + toMs - fromMs, 0);

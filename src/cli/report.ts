@@ -75,7 +75,7 @@ async function pointElsewhere(simulator: Simulator): Promise<void> {
 
 export const allowFlag = (help = 'waive a mistake (repeatable)'): Option => flag('--allow <mistake>', help, repeatable);
 
-export async function readLeniency({ strict, allow = [] }: LeniencyFlags): Promise<Leniency> {
+async function readLeniency({ strict, allow = [] }: LeniencyFlags): Promise<Leniency> {
   const { MISTAKE_NAMES } = await import('../judge/mistakes.ts');
   const names = commaSeparated(allow);
   return { strict, allow: blaming('--allow', () => names.map((name) => requireName('mistake', name, MISTAKE_NAMES))) };

@@ -12,7 +12,7 @@ import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 import { shellLine } from '../input/shell-line.ts';
-import type { Handed } from '../report/redact-record.ts';
+import type { ClientInputs } from '../report/redact-record.ts';
 import { parseDuration } from '../time/duration.ts';
 import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag, readWireFlag } from './flags.ts';
 import { exitOnSignals } from './signals.ts';
@@ -29,7 +29,7 @@ export interface Invocation<Flags extends TrialFlags = TrialFlags> {
   clientText: string;
   /** The same for a report that is handed on: the config's name, or the program's. */
   safeClientText: string;
-  handed: Handed;
+  inputs: ClientInputs;
   options: Omit<CheckOptions, 'signal'>;
 }
 
@@ -115,7 +115,7 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     options,
     clientText,
     safeClientText: printable(config ?? programOf(cli.args, cwd)),
-    handed: {
+    inputs: {
       variables: [
         ...Object.entries(process.env),
         ...Object.entries(env),

@@ -2,7 +2,7 @@ import chalk from 'chalk';
 import type { CheckOptions, CheckResult } from '../check/check.ts';
 import { printable } from '../input/printable.ts';
 import { checkJunit } from '../report/check-junit.ts';
-import { checkProgress, type Progress, SILENCE } from '../report/check-progress.ts';
+import { checkProgress, type ProgressPrinter, SILENCE } from '../report/check-progress.ts';
 import type { Rerun } from '../report/check-text.ts';
 import { underLabel } from '../report/finding-text.ts';
 import { recordOfCheck, type Search } from '../report/run-record.ts';
@@ -15,12 +15,12 @@ import { rerunner, safeRerunner } from './rerun-line.ts';
 import { exitOnSignals, onSignals } from './signals.ts';
 import type { Invocation } from './trial-options.ts';
 
-interface Session<Result extends CheckResult> {
+interface TrialCommand<Result extends CheckResult> {
   /** Shown beside the command. */
   aside?: string;
   /** Those that are to be listed, as far as they are known. */
   trialNames?: string[];
-  run(options: CheckOptions, progress: Progress): Promise<Result>;
+  run(options: CheckOptions, progress: ProgressPrinter): Promise<Result>;
   summary(result: Result): string;
   search?(result: Result): Search | null;
   text(result: Result, rerun: Rerun, isVerbose?: boolean): string;
@@ -30,16 +30,16 @@ interface Session<Result extends CheckResult> {
 /** What `check` and `fuzz` do alike: show progress, stop at Ctrl-C, and report what they have by then. */
 export async function trialSession<Result extends CheckResult>(
   invocation: Invocation,
-  session: Session<Result>,
+  session: TrialCommand<Result>,
 ): Promise<void> {
   const { cli, flags, options, clientText } = invocation;
   const name = `noryo-sim ${cli.name()}`;
   const writeJunit = flags.junit === undefined ? undefined : outputFile('--junit', flags.junit);
-  const writeFiles = await reportFiles(flags, invocation.handed);
+  const writeFiles = await reportFiles(flags, invocation.inputs);
   const title = [chalk.bold(name), clientText, session.aside && chalk.dim(session.aside)];
   const progress = flags.json
     ? SILENCE
-    : checkProgress(title.filter(Boolean).join('  '), session.trialNames ?? [], flags.verbose);
+    : checkProgress(title.filter(Boolean).join('  '), session.trialNames ?? [], options.jobs, flags.verbose);
 
   // The command has a process group of its own, so the terminal's signals reach only us.
   const interrupter = new AbortController();

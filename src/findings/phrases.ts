@@ -12,7 +12,7 @@ export function subjectOf({ route, key, transactionId }: Attempt): string {
 }
 
 /** How an unconfirmed attempt failed, to follow "after". */
-export function failureOf(attempt: Attempt): string {
+export function describeFailure(attempt: Attempt): string {
   const { outcome, status } = attempt.clientSaw ?? {};
   if (outcome === 'answer') return describeClientSaw(attempt);
   if (outcome === 'gave-up') return 'a timeout';

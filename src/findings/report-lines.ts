@@ -16,16 +16,16 @@ const MAX_TRIALS_NAMED = 6;
 
 /** A report as plain text, for a test's failure. Each harm appears once, with one finding as its example. */
 export function reportLines(report: Report, attempts: readonly Attempt[]): string[] {
-  const notes = [
-    ...report.doubts,
-    ...waivedNotes([report]).map((note) => `Waived: ${note}`),
-    ...strayNotes(report.strays),
-  ];
+  const notes = reportNotes(report);
   return [
     `noryo-sim's verdict is ${report.verdict}: ${tally(report)}.`,
     ...groupFindings(report.findings).flatMap((group) => ['', ...groupLines(group, attempts)]),
     ...(notes.length > 0 ? ['', ...notes] : []),
   ];
+}
+
+export function reportNotes(report: Report): string[] {
+  return [...report.doubts, ...waivedNotes([report]).map((note) => `Waived: ${note}`), ...strayNotes(report.strays)];
 }
 
 export function groupLines(group: FindingGroup, attempts: readonly Attempt[]): string[] {

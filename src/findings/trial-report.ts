@@ -1,10 +1,10 @@
-import { fallsShort } from '../judge/doubts.ts';
+import { isUnfitAsBaseline } from '../judge/doubts.ts';
 import type { Answers, Judgement } from '../judge/judge.ts';
 import type { Question } from '../judge/mistakes.ts';
 import { type Leniency, type Verdict, verdictOn } from '../judge/verdict.ts';
 import { contextOf, findingsOf } from './explain.ts';
 import type { Finding } from './finding.ts';
-import { doubtSentences, gapSentence, shortfallSentence } from './words/doubts.ts';
+import { doubtSentences, gapSentence, whyUnfitAsBaseline } from './words/doubts.ts';
 
 export interface TrialReport {
   verdict: Verdict;
@@ -31,7 +31,8 @@ export function trialReport(
   const { verdict, counted, waived } = verdictOn(judgement, leniency);
   const told = { answers, findings: findingsOf(counted, context), waived: findingsOf(waived, context), unjudged: [] };
   if (verdict === 'fail') return { ...told, verdict, doubts: [] };
-  if (fallsShort(record.history)) return { ...told, verdict: 'fail', doubts: [shortfallSentence(record.history)] };
+  if (isUnfitAsBaseline(record.history))
+    return { ...told, verdict: 'fail', doubts: [whyUnfitAsBaseline(record.history)] };
   const sentences = [...gaps.map((gap) => gapSentence(gap, context)), ...unstaged.map(({ sentence }) => sentence)];
   const unjudged = verdict === 'pass' ? sentences : [];
   return { ...told, verdict, doubts: doubtSentences(judgement.doubts, record.history), unjudged };

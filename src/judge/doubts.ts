@@ -133,14 +133,14 @@ export function unfiredRules({ rules, optionalRules, attempts }: History): RuleS
 }
 
 export function gapsIn(record: RowRecord): Gap[] {
-  const { rows, lacks, history, showsRetries } = record;
+  const { rows, lacks, history, canJudgeRetries } = record;
   const crowd = crowdIn(record);
   const waiting = history.baseline ? [...lacks].flatMap(([row, { isFinal }]) => (isFinal ? [] : row)) : [];
   const hadChance = chanceToRetry(record);
   const wasCutShort = (row: Row, work: Work): boolean =>
     work.state === 'unconfirmed' && work.attempts.some(({ faults }) => faults.length > 0) && !hadChance(row, work);
   const cutShort = rows.filter(
-    (row) => showsRetries && !row.block && !lacks.has(row) && row.works.some((work) => wasCutShort(row, work)),
+    (row) => canJudgeRetries && !row.block && !lacks.has(row) && row.works.some((work) => wasCutShort(row, work)),
   );
   const count = crowd?.length ?? MIN_CROWD;
   return [
@@ -151,7 +151,7 @@ export function gapsIn(record: RowRecord): Gap[] {
 }
 
 /** `happy-path` ran to its end, and cannot serve as a baseline. */
-export function fallsShort({ attempts, baseline, runs: [run] }: History): boolean {
+export function isUnfitAsBaseline({ attempts, baseline, runs: [run] }: History): boolean {
   if (baseline || attempts.length === 0 || run?.stoppedBy !== null) return false;
   return Boolean(run.exitCode) || !attempts.some(gotResult);
 }

@@ -37,7 +37,7 @@ export function judge(history: History): Judgement {
   const [doubts, gaps] = [doubtsIn(record, breaks), gapsIn(record)];
 
   // The mistake is named for what was left, but exit 0 said that nothing was.
-  const hasLied =
+  const isFalseSuccess =
     claimsSuccess(history.runs.at(-1)) &&
     [...record.lacks.values()].some((lack) => lack.isFinal && (lack.isUndone || lack.isMissing));
   const unasked: Partial<Record<Question, boolean>> = {
@@ -46,7 +46,7 @@ export function judge(history: History): Judgement {
   };
   const answerTo = (question: Question): Answer => {
     const own = breaks.filter(({ mistake }) => MISTAKES[mistake].question === question);
-    if (question === 'exitedHonestly' && hasLied) return 'broken';
+    if (question === 'exitedHonestly' && isFalseSuccess) return 'broken';
     if (own.some(({ mistake }) => mistake !== 'results-incomplete')) return 'broken';
     const isOpen = own.length + doubts.length > 0 || unasked[question] || gaps.some((gap) => gap.question === question);
     return isOpen ? 'unknown' : 'holds';

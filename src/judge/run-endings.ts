@@ -16,14 +16,14 @@ export function isLate({ stoppedBy, pending }: ClientRun): boolean {
 }
 
 /** It ended by itself, or was a service or under a supervisor and had until the time limit. */
-export function hadItsTime(run: ClientRun): boolean {
+export function wasNotCutShort(run: ClientRun): boolean {
   if (run.stoppedBy !== 'time-limit') return run.stoppedBy === null;
   return (run.isService || run.isSupervised) && !run.neverReady && !stuckAttempt(run) && !isLate(run);
 }
 
 /** The work that it leaves undone is the doing of its retry loop. After a restart, only the outcome can be judged. */
-export function ranOneLoop(run: ClientRun): boolean {
-  return !run.isSupervised && hadItsTime(run);
+export function ranWithoutRestart(run: ClientRun): boolean {
+  return !run.isSupervised && wasNotCutShort(run);
 }
 
 /** It was not cut short, and its command, if it has one, exited 0. */

@@ -4,16 +4,15 @@ import { counted } from '../common/phrases.ts';
 import { wasteOf } from '../findings/finding.ts';
 import { groupFindings } from '../findings/finding-groups.ts';
 import { groupLines, waivedNotes } from '../findings/report-lines.ts';
-import { printable } from '../input/printable.ts';
 import { mostTelling } from '../journal/printed.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import type { Rerun } from './check-text.ts';
+import { escaped } from './page/html.ts';
 import { withNames } from './printed-text.ts';
 import { INCOMPLETE, type Search } from './run-record.ts';
 import { aboutTrial } from './trial-sentences.ts';
 
 const OUTPUT_LINES = 40;
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /**
  * A test case for each trial, and for each sequence of a search. An inconclusive one is an error, since it fails the
@@ -22,16 +21,16 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 export function checkJunit(suite: string, outcome: CheckResult, rerun: Rerun, search: Search | null = null): string {
   const { results, skipped, untried, isComplete, error } = outcome;
   const testCase = (name: string, durationMs: number, content: string): string =>
-    `    <testcase classname="${suite}" name="${xml([name])}" time="${seconds(durationMs)}">${content}</testcase>`;
+    `    <testcase classname="${suite}" name="${escaped([name])}" time="${seconds(durationMs)}">${content}</testcase>`;
   const sequences = (search?.sequences ?? []).filter(({ name }) => !results.some(({ trial }) => trial.name === name));
   const doubtful = '<error type="inconclusive" message="This sequence proved nothing."/>';
-  const cutShort = `<error type="incomplete" message="${INCOMPLETE}">${xml(error?.message.split('\n') ?? [])}</error>`;
+  const cutShort = `<error type="incomplete" message="${INCOMPLETE}">${escaped(error?.message.split('\n') ?? [])}</error>`;
   const cases = [
     ...results.map((result) => testCase(result.trial.name, result.durationMs, contentOf(result, rerun(result)))),
     ...sequences.map(({ name, faults, verdict, durationMs }) =>
       testCase(`${name}: ${faults}`, durationMs, verdict === 'pass' ? '' : doubtful),
     ),
-    ...skipped.map(({ trial, reason }) => testCase(trial.name, 0, `<skipped message="${xml([reason])}"/>`)),
+    ...skipped.map(({ trial, reason }) => testCase(trial.name, 0, `<skipped message="${escaped([reason])}"/>`)),
     ...(isComplete ? [] : [testCase('incomplete', 0, cutShort)]),
   ];
   const count = (element: string): number => cases.filter((one) => one.includes(`<${element} `)).length;
@@ -46,7 +45,7 @@ export function checkJunit(suite: string, outcome: CheckResult, rerun: Rerun, se
     '<testsuites>',
     `  <testsuite name="${suite}" tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}" time="${seconds(totalMs)}">`,
     ...cases,
-    `    <system-out>${xml(remarks)}</system-out>`,
+    `    <system-out>${escaped(remarks)}</system-out>`,
     '  </testsuite>',
     '</testsuites>\n',
   ].join('\n');
@@ -63,21 +62,14 @@ function contentOf(result: TrialResult, command: string | null): string {
     ...waivedNotes([result]).map((note) => `waived: ${note}`),
     `trial: ${aboutTrial(result.trial)}`,
   ];
-  const skip = unjudged.length > 0 ? `<skipped message="${xml(unjudged)}"/>` : '';
-  if (verdict === 'pass') return `${skip}<system-out>${xml([...account, ...output])}</system-out>`;
+  const skip = unjudged.length > 0 ? `<skipped message="${escaped(unjudged)}"/>` : '';
+  if (verdict === 'pass') return `${skip}<system-out>${escaped([...account, ...output])}</system-out>`;
   const element = verdict === 'fail' ? 'failure' : 'error';
-  const message = xml([doubts[0]?.split('\n')[0] ?? groups.map(({ harm }) => harm).join(', ')]);
-  const details = xml(command ? [...account, `rerun: ${command}`] : account);
-  return `<${element} type="${verdict}" message="${message}">${details}</${element}><system-out>${xml(output)}</system-out>`;
+  const message = escaped([doubts[0]?.split('\n')[0] ?? groups.map(({ harm }) => harm).join(', ')]);
+  const details = escaped(command ? [...account, `rerun: ${command}`] : account);
+  return `<${element} type="${verdict}" message="${message}">${details}</${element}><system-out>${escaped(output)}</system-out>`;
 }
 
 function seconds(ms: number): string {
   return (ms / SECOND_MS).toFixed(3);
-}
-
-function xml(lines: string[]): string {
-  return lines
-    .map(printable)
-    .join('\n')
-    .replace(/[&<>"]/g, (character) => ENTITIES[character] as string);
 }

@@ -11,14 +11,14 @@ import { StatusLine } from './status-line.ts';
 import { hasScreen } from './terminal.ts';
 import { nameWidthFor, trialDetails, trialHeadings, trialRow } from './trial-table.ts';
 
-export interface Progress extends FuzzReporter {
+export interface ProgressPrinter extends FuzzReporter {
   close(): void;
 }
 
 const LOG_EVERY_MS = 10 * SECOND_MS;
 
 const nothing = (): void => {};
-export const SILENCE: Progress = {
+export const SILENCE: ProgressPrinter = {
   started: () => nothing,
   judged: nothing,
   sweeping: nothing,
@@ -29,7 +29,7 @@ export const SILENCE: Progress = {
 };
 
 /** Prints the table of trials a row at a time, above a line that says what is running. */
-export function checkProgress(title: string, trialNames: string[], verbose = false): Progress {
+export function checkProgress(title: string, trialNames: string[], jobs: number, verbose = false): ProgressPrinter {
   const nameWidth = nameWidthFor(trialNames);
   const status = new StatusLine();
   let baseline: TrialResult | undefined;
@@ -45,7 +45,7 @@ export function checkProgress(title: string, trialNames: string[], verbose = fal
     },
     sweeping({ steps, count, estimateMs }) {
       search = { count, sinceMs: elapsedMs(), saidMs: elapsedMs() };
-      const time = formatDuration(Math.ceil(estimateMs / SECOND_MS) * SECOND_MS);
+      const time = inWholeSeconds(estimateMs);
       status.print([
         chalk.dim(`    Killing the client after ${count} of its ${counted(steps, 'write')}, in about ${time}.`),
       ]);
@@ -55,8 +55,8 @@ export function checkProgress(title: string, trialNames: string[], verbose = fal
       status.print(['', ...wrapped(planText(plan))]);
     },
     searched(done) {
-      const leftMs = ((elapsedMs() - search.sinceMs) / done) * (search.count - done);
-      const progress = `${done} of ${search.count}, about ${formatDuration(Math.ceil(leftMs / SECOND_MS) * SECOND_MS)} left`;
+      const leftMs = timeLeftMs(elapsedMs() - search.sinceMs, done, search.count, jobs);
+      const progress = `${done} of ${search.count}, about ${inWholeSeconds(leftMs)} left`;
       status.prefix = `${progress}  `;
       // A log has no line that is redrawn.
       if (hasScreen() || elapsedMs() - search.saidMs < LOG_EVERY_MS) return;
@@ -69,4 +69,14 @@ export function checkProgress(title: string, trialNames: string[], verbose = fal
     },
     close: () => status.close(),
   };
+}
+
+/** Jobs that start together end at about the same time, so it is their rounds that are counted. */
+export function timeLeftMs(spentMs: number, done: number, count: number, jobs: number): number {
+  const rounds = Math.ceil(done / jobs);
+  return (spentMs / rounds) * (Math.ceil(count / jobs) - rounds);
+}
+
+function inWholeSeconds(ms: number): string {
+  return formatDuration(Math.ceil(ms / SECOND_MS) * SECOND_MS);
 }

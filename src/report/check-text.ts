@@ -18,7 +18,6 @@ import {
   labelled,
   labelledWidth,
   PAINT,
-  pageWidth,
   recapLines,
   underLabel,
   verdictLine,
@@ -26,6 +25,7 @@ import {
 } from './finding-text.ts';
 import { tellingLines, withNames } from './printed-text.ts';
 import { outcomeOf, trialFinder } from './run-record.ts';
+import { pageWidth } from './terminal.ts';
 import { aboutTrial } from './trial-sentences.ts';
 
 const OUTPUT_LINES = 6;
@@ -39,15 +39,19 @@ export type Rerun = (result: TrialResult) => string | null;
 
 /** What follows the table: each harm once, each doubt and note, and then what must stay on the screen. */
 export function checkText(outcome: CheckResult, rerun: Rerun, isVerbose = false): string {
-  const { verdict, isComplete, results, skipped, untried } = outcome;
+  const { verdict, isComplete, results, skipped } = outcome;
   const isCutShort = !isComplete || skipped.some(({ reason }) => reason === NEEDS_BASELINE);
   const skips = [...groupBy(isCutShort ? [] : skipped, ({ reason }) => reason)].flatMap(([reason, alike]) =>
     labelled('skipped', `${alike.map(({ trial }) => printable(trial.name)).join(', ')}: ${reason}`),
   );
-  const gaps = verdict === 'pass' ? untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`) : [];
-  const ending = [...verdictLine(verdict, checkSummary(outcome)), ...recap(results), ...underLabel('untried', gaps)];
+  const ending = [...verdictLine(verdict, checkSummary(outcome)), ...recap(results), ...untriedLines(outcome)];
   const answers = isCutShort ? [] : [answersLine(results)];
   return page([...explanations(results, rerun, isVerbose), ...(skips.length > 0 ? [skips] : []), ...answers, ending]);
+}
+
+/** Only beside a pass, which might otherwise be taken for more than it is. */
+export function untriedLines({ verdict, untried }: CheckResult): string[] {
+  return underLabel('untried', verdict === 'pass' ? untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`) : []);
 }
 
 export function checkSummary({ verdict, isComplete, error, results, skipped }: CheckResult): string {

@@ -17,9 +17,8 @@ import { WORDINGS } from '../findings/words/list.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { summaryTable } from '../journal/timeline.ts';
 import type { Verdict } from '../judge/verdict.ts';
+import { pageWidth } from './terminal.ts';
 
-const PAGE_WIDTH = 79;
-const MIN_WIDTH = 40;
 const LABEL_WIDTH = 8;
 const TIMELINE_ROWS = 6;
 
@@ -106,8 +105,4 @@ export function labelledWidth(): number {
 export function wrapped(text: string, indent = ''): string[] {
   const lines = wrapAnsi(text, pageWidth() - indent.length, { hard: true }).split('\n');
   return lines.map((line) => indent + line);
-}
-
-export function pageWidth(): number {
-  return Math.max(MIN_WIDTH, Math.min(PAGE_WIDTH, (process.stdout.columns || PAGE_WIDTH + 1) - 1));
 }

@@ -7,8 +7,8 @@ import { andList, counted } from '../common/phrases.ts';
 import { formatRule, type Rule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
-import { explanations, mistakeCounts, page, type Rerun, recap, waivedIn, wasteIn } from './check-text.ts';
-import { labelled, underLabel, verdictLine } from './finding-text.ts';
+import { explanations, mistakeCounts, page, type Rerun, recap, untriedLines, waivedIn, wasteIn } from './check-text.ts';
+import { labelled, verdictLine } from './finding-text.ts';
 import type { Search } from './run-record.ts';
 
 /** What a search is about to do. */
@@ -20,13 +20,12 @@ export function planText({ budget, count, space, estimateMs }: SearchPlan): stri
 }
 
 export function fuzzText(outcome: FuzzResult, rerun: Rerun, isVerbose = false): string {
-  const { verdict, results, untried, faults } = outcome;
-  const gaps = verdict === 'pass' ? untried.map(({ what, how }) => `${what}: ${chalk.cyan(how)}`) : [];
+  const { verdict, results, faults } = outcome;
   const ending = [
     ...verdictLine(verdict, fuzzSummary(outcome)),
     ...recap(results),
     ...(faults.length > 0 ? [...labelled('tried', triedText(outcome)), ...labelled('faults', faults.join(', '))] : []),
-    ...underLabel('untried', gaps),
+    ...untriedLines(outcome),
   ];
   return page([...explanations(results, rerun, isVerbose), ending]);
 }

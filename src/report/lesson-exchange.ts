@@ -3,14 +3,14 @@ import chalk from 'chalk';
 import type { HttpResult } from '../http/http-call.ts';
 import type { MerchantCall } from '../http/merchant-call.ts';
 import { jsonOf } from '../steps/expectation.ts';
-import { pageWidth } from './steps-text.ts';
+import { pageWidth } from './terminal.ts';
 
 const INDENT = '    ';
 /** The parts of an answer that the lessons speak of. All of it would not fit on a screen beside them. */
 const HEADERS = ['Noryo-Idempotency-Replayed', 'Retry-After'];
 const FIELDS = ['code', 'merchant', 'name', 'deduplicated', 'units'];
 
-export function requestLines({ path, key, body }: MerchantCall): string[] {
+export function callLines({ path, key, body }: MerchantCall): string[] {
   return [
     chalk.cyan(`  → POST ${path}`),
     ...(key === null ? [] : [`${INDENT}Idempotency-Key: ${key}`]),

@@ -6,7 +6,7 @@ import type { Step } from '../scenario/step-schema.ts';
 import { findMisses } from '../steps/expectation.ts';
 import type { Lesson } from '../steps/lessons.ts';
 import type { PlayedStep, StepReporter } from '../steps/play-steps.ts';
-import { answerLines, requestLines } from './lesson-exchange.ts';
+import { answerLines, callLines } from './lesson-exchange.ts';
 import { missLine, paragraph } from './steps-text.ts';
 
 /** Someone at a keyboard. */
@@ -35,7 +35,7 @@ export class LessonPrinter implements StepReporter {
   async before({ say, predict }: Step, call: MerchantCall | null): Promise<void> {
     if (say || call || predict) console.log();
     if (say) console.log(paragraph(say));
-    if (call) console.log(requestLines(call).join('\n'));
+    if (call) console.log(callLines(call).join('\n'));
     if (!predict) return;
     console.log(chalk.bold(paragraph(predict.question)));
     for (const [index, choice] of predict.choices.entries())

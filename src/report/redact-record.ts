@@ -8,7 +8,7 @@ import { secretHider } from './secrets.ts';
 const MAX_TEXT_LENGTH = 4000;
 
 /** What the client was run with. */
-export interface Handed {
+export interface ClientInputs {
   variables: [string, string | undefined][];
   /** Every shell line, and the words of the command. */
   lines: string[];
@@ -19,11 +19,11 @@ export interface Handed {
 /** A copy that is fit to hand on. Only what a process printed has secrets hidden: calls stay as they were, unless very long. */
 export function redactRecord(
   record: RunRecord,
-  handed: Handed = { variables: [], lines: [], assertions: [] },
+  inputs: ClientInputs = { variables: [], lines: [], assertions: [] },
 ): RunRecord {
-  const hide = secretHider(handed.variables, handed.lines);
+  const hide = secretHider(inputs.variables, inputs.lines);
   const unquote = (message: string): string =>
-    handed.assertions.reduce((rest, line, place) => rest.replace(quoted(line), `number ${place + 1}`), message);
+    inputs.assertions.reduce((rest, line, place) => rest.replace(quoted(line), `number ${place + 1}`), message);
   const trial = (one: TrialRecord): TrialRecord => {
     const finding = (found: Finding): Finding =>
       shortFinding(found.mistake === 'assertion-failed' ? { ...found, message: hide(unquote(found.message)) } : found);

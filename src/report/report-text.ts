@@ -1,7 +1,6 @@
 import { groupFindings } from '../findings/finding-groups.ts';
 import type { Report } from '../findings/journal-report.ts';
-import { strayNotes } from '../findings/phrases.ts';
-import { tally, waivedNotes } from '../findings/report-lines.ts';
+import { reportNotes, tally } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { groupText, recapLines, verdictLine, wrapped } from './finding-text.ts';
 
@@ -10,9 +9,7 @@ export function reportText(report: Report, attempts: readonly Attempt[] = [], is
   const groups = groupFindings(report.findings);
   const blocks = [
     ...groups.map((group) => groupText(group, attempts, isVerbose)),
-    ...[...report.doubts, ...waivedNotes([report]).map((note) => `Waived: ${note}`), ...strayNotes(report.strays)].map(
-      (note) => wrapped(note),
-    ),
+    ...reportNotes(report).map((note) => wrapped(note)),
     [...verdictLine(report.verdict, tally(report)), ...(groups.length > 1 ? recapLines(groups) : [])],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');

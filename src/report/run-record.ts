@@ -120,6 +120,8 @@ export function trialFinder<Trial extends { findings: Finding[] }>(trials: Trial
   return (finding) => byFinding.get(finding) as Trial;
 }
 
+export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗', warning: '!', skipped: '–', unjudged: '–' };
+
 /** How a trial is marked. One that passed gets no tick if it could not judge what it is for. */
 export function outcomeOf({ verdict, unjudged }: Pick<TrialResult, 'verdict' | 'unjudged'>): Verdict | 'unjudged' {
   return verdict === 'pass' && unjudged.length > 0 ? 'unjudged' : verdict;

@@ -3,8 +3,7 @@ import cliTruncate from 'cli-truncate';
 import { printable } from '../input/printable.ts';
 import { SECOND_MS } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
-import { pageWidth } from './finding-text.ts';
-import { hasScreen } from './terminal.ts';
+import { hasScreen, pageWidth } from './terminal.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;

@@ -7,8 +7,8 @@ import { describeClientSaw, describeNoryoDid } from '../journal/describe.ts';
 import { shortIdentifier } from '../journal/timeline.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import type { PlayedStep, StepReporter } from '../steps/play-steps.ts';
+import { pageWidth } from './terminal.ts';
 
-const PAGE_WIDTH = 79;
 const COLUMN_WIDTHS = [22, 29, 17];
 
 /** Prints each step as it is played: the call, its answer and the running bill. */
@@ -64,13 +64,9 @@ export function missLine({ place, path, expected, actual }: PlayedStep['misses']
   return `    ${place}: ${field}: expected ${chalk.green(printable(expected))}, got ${chalk.red(printable(actual))}`;
 }
 
-export function pageWidth(): number {
-  return Math.min(PAGE_WIDTH, process.stdout.columns || PAGE_WIDTH);
-}
-
 /** A scenario's own words, wrapped and indented. */
 export function paragraph(text: string, indent = '  '): string {
-  const width = Math.max(20, pageWidth() - indent.length);
+  const width = pageWidth() - indent.length;
   const lines = text
     .trim()
     .split('\n')

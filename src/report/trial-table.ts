@@ -8,10 +8,10 @@ import { printable } from '../input/printable.ts';
 import { mostTelling } from '../journal/printed.ts';
 import { timeline } from '../journal/timeline.ts';
 import { formatDuration } from '../time/duration.ts';
-import { PAINT, pageWidth } from './finding-text.ts';
-import { outcomeOf } from './run-record.ts';
+import { PAINT } from './finding-text.ts';
+import { MARKS, outcomeOf } from './run-record.ts';
+import { pageWidth } from './terminal.ts';
 
-const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', warning: '!', unjudged: '–' };
 const NAME_WIDTHS = { least: 16, most: 27 };
 const MIN_FINDINGS_WIDTH = 20;
 const MAX_PRINTED = 200;

@@ -33,7 +33,7 @@ test.concurrent('a search that is too large says so before it starts, and an int
 
 const profile = (budget, count = 1) => ({
   budget,
-  wireBudget: budget,
+  unansweredBudget: budget,
   targets: Array.from({ length: count }, (_, index) => ({
     route: 'create',
     aim: { match: { transactionId: `t${index}` } },

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Program } from '../../client/program.ts';
 import { elapsedMs, sleep } from '../../time/real-time.ts';
 import { growingPauseMs, LINE_RETRY_MS } from '../run/durations.ts';
-import { failureOf, type LineContext, lineError, type RanLine, runLine } from './run-line.ts';
+import { type LineContext, lineError, type RanLine, runLine, whyLineFailed } from './run-line.ts';
 
 /** The shell could not run the command, so another try would not help. */
 const UNRUNNABLE = [126, 127];
@@ -40,7 +40,7 @@ async function untilItWorks(
   const startMs = elapsedMs();
   for (let failures = 1; ; failures += 1) {
     const ran = await runLine(flag, line, context);
-    const failure = failureOf(ran, 'when there is no job');
+    const failure = whyLineFailed(ran, 'when there is no job');
     if (!failure) return ran;
     if (ran.stopped || UNRUNNABLE.includes(ran.exitCode) || elapsedMs() - startMs > LINE_RETRY_MS) {
       throw lineError(failure);

@@ -48,12 +48,8 @@ export async function runLine(flag: string, line: Program, context: LineContext)
   const hung = `had not ended after ${formatDuration(timeLimitMs)}. See that it waits for no input and no lock, or raise --time-limit.`;
   signal.throwIfAborted();
   const cancelTimer = after(timeLimitMs, () => stopper.abort(hung));
-  const interrupt = (): void => stopper.abort();
-  signal.addEventListener('abort', interrupt);
-  const exitCode = await runToEnd(line, { env, onOutput }, stopper.signal).finally(() => {
-    cancelTimer();
-    signal.removeEventListener('abort', interrupt);
-  });
+  const either = AbortSignal.any([signal, stopper.signal]);
+  const exitCode = await runToEnd(line, { env, onOutput }, either).finally(cancelTimer);
   signal.throwIfAborted();
 
   const printed = (): string[] => mostTelling(transcript.lines(), LINES_SHOWN).map(({ text }) => text);
@@ -67,7 +63,7 @@ export async function runLine(flag: string, line: Program, context: LineContext)
 }
 
 /** Null if it exited 0. */
-export function failureOf({ exitCode, stopped, failure }: RanLine, evenWhen: string): string | null {
+export function whyLineFailed({ exitCode, stopped, failure }: RanLine, evenWhen: string): string | null {
   return (
     stopped ?? (exitCode === 0 ? null : failure(`the line exited ${exitCode}. It must succeed, even ${evenWhen}.`))
   );

@@ -2,7 +2,7 @@
 import type { Program } from '../../client/program.ts';
 import type { FailedAssertion } from '../../judge/history.ts';
 import { SET_UP_LIMIT_MS } from '../run/durations.ts';
-import { failureOf, type LineContext, lineError, runLine } from './run-line.ts';
+import { type LineContext, lineError, runLine, whyLineFailed } from './run-line.ts';
 
 export interface Assertion {
   /** As the user wrote it. */
@@ -17,7 +17,7 @@ export async function runSetUp(
   { timeLimitMs = SET_UP_LIMIT_MS, signal }: Pick<LineContext, 'timeLimitMs' | 'signal'>,
 ): Promise<void> {
   const ran = await runLine(flag, line, { env, timeLimitMs, signal });
-  const failure = failureOf(ran, 'with nothing to remove');
+  const failure = whyLineFailed(ran, 'with nothing to remove');
   if (failure) throw lineError(failure);
 }
 

@@ -20,8 +20,7 @@ const USE_CSV = 'Print CSV, as sqlite3 -header -csv and psql --csv do.';
 export function parseResults(bytes: Buffer, known: Known = {}): StoredRow[] {
   const text = decodeText(bytes);
   if (typeof text !== 'string') throw new InputError(`the output ${text.problem}. Have the line print UTF-8.`);
-  if (isEmptyAggregate(text)) return [];
-  if (/^\s*(null)?\s*$/.test(text.slice(0, 1000)) && /^(null)?$/.test(text.trim())) return [];
+  if (isEmptyAggregate(text) || /^(null)?$/.test(text.trim())) return [];
   // Decoration is blanked, not removed, so that an error names the right line.
   const lines = text.split(/\r\n?|\n/, MAX_ROWS + 1).map((line) => (DECORATION.test(line) ? '' : line));
   if (lines.length > MAX_ROWS) throw new InputError(`the output has over ${MAX_ROWS} lines. Select fewer rows.`);

@@ -5,7 +5,7 @@ import type { Attempt } from '../../journal/attempt.ts';
 import type { StoredResults } from '../../judge/rows/stored-row.ts';
 import { versionsOf } from '../../judge/rows/versions.ts';
 import type { Wire } from '../../wire/wire.ts';
-import { failureOf, type LineContext, runLine } from '../lines/run-line.ts';
+import { type LineContext, runLine, whyLineFailed } from '../lines/run-line.ts';
 import { parseResults } from './parse-results.ts';
 
 export const RESULTS_EXAMPLE = `It should print a JSON array, JSON lines, or a table with a header, such as:
@@ -22,7 +22,7 @@ export async function readResults(
   wire?: Wire,
 ): Promise<Reading> {
   const ran = await runLine('--results', line, context);
-  const failure = failureOf(ran, 'when nothing is stored');
+  const failure = whyLineFailed(ran, 'when nothing is stored');
   if (failure) return { rows: null, failure };
   try {
     return { rows: parseResults(ran.stdout, { wire, has: namesIn(attempts) }), failure: null };

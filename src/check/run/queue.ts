@@ -4,12 +4,12 @@ import { hasCalledSinceStart, hasService, isIdle, isPaused, type RunState, type 
 import { isCommandBusy } from './supervise.ts';
 
 /** A count is taken in a lull: soon if the work seems to be done or `--recover` has not helped, and otherwise seldom. */
-export function countIfDue({ state, script, progress, nowMs, orders }: Turn): void {
+export function countIfDue({ state, config, progress, nowMs, orders }: Turn): void {
   const { pending, last } = state;
-  if (!script.hasPending || !hasService(state) || pending.isAsking || state.recovery.status !== 'none') return;
+  if (!config.hasPending || !hasService(state) || pending.isAsking || state.recovery.status !== 'none') return;
   if (isCommandBusy(state) || state.processes.some(isPaused)) return;
   // A service that has yet to call may have yet to make its queue.
-  if (last.arrivalMs === null && nowMs < last.startMs + script.startUpMs) return;
+  if (last.arrivalMs === null && nowMs < last.startMs + config.startUpMs) return;
   const asks = pending.askedMs > changedMs(state) ? pending.asks : 0;
   const quietMs = nowMs - Math.max(pending.askedMs, changedMs(state));
   const isExpected = (): boolean =>
@@ -27,11 +27,11 @@ export function noteCount({ state }: Turn, count: number): void {
 }
 
 /** `--pending` has said 0 for this long, and nothing has happened since. */
-export function isEmpty({ state, script, progress }: Turn, forMs = 0): boolean {
+export function isEmpty({ state, config, progress }: Turn, forMs = 0): boolean {
   const { zeros } = state.pending;
   if (!zeros || zeros.fromMs <= changedMs(state) || zeros.toMs - zeros.fromMs < forMs) return false;
   // A service may fill its own queue as it starts.
-  const hasStarted = hasCalledSinceStart(state) || zeros.toMs >= state.last.startMs + script.startUpMs + STAYS_EMPTY_MS;
+  const hasStarted = hasCalledSinceStart(state) || zeros.toMs >= state.last.startMs + config.startUpMs + STAYS_EMPTY_MS;
   return hasStarted && state.recovery.status === 'none' && !progress.isWaiting && !progress.isCalling;
 }
 
@@ -48,7 +48,7 @@ function changedMs({ last, recovery }: RunState): number {
 export function recoverIfDue(turn: Turn): void {
   const { recovery } = turn.state;
   if (recovery.status !== 'none' || !(recovery.isDue || isStuck(turn))) return;
-  Object.assign(recovery, { status: recovery.isDue ? 'running' : 'nudging', isDue: false, startedMs: turn.nowMs });
+  Object.assign(recovery, { status: recovery.isDue ? 'running' : 'unsticking', isDue: false, startedMs: turn.nowMs });
   turn.orders.push({ type: 'recover' });
 }
 
@@ -64,17 +64,17 @@ export function noteRecovery({ state, nowMs }: Turn): void {
 
 /** Work is undone, and nothing moves. */
 function isStuck(turn: Turn): boolean {
-  const { state, script, progress, nowMs } = turn;
-  if (!script.hasRecover) return false;
+  const { state, config, progress, nowMs } = turn;
+  if (!config.hasRecover) return false;
   if (isEmpty(turn)) return mayHaveDeadLetters(turn);
   // Expiring the lease of a dead child's job would hide what its parent does with that job.
   if (state.childKilledMs !== null && nowMs < state.childKilledMs + POOL_NOTICES_MS) return false;
   // However short `--idle` is, there is time for a count between two runs.
-  const isRested = nowMs - state.recovery.endedMs >= Math.max(script.idleMs, COUNT_EVERY_MS);
+  const isRested = nowMs - state.recovery.endedMs >= Math.max(config.idleMs, COUNT_EVERY_MS);
   const isStill = isRested && isIdle(turn) && !progress.isWaiting;
   const isQueued = Boolean(state.pending.count) && state.pending.askedMs > state.last.activityMs;
   // A job that comes back by itself as its `Retry-After` ends is not stuck.
-  return isStill && (isQueued || isLacking(turn)) && mayRecover(turn) && progress.retryAfterLeftMs <= -script.idleMs;
+  return isStill && (isQueued || isLacking(turn)) && mayRecover(turn) && progress.retryAfterLeftMs <= -config.idleMs;
 }
 
 /** Work is undone, and `--recover` has not been tried on it. */
@@ -88,8 +88,8 @@ function isLacking({ state: { phase, last }, progress }: Turn): boolean {
 }
 
 /** A client that is only slow to start is not stuck, and no operator redrives a job into a failure that goes on. */
-function mayRecover({ state, script, progress }: Turn): boolean {
-  const hasBegun = state.last.arrivalMs !== null || state.troubleSinceMs !== null || state.kills > 0;
-  if (!script.hasRecover || !hasBegun || state.phase === 'faulted' || progress.retryAfterLeftMs > 0) return false;
-  return state.isLifted || script.failure !== undefined || !progress.isBlocked;
+function mayRecover({ state, config, progress }: Turn): boolean {
+  const hasBegun = state.last.arrivalMs !== null || state.firstFaultMs !== null || state.kills > 0;
+  if (!config.hasRecover || !hasBegun || state.phase === 'faulted' || progress.retryAfterLeftMs > 0) return false;
+  return state.isLifted || config.failure !== undefined || !progress.isBlocked;
 }

@@ -1,7 +1,7 @@
 import type { Caller, Program } from '../../client/program.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
-import type { FailureTimes, Script } from './state.ts';
+import type { FailureTimes, RunConfig } from './state.ts';
 
 /** The client, and how the user wants it run. */
 export interface RunOptions {
@@ -32,14 +32,14 @@ export interface Service {
 }
 
 /** What a trial asks of a run. */
-export interface RunPlan extends Partial<Pick<Script, 'isSupervised' | 'watchMs'>> {
+export interface RunPlan extends Partial<Pick<RunConfig, 'isSupervised' | 'watchMs'>> {
   replicas?: number;
   /** One that the trial has armed, and how to end it. */
   failure?: FailureTimes & { end(): void | Promise<void> };
   /** Which attempts a `kill` rule may strike. Default: any. */
   mayKill?(attempt: Attempt): boolean;
   /** Another run of the same trial follows. */
-  hasSequel?: boolean;
+  isFirstOfTwo?: boolean;
   /** Stands in for each program that does the work: the services, or else the command. */
   wrapWorker?(program: Program, service?: string): Program;
   /** Called once a killed process has gone, before the next is started. */

@@ -24,8 +24,8 @@ import {
   isUnready,
   type Order,
   type Progress,
+  type RunConfig,
   type RunState,
-  type Script,
 } from './state.ts';
 import { isLive, step } from './step.ts';
 import { StruckAttempts } from './struck-attempts.ts';
@@ -36,7 +36,7 @@ const MAX_KILLS = 25;
 const MAX_STRAYS = 100;
 
 export interface RunParts extends Pick<RunOptions, 'pending' | 'recover'> {
-  script: Script;
+  config: RunConfig;
   plan: RunPlan;
   members: Member[];
   simulation: Simulation;
@@ -75,7 +75,7 @@ export class Run {
   #wake = (): void => {};
 
   constructor(private readonly parts: RunParts) {
-    this.#state = firstState(parts.script);
+    this.#state = firstState(parts.config);
     this.#struck = new StruckAttempts(parts.controls);
     this.#crew = new Crew(parts.members, parts.log, (input) => {
       if (input.type === 'exited' && input.wasKilled) parts.plan.beforeRestart?.();
@@ -96,7 +96,7 @@ export class Run {
 
   /** Starts the client's processes, waits for the end, and leaves none of them running. */
   async play(): Promise<ClientRun> {
-    const { simulation, script, signal } = this.parts;
+    const { simulation, config, signal } = this.parts;
     const outcome = (): ClientRun => ({
       ...(this.#lastRead as ClientRun),
       attempts: this.#attempts,
@@ -113,7 +113,7 @@ export class Run {
     teardown.listen(simulation.events, 'stray', (stray: Stray) => this.#onStray(stray));
     teardown.listen(simulation.events, 'moved', (attempt: Attempt) => this.#onMoved(attempt));
     await teardown.after(async () => {
-      if (script.failure?.isUnseen) this.beginTrouble();
+      if (config.failure?.isUnseen) this.noteFirstFault();
       this.#tell({ type: 'tick' });
       while (this.#state.phase !== 'over') {
         signal.throwIfAborted();
@@ -129,9 +129,9 @@ export class Run {
   }
 
   /** A trial calls it if its trouble hits no attempt. */
-  beginTrouble(atMs = elapsedMs()): void {
-    if (this.parts.script.failure) this.parts.log({ atMs, kind: 'failure-began', text: 'the failure began' });
-    this.#tell({ type: 'trouble' });
+  noteFirstFault(atMs = elapsedMs()): void {
+    if (this.parts.config.failure) this.parts.log({ atMs, kind: 'failure-began', text: 'the failure began' });
+    this.#tell({ type: 'first-fault' });
   }
 
   get isStoppingServices(): boolean {
@@ -182,8 +182,8 @@ export class Run {
   #tell(input: Input): void {
     const readMs = elapsedMs();
     this.#clock = { nowMs: this.#clock.nowMs + Math.min(readMs - this.#clock.readMs, LONGEST_TICK_MS), readMs };
-    const { script } = this.parts;
-    const { state, orders } = step(this.#state, input, { script, progress: this.#progress, nowMs: this.#clock.nowMs });
+    const { config } = this.parts;
+    const { state, orders } = step(this.#state, input, { config, progress: this.#progress, nowMs: this.#clock.nowMs });
     this.#state = state;
     this.#orders.push(...orders);
     if (orders.length > 0) this.#wake();
@@ -264,7 +264,7 @@ export class Run {
 
   #onMoved({ effects, arrivedMs }: Attempt): void {
     this.#record = null;
-    if (effects.length > 0 && this.#state.troubleSinceMs === null) this.beginTrouble(arrivedMs - 1);
+    if (effects.length > 0 && this.#state.firstFaultMs === null) this.noteFirstFault(arrivedMs - 1);
   }
 
   #onStray({ method }: Stray): void {

@@ -19,7 +19,7 @@ export interface ProcessSpec {
 }
 
 /** What does not change during a run. Times are in milliseconds since its start. */
-export interface Script {
+export interface RunConfig {
   /** Each starts once the services before it in its replica are ready. */
   processes: ProcessSpec[];
   hasBaseline: boolean;
@@ -76,7 +76,7 @@ export interface RunState {
   deadlineMs: number;
   /** When a service first got ready, and when a fault first hit. */
   readySinceMs: number | null;
-  troubleSinceMs: number | null;
+  firstFaultMs: number | null;
   /** The latest of each. Activity is an attempt's arrival or end, or a process's start. */
   last: { activityMs: number; arrivalMs: number | null; startMs: number; chargeMs: number; readMs: number };
   /** How many reads in a row have found rows unfinished. */
@@ -93,8 +93,8 @@ export interface RunState {
     /** When the first and the last of its latest zeros in a row were asked for. */
     zeros: { fromMs: number; toMs: number } | null;
   };
-  /** The runs of `--recover`. One is due after a kill, a pause or a failure. One that is `nudging` runs because nothing moves. */
-  recovery: { isDue: boolean; status: 'none' | 'running' | 'nudging'; startedMs: number; endedMs: number };
+  /** The runs of `--recover`. One is due after a kill, a pause or a failure. One that is `unsticking` runs because nothing moves. */
+  recovery: { isDue: boolean; status: 'none' | 'running' | 'unsticking'; startedMs: number; endedMs: number };
 }
 
 /** What the journal says of the client's work. */
@@ -119,7 +119,7 @@ export interface Progress {
 
 /** Something that has happened. */
 export type Input =
-  | { type: 'tick' | 'arrived' | 'trouble' }
+  | { type: 'tick' | 'arrived' | 'first-fault' }
   | { type: 'finished'; wasBilled: boolean }
   /** An operation has gone past the most attempts allowed. */
   | { type: 'runaway'; backsOff: boolean }
@@ -140,13 +140,13 @@ export type Order =
 /** One step's working copy of the state, with what it may consult and the orders that it has given. */
 export interface Turn {
   readonly state: RunState;
-  readonly script: Script;
+  readonly config: RunConfig;
   readonly progress: Progress;
   readonly nowMs: number;
   readonly orders: Order[];
 }
 
-export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Script): RunState {
+export function firstState({ processes, timeLimitMs, isSupervised, reruns }: RunConfig): RunState {
   return {
     phase: processes.some(({ role }) => role === 'service') ? 'starting' : 'working',
     processes: processes.map((spec) => ({
@@ -165,7 +165,7 @@ export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Scr
     childKilledMs: null,
     deadlineMs: timeLimitMs,
     readySinceMs: null,
-    troubleSinceMs: null,
+    firstFaultMs: null,
     last: { activityMs: 0, arrivalMs: null, startMs: 0, chargeMs: 0, readMs: 0 },
     reads: 0,
     reruns: { left: reruns, leastWork: Number.POSITIVE_INFINITY },
@@ -188,9 +188,9 @@ export function isPaused({ pausedSinceMs }: ProcessState): boolean {
 }
 
 /** No attempt has come for the whole of `--idle`. A process that has made none yet may still be starting. */
-export function isIdle({ state, script, progress, nowMs }: Turn, moreMs = 0): boolean {
-  const startUpMs = hasCalledSinceStart(state) ? 0 : script.startUpMs;
-  return nowMs - state.last.activityMs >= script.idleMs + startUpMs + moreMs && !progress.isCalling;
+export function isIdle({ state, config, progress, nowMs }: Turn, moreMs = 0): boolean {
+  const startUpMs = hasCalledSinceStart(state) ? 0 : config.startUpMs;
+  return nowMs - state.last.activityMs >= config.idleMs + startUpMs + moreMs && !progress.isCalling;
 }
 
 export function hasCalledSinceStart({ last }: RunState): boolean {

@@ -17,8 +17,8 @@ import {
   type Order,
   type ProcessState,
   type Progress,
+  type RunConfig,
   type RunState,
-  type Script,
   type Turn,
 } from './state.ts';
 import {
@@ -33,13 +33,13 @@ import {
 } from './supervise.ts';
 import {
   becomeReady,
-  beginTrouble,
-  callForRecovery,
   drain,
   finish,
   grantTime,
   heal,
   lift,
+  makeRecoveryDue,
+  noteFirstFault,
   read,
   recoverFromKill,
 } from './transitions.ts';
@@ -50,12 +50,12 @@ const PARTS = [resumeIfDue, afterCommands, endFailureIfDue, recoverIfDue, readIf
 export function step(
   before: RunState,
   input: Input,
-  given: { script: Script; progress: Progress; nowMs: number },
+  given: { config: RunConfig; progress: Progress; nowMs: number },
 ): { state: RunState; orders: Order[] } {
   const turn: Turn = { ...given, state: copyOf(before), orders: [] };
   if (before.phase !== 'over') note(turn, input);
   // An attempt only moves the clocks on, so a long batch is not folded for each of its calls.
-  if (!['arrived', 'finished', 'trouble'].includes(input.type)) {
+  if (!['arrived', 'finished', 'first-fault'].includes(input.type)) {
     for (const part of PARTS) if (isLive(turn.state)) part(turn);
   }
   return { state: turn.state, orders: turn.orders };
@@ -83,8 +83,8 @@ function note(turn: Turn, input: Input): void {
       state.last.activityMs = nowMs;
       if (input.wasBilled) state.last.chargeMs = nowMs;
       return;
-    case 'trouble':
-      beginTrouble(turn);
+    case 'first-fault':
+      noteFirstFault(turn);
       return;
     case 'runaway':
       if (state.phase === 'faulted') heal(turn);
@@ -103,20 +103,20 @@ function note(turn: Turn, input: Input): void {
     case 'signalled':
       state.last.activityMs = nowMs;
       process.pausedSinceMs = input.signal === 'SIGSTOP' ? nowMs : null;
-      if (input.signal === 'SIGSTOP') callForRecovery(turn);
+      if (input.signal === 'SIGSTOP') makeRecoveryDue(turn);
       if (input.signal === 'SIGSTOP' || input.signal === 'SIGCONT') return;
       process.status = 'dying';
       recoverFromKill(turn, input.signal === 'SIGTERM' ? DEPLOY_GRACE_MS : 0);
       return;
     case 'child-killed':
       state.childKilledMs = nowMs;
-      recoverFromKill(turn, turn.script.hasRecover ? POOL_NOTICES_MS : 0);
+      recoverFromKill(turn, turn.config.hasRecover ? POOL_NOTICES_MS : 0);
       return;
     case 'exited':
       // A command that we stopped has no exit of its own.
       if (process.status === 'ended') return;
       Object.assign(process, { status: 'ended', pausedSinceMs: null });
-      if (input.wasKilled || state.childKilledMs !== null) callForRecovery(turn);
+      if (input.wasKilled || state.childKilledMs !== null) makeRecoveryDue(turn);
       state.childKilledMs = null;
       if (process.role === 'service') afterServiceExit(turn, process, input.wasKilled);
       else process.exit = { exitCode: input.exitCode, wasKilled: input.wasKilled };
@@ -134,7 +134,7 @@ function note(turn: Turn, input: Input): void {
 
 /** A paused copy sleeps until the others have finished, or have stood still. Meanwhile one that fails is run again. */
 function resumeIfDue(turn: Turn): void {
-  const { state, script, progress, nowMs, orders } = turn;
+  const { state, config, progress, nowMs, orders } = turn;
   const paused = state.processes.find(isPaused);
   if (!paused) return;
   const others = state.processes.filter(({ role, replica }) => role === 'command' && replica !== paused.replica);
@@ -143,7 +143,7 @@ function resumeIfDue(turn: Turn): void {
     ? !progress.isUndone && isIdle(turn)
     : others.every(({ status }) => status === 'ended');
   const stillMs = nowMs - Math.max(paused.pausedSinceMs as number, state.last.arrivalMs ?? 0);
-  if (!haveFinished && stillMs < STANDSTILL_MS + script.startUpMs) return;
+  if (!haveFinished && stillMs < STANDSTILL_MS + config.startUpMs) return;
   paused.pausedSinceMs = null;
   state.last.activityMs = nowMs;
   orders.push({ type: 'resume', name: paused.name });
@@ -151,10 +151,10 @@ function resumeIfDue(turn: Turn): void {
 }
 
 function endFailureIfDue(turn: Turn): void {
-  const { state, script, progress, nowMs } = turn;
-  if (state.phase !== 'faulted' || !script.failure) return;
-  const { forMs, atMostMs = forMs } = script.failure;
-  const lastedMs = nowMs - (state.troubleSinceMs as number);
+  const { state, config, progress, nowMs } = turn;
+  if (state.phase !== 'faulted' || !config.failure) return;
+  const { forMs, atMostMs = forMs } = config.failure;
+  const lastedMs = nowMs - (state.firstFaultMs as number);
   const isDue = lastedMs >= atMostMs || (lastedMs >= forMs && !progress.mayHaveRetriesLeft);
   // A pause that has outgrown `--idle` is no sign that a service has given up.
   const isSilent =
@@ -170,38 +170,38 @@ function readIfDone(turn: Turn): void {
   else if (isOutOfTime(turn)) read(turn, 'time-limit');
 }
 
-function isOutOfTime({ state, script, progress, nowMs }: Turn): boolean {
-  if (nowMs >= state.deadlineMs || (isUnready(state) && nowMs >= script.readyLimitMs)) return true;
+function isOutOfTime({ state, config, progress, nowMs }: Turn): boolean {
+  if (nowMs >= state.deadlineMs || (isUnready(state) && nowMs >= config.readyLimitMs)) return true;
   // A client that never read the answer which told it to wait is not waiting, and gets its whole time.
-  const isWatchOver = nowMs - (state.troubleSinceMs ?? nowMs) >= (script.watchMs ?? Number.POSITIVE_INFINITY);
+  const isWatchOver = nowMs - (state.firstFaultMs ?? nowMs) >= (config.watchMs ?? Number.POSITIVE_INFINITY);
   return isWatchOver && !state.isLifted && progress.isBlocked;
 }
 
 /** A service has no exit code to say so. It is done once its queue is empty or, if we cannot see that, once it has nothing left to do and has stayed idle. */
 function isServiceDone(turn: Turn): boolean {
-  const { state, script, progress, nowMs } = turn;
+  const { state, config, progress, nowMs } = turn;
   // With nothing failing and no work given, there is nothing to wait for.
-  if (!script.hasBaseline && state.exitCode) return true;
+  if (!config.hasBaseline && state.exitCode) return true;
   if (state.phase === 'faulted' || state.processes.some(isPaused) || state.recovery.status !== 'none') return false;
-  const stuckMs = nowMs - Math.max(state.troubleSinceMs ?? nowMs, state.last.chargeMs);
+  const stuckMs = nowMs - Math.max(state.firstFaultMs ?? nowMs, state.last.chargeMs);
   // A failure that the trial ends blocks nothing, though its rules may not have been disarmed yet.
   const mayStop = (): boolean =>
-    state.phase !== 'draining' && !script.failure && script.watchMs === undefined && progress.isBlocked;
+    state.phase !== 'draining' && !config.failure && config.watchMs === undefined && progress.isBlocked;
   if (stuckMs > WATCH_MS && mayStop()) return true;
   if (isCommandBusy(state) || !someReplica(state, isUp)) return false;
-  const seemsDone = (): boolean => script.hasBaseline && state.phase !== 'draining' && !progress.isUndone;
+  const seemsDone = (): boolean => config.hasBaseline && state.phase !== 'draining' && !progress.isUndone;
   if (staysEmpty(turn) || (isEmpty(turn) && seemsDone())) return true;
   if (!isIdle(turn)) return false;
   // Once a failure is lifted, the row that it blocked may stay queued. Only the others are waited for.
-  if (state.phase === 'draining' && (!script.hasPending || state.isLifted)) {
+  if (state.phase === 'draining' && (!config.hasPending || state.isLifted)) {
     return nowMs >= state.last.readMs + growingPauseMs(state.reads);
   }
   const neverCalled =
     state.last.arrivalMs === null &&
     state.kills === 0 &&
-    !script.failure?.isUnseen &&
-    isIdle(turn, FIRST_ATTEMPT_MS - script.startUpMs);
-  return mayStop() || neverCalled || (!script.hasPending && (!script.hasBaseline || !progress.isUndone));
+    !config.failure?.isUnseen &&
+    isIdle(turn, FIRST_ATTEMPT_MS - config.startUpMs);
+  return mayStop() || neverCalled || (!config.hasPending && (!config.hasBaseline || !progress.isUndone));
 }
 
 function afterReading(turn: Turn, isLacking: boolean): void {
@@ -212,9 +212,9 @@ function afterReading(turn: Turn, isLacking: boolean): void {
 }
 
 function whatFollowsReading(turn: Turn, isLacking: boolean): (turn: Turn) => void {
-  const { state, script, progress } = turn;
+  const { state, config, progress } = turn;
   const [isService, hasFailed, mayGoOn] = [hasService(state), state.exitCode !== 0, state.stoppedBy === null];
-  if (!script.hasBaseline) return finish;
+  if (!config.hasBaseline) return finish;
   // `--recover` is tried on a row that only the reading has shown to be missing, before that is called lost.
   const isLost = staysEmpty(turn) && (state.reads > 0 || progress.isUndone);
   const mayCome = isLacking && !isLost;
@@ -225,7 +225,7 @@ function whatFollowsReading(turn: Turn, isLacking: boolean): (turn: Turn) => voi
   }
   // After a kill or an outage, a job comes back only when its lease or its backoff has run out.
   const mayYetStore =
-    (mayCome && (state.isSupervised || script.hasPending || progress.isUndone)) ||
+    (mayCome && (state.isSupervised || config.hasPending || progress.isUndone)) ||
     state.last.activityMs > state.last.readMs;
   return isService && mayGoOn && mayYetStore ? drain : finish;
 }

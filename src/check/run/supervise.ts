@@ -3,7 +3,7 @@ import { growingPauseMs } from './durations.ts';
 import { hasService, type ProcessState, type RunState, type Turn } from './state.ts';
 import { grantTime, heal, read } from './transitions.ts';
 
-export function startWhatIsDue({ state, script, nowMs, orders }: Turn): void {
+export function startWhatIsDue({ state, config, nowMs, orders }: Turn): void {
   // It would take away the leases of the new process too.
   if (state.recovery.status !== 'none') return;
   for (const process of state.processes) {
@@ -15,7 +15,7 @@ export function startWhatIsDue({ state, script, nowMs, orders }: Turn): void {
       orders.push({ type: 'forget-attempts' }, { type: 'start', name: process.name });
     } else if (process.role === 'command') {
       // A standby may wait for the other copy's lock, and never get ready.
-      const isStandby = someReplica(state, isUp) && nowMs - (state.readySinceMs ?? nowMs) > script.idleMs;
+      const isStandby = someReplica(state, isUp) && nowMs - (state.readySinceMs ?? nowMs) > config.idleMs;
       if (isStandby || needed.some(({ status }) => status === 'ended')) process.status = 'ended';
     }
   }
@@ -37,7 +37,7 @@ export function afterServiceExit(turn: Turn, service: ProcessState, wasKilled: b
 
 /** Once every copy of the command has ended, decides whether it is run again. */
 export function afterCommands(turn: Turn): void {
-  const { state, script, progress } = turn;
+  const { state, config, progress } = turn;
   const exits = state.processes.flatMap(({ exit }) => exit ?? []);
   if (exits.length === 0 || isCommandBusy(state)) return;
   for (const process of state.processes) process.exit = null;
@@ -51,7 +51,7 @@ export function afterCommands(turn: Turn): void {
   // A command that gave up during the failure is run again once the API is back. One that only feeds a service has not.
   if (state.phase === 'faulted' && !(hasService(state) && exitCode === 0)) {
     heal(turn);
-    const mayHaveLeftWork = !script.failure?.isUnseen && progress.isUndone;
+    const mayHaveLeftWork = !config.failure?.isUnseen && progress.isUndone;
     if (exitCode !== 0 || mayHaveLeftWork) runCommandAgain(turn, { isItsFault: false });
     return;
   }
@@ -81,9 +81,9 @@ export function scheduleAgain({ state, progress, nowMs }: Turn, command: Process
 }
 
 /** A queue counts tries for each job, so the count starts again whenever a run gets further. */
-function takeRerun({ state, script, progress }: Turn): boolean {
-  if (state.troubleSinceMs === null) return false;
-  if (progress.workLeft < state.reruns.leastWork) state.reruns = { left: script.reruns, leastWork: progress.workLeft };
+function takeRerun({ state, config, progress }: Turn): boolean {
+  if (state.firstFaultMs === null) return false;
+  if (progress.workLeft < state.reruns.leastWork) state.reruns = { left: config.reruns, leastWork: progress.workLeft };
   state.reruns.left -= 1;
   return state.reruns.left >= 0;
 }

@@ -2,12 +2,12 @@
 import type { RunState, Turn } from './state.ts';
 
 /** Grants the whole time limit again, after `pauseMs`. */
-export function grantTime({ state, script, nowMs }: Turn, pauseMs = 0): void {
-  state.deadlineMs = nowMs + pauseMs + script.timeLimitMs;
+export function grantTime({ state, config, nowMs }: Turn, pauseMs = 0): void {
+  state.deadlineMs = nowMs + pauseMs + config.timeLimitMs;
 }
 
-export function callForRecovery({ state, script }: Turn): void {
-  state.recovery.isDue = script.hasRecover;
+export function makeRecoveryDue({ state, config }: Turn): void {
+  state.recovery.isDue = config.hasRecover;
 }
 
 export function becomeReady({ state, nowMs }: Turn): void {
@@ -16,24 +16,24 @@ export function becomeReady({ state, nowMs }: Turn): void {
 }
 
 /** Only the first fault counts. */
-export function beginTrouble(turn: Turn): void {
-  const { state, script, nowMs } = turn;
-  if (state.troubleSinceMs !== null) return;
-  state.troubleSinceMs = nowMs;
-  if (script.watchMs !== undefined) state.deadlineMs = Math.max(state.deadlineMs, nowMs + script.watchMs);
-  if (!script.failure || !isBeforeTrouble(state)) return;
+export function noteFirstFault(turn: Turn): void {
+  const { state, config, nowMs } = turn;
+  if (state.firstFaultMs !== null) return;
+  state.firstFaultMs = nowMs;
+  if (config.watchMs !== undefined) state.deadlineMs = Math.max(state.deadlineMs, nowMs + config.watchMs);
+  if (!config.failure || !isBeforeFirstFault(state)) return;
   state.phase = 'faulted';
-  grantTime(turn, script.failure.atMostMs ?? script.failure.forMs);
+  grantTime(turn, config.failure.atMostMs ?? config.failure.forMs);
 }
 
 export function heal(turn: Turn): void {
-  const { state, script, nowMs, orders } = turn;
+  const { state, config, nowMs, orders } = turn;
   orders.push({ type: 'heal' }, { type: 'forget-attempts' });
-  callForRecovery(turn);
+  makeRecoveryDue(turn);
   Object.assign(state, { phase: 'healed', isSupervised: true });
   state.last.activityMs = state.last.startMs = nowMs;
   // The longer the failure, the longer the pause that a client which backs off is now in.
-  const overtimeMs = nowMs - (state.troubleSinceMs ?? 0) - (script.failure?.forMs ?? 0);
+  const overtimeMs = nowMs - (state.firstFaultMs ?? 0) - (config.failure?.forMs ?? 0);
   grantTime(turn, 2 * Math.max(0, overtimeMs));
 }
 
@@ -42,7 +42,7 @@ export function recoverFromKill(turn: Turn, graceMs: number): void {
   const { state } = turn;
   state.kills += 1;
   state.isSupervised = true;
-  if (isBeforeTrouble(state)) state.phase = 'healed';
+  if (isBeforeFirstFault(state)) state.phase = 'healed';
   grantTime(turn, graceMs);
 }
 
@@ -59,13 +59,13 @@ export function drain({ state }: Turn): void {
 }
 
 export function lift(turn: Turn): void {
-  const { state, script, progress, nowMs, orders } = turn;
+  const { state, config, progress, nowMs, orders } = turn;
   orders.push({ type: 'lift' }, { type: 'forget-attempts' });
   // No lifting shortens a wait that the client has been told of.
-  if (progress.retryAfterLeftMs <= 0) callForRecovery(turn);
+  if (progress.retryAfterLeftMs <= 0) makeRecoveryDue(turn);
   Object.assign(state, { isLifted: true, stoppedBy: null, reads: 0 });
   state.last.activityMs = nowMs;
-  state.deadlineMs = nowMs + (script.watchMs ?? script.timeLimitMs);
+  state.deadlineMs = nowMs + (config.watchMs ?? config.timeLimitMs);
   drain(turn);
 }
 
@@ -73,6 +73,6 @@ export function finish({ state }: Turn): void {
   state.phase = 'over';
 }
 
-function isBeforeTrouble({ phase }: RunState): boolean {
+function isBeforeFirstFault({ phase }: RunState): boolean {
   return phase === 'starting' || phase === 'working';
 }

@@ -14,7 +14,7 @@ import { profileOf } from './profile.ts';
 import { randomScripts } from './random-scripts.ts';
 import { shrink } from './shrink.ts';
 
-export const DEFAULT_RUNS = 50;
+const DEFAULT_RUNS = 50;
 /** Past either of these an exhaustive search is of no use, unless `--runs` asks for it. */
 const MAX_SEQUENCES = 2000;
 const MAX_ESTIMATE_MS = HOUR_MS;
@@ -85,7 +85,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
   let worst: TrialResult | undefined;
   let firstWaived: TrialResult | undefined;
 
-  const ending = await session.conduct(async () => {
+  const ending = await session.runUntilStopped(async () => {
     // Run only to count attempts. A mistake in it must not stop the search, which would find a shorter way to show it.
     const inBlackout = await session.play(blackout, { seed, baseline });
     const profile = profileOf(baseline.attempts, inOutage.attempts, inBlackout.attempts, options.reruns);

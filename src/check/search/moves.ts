@@ -59,7 +59,7 @@ export function movesOf(suites: readonly SuiteName[], hasPool = false): Move[] {
 /** The client's most attempts at one operation: in all, and when its connections break. */
 export interface Budgets {
   budget: number;
-  wireBudget: number;
+  unansweredBudget: number;
 }
 
 /** What matters of the faults that an operation has met so far. */
@@ -79,11 +79,11 @@ export function positionAfter({ length, isBilled, wasKilled }: Position, { bills
 export function whyPointless(
   { length, isBilled, wasKilled }: Position,
   { rule, breaks, kills }: Move,
-  { budget, wireBudget }: Budgets,
+  { budget, unansweredBudget }: Budgets,
 ): 'unreachable' | 'beyondAttempts' | null {
   // A replay passes neither the engine nor settlement.
   if (isBilled && ['engine', 'settlement'].includes(pointOf(rule))) return 'unreachable';
   // A fault on the client's last attempt only makes it give up, as in an outage. After a kill it is started again.
-  const isLastAttempt = length > 0 && length + 1 >= (breaks ? wireBudget : budget);
+  const isLastAttempt = length > 0 && length + 1 >= (breaks ? unansweredBudget : budget);
   return isLastAttempt && !wasKilled && !(kills && length < budget) ? 'beyondAttempts' : null;
 }

@@ -23,11 +23,11 @@ export interface ClientProfile extends Budgets {
 
 export function profileOf(baseline: Attempt[], outage: Attempt[], blackout: Attempt[], reruns: number): ClientProfile {
   const budget = budgetIn(outage, baseline);
-  const wireBudget = Math.min(budget, budgetIn(blackout, baseline));
+  const unansweredBudget = Math.min(budget, budgetIn(blackout, baseline));
   const runs = 1 + reruns;
   return {
     budget: budget * runs,
-    wireBudget: wireBudget * runs,
+    unansweredBudget: unansweredBudget * runs,
     targets: targetsIn(baseline, [...outage, ...blackout]),
   };
 }

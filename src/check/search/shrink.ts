@@ -19,9 +19,9 @@ export async function shrink(
   return failure;
 }
 
-function simplerThan(script: Rule[], { wireBudget }: Budgets): Rule[][] {
+function simplerThan(script: Rule[], { unansweredBudget }: Budgets): Rule[][] {
   const shorter = script.length > 1 ? script.map((_, index) => script.toSpliced(index, 1)).reverse() : [];
   // With no aim they would all meet one operation, where too many would break a sound client as well.
-  const isAimed = script.length < Math.max(2, wireBudget) && script.some(({ skip, match }) => skip > 0 || match);
+  const isAimed = script.length < Math.max(2, unansweredBudget) && script.some(({ skip, match }) => skip > 0 || match);
   return isAimed ? [...shorter, script.map(({ match: _match, ...rule }) => ({ ...rule, skip: 0 }))] : shorter;
 }

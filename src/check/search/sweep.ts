@@ -2,11 +2,10 @@ import { type Step, withoutValues } from '../../client/trace/step.ts';
 import type { StepReader } from '../../client/trace/step-reader.ts';
 import { type Brake, CHANGES, OPENS } from '../../client/trace/strace.ts';
 import { counted } from '../../common/phrases.ts';
-import { answersBy } from '../../judge/judge.ts';
 import { formatDuration, HOUR_MS } from '../../time/duration.ts';
 import { elapsedMs } from '../../time/real-time.ts';
 import { inOrder } from '../in-order.ts';
-import type { TrialResult } from '../run-trial.ts';
+import { asInconclusive, type TrialResult } from '../run-trial.ts';
 import { sourceOfStep, tracedTrial } from '../trials/killed-at-every-write.ts';
 import type { Sweep, Trial } from '../trials/trial.ts';
 import { isOfKind, kindsOf, type PlannedTarget, type Target, targetsIn } from './crash-targets.ts';
@@ -51,11 +50,10 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
     trial: target ? { ...trial, source: sourceOfStep(target) } : trial,
     durationMs: elapsedMs() - startMs,
   });
-  const inconclusive = (doubt: string): TrialResult =>
-    finish({ ...listed, verdict: 'inconclusive', answers: answersBy(() => 'unknown'), findings: [], doubts: [doubt] });
+  const inconclusive = (doubt: string): TrialResult => finish(asInconclusive(listed, doubt));
 
   const reader = listing.reader as StepReader;
-  const trouble = troubleWith(listed, reader);
+  const trouble = whyTraceIsUnusable(listed, reader);
   if (trouble) return inconclusive(trouble);
   if (reader.steps.length === 0) return 'the client writes nothing of its own';
   const targets = trial.only ? onlyTarget(trial.only, reader.steps) : targetsIn(reader.steps);
@@ -86,7 +84,7 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
 }
 
 /** What keeps us from trusting the trace. None of it is the client's fault. */
-function troubleWith(
+function whyTraceIsUnusable(
   { verdict, doubts, findings }: TrialResult,
   { unreadableLines, calls }: StepReader,
 ): string | null {

@@ -5,7 +5,7 @@ import type { Trial } from './trial.ts';
 export const reimport: Trial = {
   name: 'reimport',
   async play(stage) {
-    if ((await stage.run({ hasSequel: true })).stoppedBy !== null) return;
+    if ((await stage.run({ isFirstOfTwo: true })).stoppedBy !== null) return;
     stage.advanceClock(21 * DAY_MS);
     if ((await stage.run()).attempts.length > 0) return;
     stage.notes.push(

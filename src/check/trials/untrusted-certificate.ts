@@ -7,7 +7,7 @@ export const untrustedCertificate: Trial = {
   isUntrusted: true,
   skipReason: ({ isHttps }) => (isHttps ? null : 'it needs --https'),
   play(stage) {
-    stage.events.once('stray', () => stage.current?.beginTrouble());
+    stage.events.once('stray', () => stage.current?.noteFirstFault());
     return stage.run({ watchMs: 3 * SECOND_MS });
   },
 };

@@ -70,7 +70,7 @@ function afterAKill(lost: Row[], record: RowRecord): Advice | null {
   const { attempts, events } = record.history;
   const kills = events.filter(({ kind }) => kind === 'kill');
   if (kills.length === 0) return null;
-  const { sinceMs, failedStarts } = aftermathOf(record);
+  const { sinceMs, failedStarts } = aftermathOf(record.history);
   const sentNothing = attempts.every(({ arrivedMs }) => arrivedMs <= sinceMs);
   if (failedStarts > 1) {
     const cause = 'After the kill it kept exiting with an error: what the dead process left behind is in its way.';

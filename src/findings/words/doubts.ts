@@ -91,7 +91,7 @@ export function gapSentence(gap: Gap, { namesOf }: Context): string {
 }
 
 /** What `happy-path` lacks to serve as a baseline. */
-export function shortfallSentence({ attempts, runs: [run] }: History): string {
+export function whyUnfitAsBaseline({ attempts, runs: [run] }: History): string {
   const refused = attempts.find(wasRefused);
   const lack = run?.exitCode ? `the command exited ${run.exitCode}` : 'no attempt got a 200';
   return `With no fault armed, ${lack}.${refused ? ` Noryo answered ${describeRefusal(refused)}.` : ''}`;

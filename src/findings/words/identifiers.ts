@@ -4,7 +4,7 @@ import { counted } from '../../common/phrases.ts';
 import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { nearMisses } from '../near-misses.ts';
-import { failureOf, someRows, subjectOf } from '../phrases.ts';
+import { describeFailure, someRows, subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 export const IDENTIFIERS: Wordings<'no-identifier' | 'one-identifier' | 'key-changed' | 'body-changed' | 'key-reused'> =
@@ -41,8 +41,8 @@ export const IDENTIFIERS: Wordings<'no-identifier' | 'one-identifier' | 'key-cha
         const hasId = failed.route === 'create' && failed.transactionId !== null;
         const message =
           hasId && failed.transactionId === retry.transactionId
-            ? `${subjectOf(failed)} came back with ${retry.key === null ? 'no' : 'another'} key after ${failureOf(failed)}.`
-            : `${subjectOf(failed)} was dropped after ${failureOf(failed)}, and the same input came back under ${hasId ? 'new identifiers' : 'a new key'}.`;
+            ? `${subjectOf(failed)} came back with ${retry.key === null ? 'no' : 'another'} key after ${describeFailure(failed)}.`
+            : `${subjectOf(failed)} was dropped after ${describeFailure(failed)}, and the same input came back under ${hasId ? 'new identifiers' : 'a new key'}.`;
         return { message };
       },
     },
@@ -51,7 +51,7 @@ export const IDENTIFIERS: Wordings<'no-identifier' | 'one-identifier' | 'key-cha
       rule: 'D21',
       fix: 'Serialise the body once, to a string, before the first attempt, and send that each time. A timestamp must not move, and a stream can be read only once.',
       tell: ({ pair: [failed, retry] }) => ({
-        message: `${subjectOf(failed)} was retried after ${failureOf(failed)} with ${difference(failed, retry)}.`,
+        message: `${subjectOf(failed)} was retried after ${describeFailure(failed)} with ${difference(failed, retry)}.`,
       }),
     },
     'key-reused': {

@@ -4,7 +4,7 @@ import { aftermathOf } from '../../judge/questions/finished.ts';
 import { gotResult, statusOf, unitsOf } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { silenceCause } from '../causes/given-up.ts';
-import { billedOrNot, failureOf, someRows, subjectOf } from '../phrases.ts';
+import { billedOrNot, describeFailure, someRows, subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 /** The mistakes that tell of lost work. Of those in one trial, people are shown the first. */
@@ -33,7 +33,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
       const { hasReruns, runs } = record.history;
       const mayHaveQueue = !hasReruns && runs.some((run) => run.exitCode && !run.isService);
       return {
-        message: `${subjectOf(only)} was not retried after ${failureOf(only)}. ${billedOrNot(only.units)}`,
+        message: `${subjectOf(only)} was not retried after ${describeFailure(only)}. ${billedOrNot(only.units)}`,
         cause,
         fix: [RETRY, fix, ...(mayHaveQueue ? [LEFT_TO_A_QUEUE] : [])].join(' '),
         rule: statusOf(only) === 500 || only.clientSaw?.outcome === 'gave-up' ? 'D21' : 'A17',
@@ -46,7 +46,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
     fix: `Allow more attempts, or longer pauses, under the same key. ${KEEP_IT}`,
     tell({ attempts }, { record }) {
       const [first, last] = [attempts[0] as Attempt, attempts.at(-1) as Attempt];
-      const message = `${subjectOf(first)} was given up after ${attempts.length} attempts, the last ending in ${failureOf(last)}. ${billedOrNot(unitsOf(attempts))}`;
+      const message = `${subjectOf(first)} was given up after ${attempts.length} attempts, the last ending in ${describeFailure(last)}. ${billedOrNot(unitsOf(attempts))}`;
       if (attempts.every(({ clientSaw }) => clientSaw?.outcome === 'gave-up')) {
         const fix = `Allow a longer timeout or more attempts, so that together they outlast a slow answer. ${KEEP_IT}`;
         return { message, cause: 'Every attempt timed out.', fix };
@@ -87,7 +87,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
     tell({ rows = [] }, { record, namesOf, loss }) {
       const { attempts, runs, afterLifting } = record.history;
       const { stoppedBy, durationMs = 0, pending, isService } = afterLifting?.run ?? runs.at(-1) ?? {};
-      const { sinceMs, failedStarts } = aftermathOf(record);
+      const { sinceMs, failedStarts } = aftermathOf(record.history);
       const isOutOfTime = stoppedBy === 'time-limit' && !afterLifting;
       const when = isOutOfTime
         ? `At the time limit, ${formatDuration(durationMs)} into the trial,`

@@ -10,17 +10,17 @@ const CURE = 'Run noryo-sim wire > wire.yaml, edit that file to match the real A
 
 /**
  * For `happy-path`: a client that was written for the real API may have tripped on what we had to guess.
- * @param hasTripped It failed, or stored nothing, for no reason that the protocol explains.
+ * @param failedUnexplained It failed, or stored nothing, for no reason that the protocol explains.
  */
-export function shapeNotes(history: History, hasTripped: boolean): string[] {
+export function shapeNotes(history: History, failedUnexplained: boolean): string[] {
   const { attempts, strays } = history;
   const [first] = attempts;
   const [refresh] = strayRefreshes(history);
   const stray = refresh ?? strays.find(({ method, reason }) => first && method === 'POST' && reason === 'wrong-path');
   // A client that finds no id in our answer refreshes "undefined".
-  const isNoFaultOfIts = (attempt: Attempt): boolean =>
+  const wasWellFormed = (attempt: Attempt): boolean =>
     gotResult(attempt) || attempt.noryoDid?.code === 'enrichment_not_found';
-  const isSuspect = hasTripped && first !== undefined && gotResult(first) && attempts.every(isNoFaultOfIts);
+  const isSuspect = failedUnexplained && first !== undefined && gotResult(first) && attempts.every(wasWellFormed);
   if (!stray && !isSuspect) return [];
 
   const { status, body = '' } = first?.clientSaw ?? {};

@@ -1,6 +1,6 @@
 import type { Break } from '../break.ts';
 import { claimsSuccess } from '../history.ts';
-import { type RowRecord, troubledAttempts } from '../rows/record.ts';
+import { attemptsAtFaults, type RowRecord } from '../rows/record.ts';
 import type { Row, Work } from '../rows/row.ts';
 import { wasRefused } from '../what-client-knew.ts';
 
@@ -28,7 +28,7 @@ function resultLost(record: RowRecord): Break[] {
     // Rows that wrongly share a key are one operation, which has its result though most of them were refused.
     if (!run.exitCode || run.isService || run.attempts.length === 0 || run.attempts.some(wasRefused)) return [];
     const hasFaults = run.attempts.some(({ effects }) => effects.length > 0);
-    const attempts = hasFaults ? troubledAttempts(record) : run.attempts;
+    const attempts = hasFaults ? attemptsAtFaults(record) : run.attempts;
     return [{ mistake: 'result-lost', attempts, wasted: attempts, run, isTimingSensitive: true }];
   });
 }

@@ -1,10 +1,10 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import type { Break } from '../break.ts';
-import { claimsSuccess, hasRun } from '../history.ts';
+import { claimsSuccess, type History, hasRun } from '../history.ts';
 import { endedUnconfirmed, type Operation } from '../operations.ts';
-import { type RowRecord, rowsLeft, troubledAttempts, wasDropped } from '../rows/record.ts';
+import { attemptsAtFaults, type RowRecord, rowsLeft, wasDropped } from '../rows/record.ts';
 import { isUndone, type Row, type Work } from '../rows/row.ts';
-import { endedCleanly, hadItsTime } from '../run-endings.ts';
+import { endedCleanly, wasNotCutShort } from '../run-endings.ts';
 import { endedMs, gotResult, isUnconfirmed, unitsOf } from '../what-client-knew.ts';
 
 /** Of the attempts that went wrong, for a row that has none of its own. */
@@ -24,7 +24,7 @@ export function finished(record: RowRecord): Break[] {
 
 /** The work that the retry loop left unconfirmed. */
 function givenUp(record: RowRecord): Break[] {
-  if (!record.showsRetries) return [];
+  if (!record.canJudgeRetries) return [];
   const hadChance = chanceToRetry(record);
   return record.rows.flatMap((row) =>
     (row.block ? [] : row.works).flatMap((work): Break[] => {
@@ -54,13 +54,18 @@ function givenUp(record: RowRecord): Break[] {
  * A command that stops at a blocked row leaves its other retries unmade, and only the lifting shows whether they come.
  * But one that went on to spend all its attempts on a later row has passed this one over.
  */
-export function chanceToRetry({ rows, lacks, mayHaveStopped, history }: RowRecord): (row: Row, work: Work) => boolean {
+export function chanceToRetry({
+  rows,
+  lacks,
+  mayHaveStoppedAtBlock,
+  history,
+}: RowRecord): (row: Row, work: Work) => boolean {
   const hasQueue = history.hasReruns || history.runs.some(({ isService }) => isService);
   const outlasted = rows.filter(({ block }) => block === 'failing' || block === 'postponed');
   const starts = outlasted.flatMap(({ works }) => works.find(isUndone)?.attempts[0]?.arrivedMs ?? []);
   const lastStartMs = starts.reduce((latest, startMs) => Math.max(latest, startMs), Number.NEGATIVE_INFINITY);
   return (row, { attempts }) =>
-    !mayHaveStopped ||
+    !mayHaveStoppedAtBlock ||
     lacks.get(row)?.isFinal === true ||
     (!hasQueue && endedMs(attempts.at(-1) as Attempt) < lastStartMs);
 }
@@ -69,7 +74,7 @@ export function chanceToRetry({ rows, lacks, mayHaveStopped, history }: RowRecor
 export function shouldBeComplete(record: RowRecord): boolean {
   const { history, rows, works } = record;
   const isExcused = rows.some(({ block }) => block !== null) || (isLeftToChance(record) && works.some(isUndone));
-  return !isExcused && !history.isUntrusted && hasRun(history) && history.runs.every(hadItsTime);
+  return !isExcused && !history.isUntrusted && hasRun(history) && history.runs.every(wasNotCutShort);
 }
 
 /** Counted faults end if the client holds on. Those left to chance can outlast any client, by bad luck. */
@@ -84,7 +89,7 @@ function skipped(record: RowRecord): Break[] {
   const lost = unsent.filter(({ block }) => block === null);
   if (unsent.length === 0) return [];
   const [rows, severity] = lost.length > 0 ? ([lost, 'error'] as const) : ([unsent, 'warning'] as const);
-  return [{ mistake: 'work-skipped', attempts: troubledAttempts(record), rows, severity }];
+  return [{ mistake: 'work-skipped', attempts: attemptsAtFaults(record), rows, severity }];
 }
 
 /** With no baseline to go by, the user's own figure. */
@@ -101,19 +106,19 @@ function unrecovered(record: RowRecord): Break[] {
   const run = runs.at(-1);
   if (!run || !baseline) return [];
   const rows = rowsLeft(record, 'isUndone');
-  const { sinceMs, failedStarts } = aftermathOf(record);
-  const isOutOfTime = run.stoppedBy === 'time-limit' && hadItsTime(run) && !record.mayHaveStopped;
+  const { sinceMs, failedStarts } = aftermathOf(record.history);
+  const isOutOfTime = run.stoppedBy === 'time-limit' && wasNotCutShort(run) && !record.mayHaveStoppedAtBlock;
   const sentNothing =
     run.isSupervised && attempts.length > 0 && attempts.every(({ arrivedMs }) => arrivedMs <= sinceMs);
   const isLost = rows.length > 0 && (isOutOfTime || run.pending === 0 || afterLifting !== null || sentNothing);
   if (!isLost && !(isOutOfTime && failedStarts > 1)) return [];
   const wasted = rows.flatMap(({ works }) => works.filter(isUndone).flatMap((work) => work.attempts));
-  const shown = wasted.length > 0 ? wasted : troubledAttempts(record);
+  const shown = wasted.length > 0 ? wasted : attemptsAtFaults(record);
   return [{ mistake: 'not-recovered', attempts: shown, rows, wasted, isTimingSensitive: !claimsSuccess(run) }];
 }
 
 /** When the last kill came or the failure ended, and how often the client has failed since. */
-export function aftermathOf({ history: { events } }: RowRecord): { sinceMs: number; failedStarts: number } {
+export function aftermathOf({ events }: History): { sinceMs: number; failedStarts: number } {
   const trouble = events.findLast(({ kind }) => kind === 'kill' || kind === 'failure-ended');
   const sinceMs = trouble?.atMs ?? Number.NEGATIVE_INFINITY;
   return { sinceMs, failedStarts: events.filter(({ atMs, exitCode }) => atMs > sinceMs && exitCode).length };
@@ -122,7 +127,7 @@ export function aftermathOf({ history: { events } }: RowRecord): { sinceMs: numb
 function missing(record: RowRecord): Break[] {
   const { runs } = record.history;
   const rows = (record.later ?? record).history.results?.rows ? rowsLeft(record, 'isMissing') : [];
-  const troubled = rows.length > 0 ? troubledAttempts(record).slice(0, MAX_SHOWN) : [];
+  const troubled = rows.length > 0 ? attemptsAtFaults(record).slice(0, MAX_SHOWN) : [];
   const admitsFailure = !claimsSuccess(runs.at(-1));
   const wasUnlucky = admitsFailure && isLeftToChance(record) && rowsLeft(record, 'isUndone').length > 0;
   return rows.map((row) => ({

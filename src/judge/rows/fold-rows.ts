@@ -34,7 +34,7 @@ export function foldRows(history: History, sent: Operation[], usual: Operation[]
     const create = workOf(same, wasDelivered);
     if (place >= known.length) create.dueUnits = 1;
     const own = refreshesOf.get(String(place))?.map((refresh) => workOf(refresh, wasDelivered)) ?? [];
-    if (own.length > 0) settleRefreshes(own, create, create.attempts.filter(wasDelivered));
+    if (own.length > 0) applyCreateToRefreshes(own, create, create.attempts.filter(wasDelivered));
     return [create, ...own];
   });
   // A report may be filtered to refreshes, and a refresh may name no transaction at all.
@@ -74,7 +74,7 @@ function workOf({ usual, operations }: SameWork, wasDelivered: (attempt: Attempt
 }
 
 /** What the answers to a row's create mean for its refreshes. */
-function settleRefreshes(refreshes: Work[], create: Work, answers: Attempt[]): void {
+function applyCreateToRefreshes(refreshes: Work[], create: Work, answers: Attempt[]): void {
   // A client may refresh only what came back a certain way: fresh, say, or partial.
   const usualKind = create.usual?.filter(gotResult).map(kindOf)[0];
   const cameAsUsual = answers.some((answer) => kindOf(answer) === usualKind);

@@ -2,7 +2,7 @@ import { groupBy } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { type ClientRun, claimsSuccess, type History, hasRun, isWhole } from '../history.ts';
 import { keyOf, type Operation, operationsOf } from '../operations.ts';
-import { hadItsTime, isLate, ranOneLoop } from '../run-endings.ts';
+import { isLate, ranWithoutRestart, wasNotCutShort } from '../run-endings.ts';
 import { gotResult, isUnconfirmed } from '../what-client-knew.ts';
 import { type Callers, callersIn } from './callers.ts';
 import { foldRows } from './fold-rows.ts';
@@ -25,11 +25,11 @@ export interface RowRecord {
   /** The same rows once the failure had been lifted, if it was. */
   later: RowRecord | null;
   /** A blocked row may be why the client has stopped, so what other rows lack may only be waiting. */
-  mayHaveStopped: boolean;
+  mayHaveStoppedAtBlock: boolean;
   /** No attempt is missing or still to come, and no restart came between. So a retry that has not come never will. */
-  showsRetries: boolean;
+  canJudgeRetries: boolean;
   /** The attempts that come straight after an answer to their row's create. */
-  followsAResult: Set<Attempt>;
+  attemptsAfterResult: Set<Attempt>;
 }
 
 export interface Lack {
@@ -49,9 +49,9 @@ export function recordOf(history: History): RowRecord {
   const rows = foldRows(history, operations, operationsOf(baseline ?? []));
   const stored = results ? foldStored(rows, results) : [];
   const isBlocked = baseline !== null && rows.some(({ block }) => block !== null);
-  const mayHaveStopped = afterLifting !== null || (isBlocked && !claimsSuccess(runs.at(-1)));
+  const mayHaveStoppedAtBlock = afterLifting !== null || (isBlocked && !claimsSuccess(runs.at(-1)));
   const whole = isWhole(history);
-  const lacks = lacksOf(rows, stored, whole && hasRun(history) && !mayHaveStopped && runs.every(hadItsTime));
+  const lacks = lacksOf(rows, stored, whole && hasRun(history) && !mayHaveStoppedAtBlock && runs.every(wasNotCutShort));
   const later = afterLifting && recordOf({ ...history, ...afterLifting, afterLifting: null });
   return {
     history,
@@ -63,9 +63,9 @@ export function recordOf(history: History): RowRecord {
     callers: callersIn(history),
     lacks: afterLifting && later ? stillLacking(lacks, rows, later, afterLifting.run) : lacks,
     later,
-    mayHaveStopped,
-    showsRetries: whole && runs.every(ranOneLoop),
-    followsAResult: new Set(
+    mayHaveStoppedAtBlock,
+    canJudgeRetries: whole && runs.every(ranWithoutRestart),
+    attemptsAfterResult: new Set(
       rows.flatMap((row) =>
         row.attempts.filter(
           (_, place) => row.attempts[place - 1]?.route === 'create' && gotResult(row.attempts[place - 1] as Attempt),
@@ -112,7 +112,7 @@ export function wasDropped([only, retry]: readonly Attempt[], { byKey }: RowReco
 }
 
 /** The operations that a fault hit or, failing that, the last one: where to look for why work was left. */
-export function troubledAttempts({ operations }: RowRecord): Attempt[] {
+export function attemptsAtFaults({ operations }: RowRecord): Attempt[] {
   const troubled = operations.filter((operation) => operation.some(({ effects }) => effects.length > 0));
   return (troubled.length > 0 ? troubled : operations.slice(-1)).flat();
 }

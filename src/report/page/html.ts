@@ -18,6 +18,13 @@ function markupOf(content: Content): string {
   if (content instanceof Html) return content.markup;
   if (Array.isArray(content)) return content.map(markupOf).join('');
   if (content === false || content === null || content === undefined) return '';
-  const lines = String(content).split('\n').map(printable);
-  return lines.join('\n').replace(/[&<>"']/g, (character) => ENTITIES[character] as string);
+  return escaped(String(content).split('\n'));
+}
+
+/** Lines as text in HTML or XML. */
+export function escaped(lines: string[]): string {
+  return lines
+    .map(printable)
+    .join('\n')
+    .replace(/[&<>"']/g, (character) => ENTITIES[character] as string);
 }

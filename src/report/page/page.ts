@@ -6,11 +6,10 @@ import type { Report } from '../../findings/journal-report.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { packagePath, packageVersion } from '../../package-root.ts';
 import { redactRecord } from '../redact-record.ts';
-import { INCOMPLETE, type RunRecord, recordOfReport, remarksOf } from '../run-record.ts';
+import { INCOMPLETE, MARKS, type RunRecord, recordOfReport, remarksOf } from '../run-record.ts';
 import { packAttempts } from './attempt-data.ts';
 import { findingsSection } from './findings-section.ts';
 import { Html, html } from './html.ts';
-import { MARKS } from './parts.ts';
 import { trialsSection } from './trials-section.ts';
 
 const HEADLINES = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
@@ -18,11 +17,11 @@ const COLUMNS = ['Call', 'Descriptor', 'Key', 'Transaction id', 'Client saw', 'N
 
 /** The page for a running simulator's report, given the attempts that it judged. */
 export function reportPage(report: Report, attempts: readonly Attempt[], workspace: string): string {
-  return pageOf(redactRecord(recordOfReport(report, attempts, workspace)));
+  return htmlOf(redactRecord(recordOfReport(report, attempts, workspace)));
 }
 
 /** One HTML file that asks for nothing else. The record has been through `redactRecord`. */
-export function pageOf(record: RunRecord): string {
+export function htmlOf(record: RunRecord): string {
   const { title, subject, verdict, isComplete, trials, skipped } = record;
   const groups = groupFindings(trials.flatMap(({ findings }) => findings));
   const hasTrials = skipped.length > 0 || trials.some(({ name }) => name !== null);

@@ -1,11 +1,9 @@
 import { mostTelling } from '../../journal/printed.ts';
 import { originMs, timeOf } from '../../journal/timeline.ts';
-import { rerunHeading, type SafeRerun, type TrialRecord } from '../run-record.ts';
+import { MARKS, rerunHeading, type SafeRerun, type TrialRecord } from '../run-record.ts';
 import { type Content, type Html, html } from './html.ts';
 
 const MAX_PRINTED = 200;
-
-export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗', warning: '!', skipped: '–', unjudged: '–' };
 
 /** A mark and a word, so that colour is never the only sign. */
 export function badge(kind: keyof typeof MARKS): Html {

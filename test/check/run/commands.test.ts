@@ -88,8 +88,8 @@ test.each([
   [OUTAGE, true, 'heal @21000', 'read @109000'],
   [{ failure: { forMs: 6000 } }, true, 'heal @7000', 'read @67000'],
   [{ ...OUTAGE, timeLimitMs: 2000 }, true, 'heal @21000', 'read @51000'],
-])('a failure of %j, with retries left: %s', (script, mayHaveRetriesLeft, healed, stopped) => {
-  const run = virtualRun('cmd', script);
+])('a failure of %j, with retries left: %s', (config, mayHaveRetriesLeft, healed, stopped) => {
+  const run = virtualRun('cmd', config);
   expect([run.wait(1000), run.fail({ mayHaveRetriesLeft }), run.wait(1000), run.fail()]).toEqual(['', '', '', '']);
   expect([run.wait(), run.state.phase, run.forgettings, run.wait()]).toEqual([healed, 'healed', 2, stopped]);
 });
@@ -161,8 +161,8 @@ test('of two copies one that fails with work undone gives the exit code', () => 
   expect([run.exit('cmd1', 0), run.exit('cmd2', 3), run.state.exitCode]).toEqual(['', 'read @0', 3]);
 });
 
-function stoppedAtABlock(exitCode, script = {}) {
-  const run = virtualRun('cmd', script);
+function stoppedAtABlock(exitCode, config = {}) {
+  const run = virtualRun('cmd', config);
   run.fail({ isBlocked: true, retryAfterLeftMs: 3_600_000 });
   expect(exitCode === null ? run.wait() + run.exit('cmd', 143) : run.exit('cmd', exitCode)).toMatch(/^read/);
   return run;
@@ -174,8 +174,8 @@ test.each([
   [1, false, {}, ''],
   [0, true, {}, ''],
   [1, true, { hasBaseline: false }, ''],
-])('after exit %s at a blocked row (others lacking: %s, %j)', (exitCode, isLacking, script, orders) => {
-  const run = stoppedAtABlock(exitCode, script);
+])('after exit %s at a blocked row (others lacking: %s, %j)', (exitCode, isLacking, config, orders) => {
+  const run = stoppedAtABlock(exitCode, config);
   expect([run.read(isLacking), run.state.phase]).toEqual([orders, orders ? 'draining' : 'over']);
 });
 
@@ -195,8 +195,8 @@ test.each([
 test.each([
   [{}, 'read @120000'],
   [{ watchMs: 5000 }, 'read @10000'],
-])('the go that follows the lifting has a limit of its own (%j)', (script, orders) => {
-  const run = stoppedAtABlock(null, script);
+])('the go that follows the lifting has a limit of its own (%j)', (config, orders) => {
+  const run = stoppedAtABlock(null, config);
   run.read(true);
   expect([run.forgettings, run.wait(), run.read(true), run.state.phase]).toEqual([3, orders, '', 'over']);
 });

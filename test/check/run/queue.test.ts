@@ -4,8 +4,8 @@ import { virtualRun } from './virtual-run.ts';
 const DONE = { isUndone: false };
 const OUTAGE = { failure: { forMs: 6000, atMostMs: 20_000 } };
 
-function running(script, names = 'web') {
-  const run = virtualRun(names, script);
+function running(config, names = 'web') {
+  const run = virtualRun(names, config);
   for (const name of names.split(' ')) run.ready(name);
   const counted = (count) => run.tell({ type: 'counted', count });
   /** Answers every `--pending` with this count, until there is another order. */

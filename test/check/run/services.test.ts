@@ -4,8 +4,8 @@ import { virtualRun } from './virtual-run.ts';
 const DONE = { isUndone: false };
 const OUTAGE = { failure: { forMs: 6000, atMostMs: 20_000 } };
 
-function running(script = {}) {
-  const run = virtualRun('web', script);
+function running(config = {}) {
+  const run = virtualRun('web', config);
   run.ready('web');
   return run;
 }
@@ -91,7 +91,7 @@ test('a service that never calls is given up on, unless its port is closed', () 
     null,
   ]);
   const shut = virtualRun('web', { failure: { forMs: 2000, isUnseen: true } });
-  shut.tell({ type: 'trouble' });
+  shut.tell({ type: 'first-fault' });
   expect([shut.ready('web'), shut.wait(), shut.wait()]).toEqual(['', 'heal @2000', 'read @62000']);
 });
 

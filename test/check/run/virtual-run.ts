@@ -29,16 +29,16 @@ export function virtualRun(names, given = {}) {
     replica: Number(/\d$/.exec(name) ?? 1),
   }));
   const limits = { timeLimitMs: 60_000, readyLimitMs: 30_000, idleMs: 2000, startUpMs: 500, reruns: 0 };
-  const script = frozen({ processes, hasBaseline: true, isSupervised: false, ...limits, ...given });
+  const config = frozen({ processes, hasBaseline: true, isSupervised: false, ...limits, ...given });
   const run = {
-    state: firstState(script),
+    state: firstState(config),
     progress: { ...PROGRESS },
     nowMs: 0,
     /** How often the count of attempts was started afresh. */
     forgettings: 0,
     tell(input) {
       // A step that changed what it was given would throw.
-      const { state, orders } = step(frozen(run.state), input, { script, progress: run.progress, nowMs: run.nowMs });
+      const { state, orders } = step(frozen(run.state), input, { config, progress: run.progress, nowMs: run.nowMs });
       run.state = state;
       const told = orders.filter(({ type }) => type !== 'forget-attempts');
       run.forgettings += orders.length - told.length;
@@ -58,7 +58,7 @@ export function virtualRun(names, given = {}) {
       Object.assign(run.progress, progress);
       const inputs = [
         { type: 'arrived' },
-        ...(isFaulted ? [{ type: 'trouble' }] : []),
+        ...(isFaulted ? [{ type: 'first-fault' }] : []),
         { type: 'finished', wasBilled },
       ];
       return inputs.map(run.tell).join('');

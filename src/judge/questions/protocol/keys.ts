@@ -65,11 +65,11 @@ function newIdentifiers(work: Work, record: RowRecord): Break[] {
 
 /** Each attempt that was dropped unconfirmed, with the one that asked the same under new identifiers. */
 export function changesOfIdentifiers({ operations }: Work, record: RowRecord): Pair[] {
-  if (!record.showsRetries) return [];
+  if (!record.canJudgeRetries) return [];
   return pairsOf(operations).flatMap(([earlier, [next]]): Pair[] => {
     const [only] = earlier;
     // A client that has asked for the current result knows that a refresh did not happen, and may make a new one.
-    const hasLooked = only.units === 0 && record.followsAResult.has(next);
+    const hasLooked = only.units === 0 && record.attemptsAfterResult.has(next);
     return wasDropped(earlier, record) && !hasLooked && record.callers.remembers(only, next) ? [[only, next]] : [];
   });
 }

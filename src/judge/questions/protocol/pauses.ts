@@ -15,7 +15,7 @@ export const MIN_CROWD = 8;
 /** Threads that sleep equally long wake within this of each other. */
 const TOGETHER_MS = 12;
 /** An event loop takes longer to send them all, but keeps their order. Jitter would shuffle it. */
-const IN_FILE_MS = 150;
+const IN_ORDER_MS = 150;
 const IN_ORDER_SHARE = 0.9;
 const MAX_COMPARED = 200;
 
@@ -93,9 +93,9 @@ function noJitter(pairs: Pair[]): Break[] {
   const spreadMs = at(0.9) - at(0.1);
   // A client that was slow to send them the first time is no quicker now.
   const sendingMs = (pairs.at(-1) as Pair)[0].arrivedMs - (pairs[0] as Pair)[0].arrivedMs;
-  const isInFile =
-    spreadMs < IN_FILE_MS + 2 * sendingMs && shareInOrder(pairs.map(([, retry]) => retry.sequence)) >= IN_ORDER_SHARE;
-  return spreadMs < TOGETHER_MS || isInFile ? [{ mistake: 'no-jitter', attempts: pairs.flat(), pairs }] : [];
+  const isInOrder =
+    spreadMs < IN_ORDER_MS + 2 * sendingMs && shareInOrder(pairs.map(([, retry]) => retry.sequence)) >= IN_ORDER_SHARE;
+  return spreadMs < TOGETHER_MS || isInOrder ? [{ mistake: 'no-jitter', attempts: pairs.flat(), pairs }] : [];
 }
 
 /** Of all pairs of these numbers, the share in which the earlier is the lower. */

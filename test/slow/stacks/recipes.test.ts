@@ -65,7 +65,8 @@ const RECIPES = [
     flaws: [
       [
         'without acks_late',
-        'killed-after-billing',
+        // The pool's parent acknowledges while its child calls. A kill that comes first loses nothing, so give it four.
+        'killed-mid-call killed-after-billing killed-after-answer late-restart',
         /acknowledged before it was done/,
         ['celery/tasks.py', 'acks_late = True', 'acks_late = False'],
       ],
@@ -121,11 +122,14 @@ describe.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
     context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 40 : 1);
   });
 
-  test.runIf(canRun).for(flaws)('%s, it fails %s', { repeats }, async ([, trial, story, edit], context) => {
-    const { last, exitCode } = await checkRecipe(context, name, server, only(trial), edit);
-    const { harm, message, cause } = last.findings[0] ?? {};
-    context
-      .expect([last.name, exitCode, `${harm}: ${message} ${cause}`])
-      .toEqual([trial, 1, context.expect.stringMatching(story)]);
+  test.runIf(canRun).for(flaws)('%s, it fails %s', { repeats }, async ([, names, story, edit], context) => {
+    const { trials, exitCode } = await checkRecipe(context, name, server, only(...names.split(' ')), edit);
+    const failed = trials.filter(({ verdict }) => verdict === 'fail');
+    context.expect(exitCode).toBe(1);
+    for (const trial of failed) {
+      const { harm, message, cause } = trial.findings[0] ?? {};
+      context.expect(names.split(' ')).toContain(trial.name);
+      context.expect(`${harm}: ${message} ${cause}`).toMatch(story);
+    }
   });
 });

@@ -1,4 +1,4 @@
-/** A rule of Noryo's contract, as docs/fidelity.md numbers it. */
+/** A fact or an assumption about Noryo's contract, as docs/fidelity.md numbers it. */
 export interface ContractRule {
   /** Such as `D22`. */
   id: string;

@@ -32,7 +32,7 @@ export interface Finding {
   paidTwice: { first: string; again: string }[];
   /** For a finding about what is stored: what `--results` printed for its row, beside the newest result that Noryo gave. */
   stored: { rows: StoredValues[]; given: StoredValues | null } | null;
-  /** The rule of the contract that it rests on. */
+  /** The fact or assumption that it rests on. */
   rule: ContractRule;
   fix: string;
 }

@@ -103,7 +103,8 @@ export class Delivery implements Channel {
   }
 
   #writeHead({ status, headers, body }: Answer): void {
-    this.response.writeHead(status, { ...headers, 'Content-Length': Buffer.byteLength(body) });
+    headers['Content-Length'] = Buffer.byteLength(body);
+    this.response.writeHead(status, headers);
   }
 
   /** It has left, or has half-closed and still waits. If nothing more is ever to be sent, the two are the same. */

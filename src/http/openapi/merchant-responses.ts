@@ -4,7 +4,7 @@ import type { Wire } from '../../wire/wire.ts';
 import { basis, labelOf } from './basis.ts';
 import { reference } from './named-schemas.ts';
 
-/** For each route that can give an error, the rule of docs/fidelity.md that says so. */
+/** For each route that can give an error, the fact or assumption of docs/fidelity.md that says so. */
 const SOURCES: Record<ProblemCode, Partial<Record<Route, string>>> = {
   identifier_required: { create: 'D1' },
   idempotency_key_required: { refresh: 'A13' },
@@ -49,8 +49,8 @@ const GATEWAY_PAGE = { 'text/html': { schema: { ...text, ...GATEWAY } } };
 export function merchantResponses(route: Route, wire?: Wire): Record<number, object> {
   const errors = [
     ...PROBLEM_CODES.flatMap((code) => {
-      const rule = SOURCES[code][route];
-      return rule ? [{ status: problem(code, '').status, code: wire?.nameOf(code) ?? code, rule }] : [];
+      const source = SOURCES[code][route];
+      return source ? [{ status: problem(code, '').status, code: wire?.nameOf(code) ?? code, source }] : [];
     }),
     ...OWN_ERRORS,
   ];
@@ -82,11 +82,13 @@ export function merchantResponses(route: Route, wire?: Wire): Record<number, obj
   return responses;
 }
 
-function errorResponse(status: number, errors: { code: string; rule?: string }[]): object {
+function errorResponse(status: number, errors: { code: string; source?: string }[]): object {
   const codes = { type: 'object', properties: { code: { ...text, enum: errors.map(({ code }) => code) } } };
-  const assumed = errors.flatMap(({ rule }) => (rule?.startsWith('A') ? rule : []));
+  const assumed = errors.flatMap(({ source }) => (source?.startsWith('A') ? source : []));
   return {
-    description: errors.map(({ code, rule }) => `${code} (${rule ? labelOf(rule) : "the simulator's own"})`).join(', '),
+    description: errors
+      .map(({ code, source }) => `${code} (${source ? labelOf(source) : "the simulator's own"})`)
+      .join(', '),
     'x-assumed': [...new Set(assumed)].join(', ') || undefined,
     headers: { ...REQUEST_ID, ...HEADERS_BY_STATUS[status] },
     content: {

@@ -22,7 +22,10 @@ export function keyboardLearner(): Learner & { close(): void } {
   return {
     async choose(count) {
       for (;;) {
-        const choice = Number.parseInt(await ask(`  Type 1 to ${count} and Enter, or q to leave: `), 10);
+        const choice = Number.parseInt(
+          await ask(`  Type 1 ${count === 2 ? 'or' : 'to'} ${count} and Enter, or q to leave: `),
+          10,
+        );
         if (choice >= 1 && choice <= count) return choice - 1;
       }
     },

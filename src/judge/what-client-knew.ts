@@ -11,6 +11,11 @@ export function gotResult(attempt: Attempt): boolean {
   return (statusOf(attempt) ?? 500) < 300 && !attempt.clientSaw?.fromGateway;
 }
 
+/** A process that got SIGKILL before its answer was written never read it. */
+export function wasResultRead(attempt: Attempt): boolean {
+  return gotResult(attempt) && !attempt.effects.some(({ signal }) => signal === 'SIGKILL');
+}
+
 /** A 5xx, a 429, a gateway's page or no whole answer. An attempt that the client still waits for is none of them yet. */
 export function isUnconfirmed(attempt: Attempt): boolean {
   return attempt.clientSaw !== null && !gotResult(attempt) && !wasRefused(attempt);

@@ -47,7 +47,7 @@ export function checkProgress(title: string, trialNames: string[], jobs: number,
       search = { count, sinceMs: elapsedMs(), saidMs: elapsedMs() };
       const time = inWholeSeconds(estimateMs);
       status.print([
-        chalk.dim(`    Killing the client after ${count} of its ${counted(steps, 'write')}, in about ${time}.`),
+        chalk.dim(`  … Killing the client after ${count} of its ${counted(steps, 'write')}, in about ${time}.`),
       ]);
     },
     searching(plan) {

@@ -42,7 +42,8 @@ const SENTENCES: Record<string, string> = {
   flaky: 'Each of the first eight operations fails once.',
   'rate-limit': 'A call gets a 429 that asks for a wait of 3 s.',
   'retry-after-date': 'A call gets a 503 whose Retry-After is a date, 3 s ahead.',
-  'long-wait': 'A call gets a 429 that asks for a wait of an hour.',
+  'long-wait':
+    'A call gets a 429 that asks for a wait of an hour. The client may exit or wait, and is stopped after 5 s.',
   'gateway-timeout': "A call is billed, and a gateway's 504 page comes in place of its answer.",
   'html-200': "A call is billed, and a gateway's page comes in place of its answer, with the status 200.",
   'trickle-body': 'An answer comes a few bytes at a time, cut inside its characters.',

@@ -84,6 +84,7 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   }
 
   simulation.events.on('change', onChange).on('arrived', onChange).on('crash', onCrash);
+  simulation.events.once('reset', () => Object.assign(ui, { hasBeenReset: true }));
   output.on('resize', onResize);
   // Node prints an uncaught error after the exit handlers, so the error appears on the restored screen.
   process.on('exit', restoreTerminal);

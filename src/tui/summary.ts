@@ -5,12 +5,12 @@ import { ALL } from '../simulator/workspaces.ts';
 import type { Ui } from './ui.ts';
 
 /** The text printed when the UI closes. It covers every workspace. */
-export function summary({ server }: Ui): string {
+export function summary({ server, hasBeenReset }: Ui): string {
   const controls = new Controls(server.simulation, ALL);
   const { attemptCount, units, findings } = controls.report({ live: true });
   const attempts = counted(attemptCount + controls.journal().dropped, 'attempt');
   return [
-    `noryo-sim served ${attempts} and billed ${counted(units, 'unit')}, with seed ${controls.seed()}.`,
+    `noryo-sim served ${attempts} and billed ${counted(units, 'unit')}${hasBeenReset ? ', besides what was reset' : ''}, with seed ${controls.seed()}.`,
     ...groupFindings(findings).map(({ severity, harm, instances: { length }, units: wasted }) => {
       const count = length > 1 ? ` ×${length.toLocaleString('en')}` : '';
       return `  ${severity}: ${harm}${count}${wasted > 0 ? `, ${counted(wasted, 'unit')} wasted` : ''}`;

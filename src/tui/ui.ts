@@ -36,6 +36,8 @@ export interface Ui {
   findingIndex: number;
   /** Which of the store's lists is shown. */
   storeList: number;
+  /** Some workspace has been reset, so the journal and the bill are not all that was served. */
+  hasBeenReset: boolean;
   /** The number in the latest sample's key. */
   sampleNumber: number;
   /** The latest call that the UI sent, until it arrives and can be selected. */
@@ -98,6 +100,7 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
     paused: null,
     ...firstCursors(),
     storeList: 0,
+    hasBeenReset: false,
     sampleNumber: 0,
     pendingCall: null,
   };

@@ -169,6 +169,12 @@ describe('finished', () => {
     ['A', 'A unread, kill, start', { killsReachCaller: true }, 'false-success(A) not-recovered(A)'],
     ['A', 'A unread, kill, start', { killsReachCaller: true, stores: '' }, 'result-missing(A)'],
     ['A', 'A unread, kill, start', {}, ''],
+    [
+      'A, A2',
+      'A id=x, A key=y id=y unread, kill, start, A key=z id=z',
+      { killsReachCaller: true },
+      'billed-twice(A #2)',
+    ],
     ['A', 'A termed, term, start', { killsReachCaller: true }, ''],
   ]);
 });

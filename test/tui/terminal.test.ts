@@ -79,3 +79,11 @@ test.each(['q', '\x03', 'f\x03'])('%j restores the terminal and leaves a summary
   expect(screen.isRaw).toBe(false);
   expect(screen.written.split(LEAVE_SCREEN)[1]).toBe('noryo-sim served 2 attempts and billed 2 units, with seed 7.\n');
 });
+
+test('the summary says that it leaves out what was reset', async () => {
+  const { screen } = await openTestUi();
+  await screen.press('n');
+  await screen.shows('billed 1 unit');
+  await screen.press('Zreset\rq');
+  expect(screen.written.split(LEAVE_SCREEN)[1]).toContain('billed 0 units, besides what was reset, with seed 7.');
+});

@@ -25,5 +25,5 @@ function whyNoRow({ stored, history: { results, attempts } }: RowRecord): string
     descriptor,
   }: Partial<Pick<Attempt, 'transactionId' | 'descriptor'>> = {}): string =>
     `transactionId ${quoted(transactionId ?? null)} and descriptor ${quoted(descriptor ?? null)}`;
-  return `no row belongs to a transaction of happy-path. The first has ${describe(row)}, and the client sent ${describe(attempts[0])}.`;
+  return `no row belongs to a transaction of happy-path. The first has ${describe(row)}, and the client sent ${describe(attempts[0])}. Print the id that the client sends as external_transaction_id, or else a descriptor column.`;
 }

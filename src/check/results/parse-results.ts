@@ -38,7 +38,7 @@ export function parseResults(bytes: Buffer, known: Known = {}): StoredRow[] {
     );
   }
   throw new InputError(
-    'the output is not JSON, and no line is a header with transactionId or descriptor. sqlite3 needs -header.',
+    'the output is not JSON, and no line is a header with transactionId or descriptor. sqlite3 needs -header, and a column of another name needs AS.',
   );
 }
 

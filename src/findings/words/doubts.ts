@@ -82,7 +82,7 @@ function sentenceFor(doubt: Doubt, history: History): string | string[] {
 export function gapSentence(gap: Gap, { namesOf }: Context): string {
   switch (gap.why) {
     case 'small-crowd':
-      return `The client retried ${counted(gap.count, 'attempt')} that it had sent at once. It takes ${MIN_CROWD} to judge its jitter.`;
+      return `The client retried ${counted(gap.count, 'attempt')} that it had sent at once. It takes ${MIN_CROWD} to judge its jitter, so one that sends fewer has nothing to change.`;
     case 'rows-waiting':
       return `The client was stopped, or told to wait, before it had finished ${someRows(namesOf(gap.rows))}. That may be lost, or only waiting.`;
     case 'retry-cut-short':

@@ -21,6 +21,10 @@ const RETRY = 'Retry a 429, a 5xx, a timeout and a broken connection, also while
 const LEFT_TO_A_QUEUE = 'If a queue or cron runs the command again when it fails, say so with --reruns.';
 const KEEP_IT = 'When they do run out, keep the key and the body, and try again later.';
 const KEEP_IT_QUEUED = 'Leave a job queued until its result is stored.';
+const WAS_BLOCKED = {
+  cause:
+    'No retry could have helped in this trial, so it is only a warning. --suite recovery shows whether such rows are finished once the API is back.',
+};
 
 export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
   'never-retried': {
@@ -111,7 +115,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
     fix: 'Treat anything but a whole 2xx as no result, and exit with another code than 0 if a result is missing.',
     tell: ({ rows = [], severity }, { loss }) => ({
       message: `The command exited 0, though ${counted(rows.length, 'row')} ended unconfirmed.`,
-      ...(severity === 'error' && loss()),
+      ...(severity === 'error' ? loss() : WAS_BLOCKED),
     }),
   },
   'work-skipped': {
@@ -122,7 +126,7 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
       const { attempts, baseline, expectedUnits } = record.history;
       if (baseline) {
         const message = `The command exited 0, but never sent all the work of ${rows?.length} of its ${counted(record.rows.length, 'row')}: ${someRows(namesOf(rows))}.`;
-        return { message, ...(severity === 'error' && loss()) };
+        return { message, ...(severity === 'error' ? loss() : WAS_BLOCKED) };
       }
       const message = `With nothing failing, the bill came to ${counted(unitsOf(attempts), 'unit')}, and --expect-units is ${expectedUnits}.`;
       if (rows?.length === 0) {

@@ -2,7 +2,7 @@ import { groupBy, lastOf } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { History } from '../history.ts';
 import { merged, type Operation, scoped } from '../operations.ts';
-import { gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
+import { gotResult, unitsOf, wasRefused, wasResultRead } from '../what-client-knew.ts';
 import { blocksIn } from './blocks.ts';
 import { exampleOf, type Row, type SameWork, type Work } from './row.ts';
 import { CREATE_LIKENESSES, inputOf, refreshLikenesses, sameWork } from './same-work.ts';
@@ -12,7 +12,8 @@ import { versionsOf } from './versions.ts';
 export function foldRows(history: History, sent: Operation[], usual: Operation[]): Row[] {
   const on = (route: Attempt['route'], operations: Operation[]): Operation[] =>
     operations.filter(([first]) => first.route === route);
-  const wasDelivered = deliveryTest(history);
+  // Stored rows, if there are any, show better what a killed process had read.
+  const wasDelivered = history.killsReachCaller && !history.results ? wasResultRead : gotResult;
   const isNew = noveltyTest(history);
   const known = sameWork(
     on('create', sent).filter((operation) => !isNew(operation)),
@@ -54,12 +55,6 @@ function noveltyTest({ attempts, firstImportEnd }: History): (operation: Operati
   const isSecond = (attempts.at(-1)?.sequence ?? 0) > firstImportEnd;
   const known = new Set(isSecond ? attempts.filter(({ sequence }) => sequence <= firstImportEnd).map(inputOf) : []);
   return ([first]) => first.sequence > firstImportEnd && !known.has(inputOf(first));
-}
-
-/** A process that got SIGKILL before its answer was written never read it. Stored rows, if there are any, show that better. */
-function deliveryTest({ killsReachCaller, results }: History): (attempt: Attempt) => boolean {
-  if (!killsReachCaller || results) return gotResult;
-  return (attempt) => gotResult(attempt) && !attempt.effects.some(({ signal }) => signal === 'SIGKILL');
 }
 
 function workOf({ usual, operations }: SameWork, wasDelivered: (attempt: Attempt) => boolean): Work {

@@ -3,7 +3,7 @@ import { groupBy, lastOf } from '../../common/lists.ts';
 import { canonicalDescriptor } from '../../contract/canonical-form.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { endedUnconfirmed, type Operation, scoped } from '../operations.ts';
-import { endedMs, gotResult, unitsOf, wasRefused } from '../what-client-knew.ts';
+import { endedMs, gotResult, unitsOf, wasRefused, wasResultRead } from '../what-client-knew.ts';
 import type { SameWork } from './row.ts';
 
 /** Names an attempt's work, or is null if it cannot. Equal names in two trials stand for the same work. */
@@ -68,7 +68,7 @@ function shareOut(operations: Operation[], works: SameWork[]): void {
       spare -= 1;
     }
     if (!placed.has(operation)) placed.set(operation, unpaid[paid++] ?? (works[repeats++ % works.length] as SameWork));
-    if (!operation.some(gotResult)) lost.push(operation);
+    if (!operation.some(wasResultRead)) lost.push(operation);
   }
 
   // What was not billed is a try at a work that is still unpaid or, with none left, at the next that was paid.

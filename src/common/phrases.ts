@@ -1,4 +1,7 @@
-export const andList = new Intl.ListFormat('en-GB');
+/** As `a, b and c`. The formatter is not kept at the top level, where it would add 10 ms to every launch. */
+export function andList(items: readonly string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
 
 export function counted(count: number, noun: string): string {
   return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -63,7 +63,7 @@ export function scriptText(script: Rule[]): string {
 export function searchOf(outcome: FuzzResult): Search | null {
   if (outcome.faults.length === 0) return null;
   return {
-    sentences: [`Tried ${triedText(outcome)}`, `The faults were ${andList.format(outcome.faults)}.`],
+    sentences: [`Tried ${triedText(outcome)}`, `The faults were ${andList(outcome.faults)}.`],
     sequences: outcome.tried.map(({ trial, verdict, durationMs }) => ({
       name: trial.name,
       faults: printable(scriptOf(trial).map(formatRule).join(', ')),
@@ -80,7 +80,7 @@ function triedText({ explored, tried, results }: FuzzResult): string {
   const { clearedDepth = 0, depth = 0 } = explored ?? {};
   return [
     explored
-      ? `${tried.length} of ${counted(explored.sequences, 'sequence')}, on ${andList.format(explored.targets)}.`
+      ? `${tried.length} of ${counted(explored.sequences, 'sequence')}, on ${andList(explored.targets)}.`
       : `${counted(tried.length, 'random sequence')} of up to ${counted(longest, 'fault')}, from seed ${results[0]?.seed}.`,
     inconclusive > 0 && `${inconclusive} proved nothing.`,
     waived > 0 && `${waived} had a mistake waived, and only one is shown.`,

@@ -38,7 +38,7 @@ export function doubleBillStory(
   const repeats = calls.filter((call) => pairs.some((pair) => pair.repeat === call));
   const firsts = calls.filter((call) => pairs.some((pair) => pair.paid === call) && !repeats.includes(call));
   const numbers = (some: Attempt[]): string =>
-    `${some.length > 1 ? 'calls' : 'call'} ${andList.format(some.map((call) => String(calls.indexOf(call) + 1)))}`;
+    `${some.length > 1 ? 'calls' : 'call'} ${andList(some.map((call) => String(calls.indexOf(call) + 1)))}`;
   const between = events.filter(({ atMs }) => paid.arrivedMs <= atMs && atMs <= repeat.arrivedMs);
   const kill = between.find(({ kind }) => kind === 'kill');
 

@@ -18,7 +18,7 @@ const isolated = readdirSync(join(import.meta.dirname, 'test'), { recursive: tru
 // The timeout only ends a test that is stuck. Many tests start processes, which a busy machine makes slow.
 const testTimeout = 60_000;
 // More workers than a small machine has cores, because most quick tests wait.
-const quick = { testTimeout, maxWorkers: 3 };
+const quick = { testTimeout, maxWorkers: 3, chaiConfig: { truncateThreshold: 600 } };
 
 export default defineConfig({
   test: {

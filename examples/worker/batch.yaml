@@ -3,7 +3,7 @@ command: [node, main.mjs, batch, jobs.json]
 cwd: .
 env:
   WORKER_DB: "{dir}/worker.db"
+recover: node main.mjs recover
 results: node main.mjs query "SELECT transaction_id, id, merchant, revision FROM results"
 expect-units: 4
-suite: recovery
 strict: true

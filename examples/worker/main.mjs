@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { database } from './database.mjs';
-import { countJobs, enqueue } from './queue.mjs';
+import { countJobs, enqueue, makeAllDue } from './queue.mjs';
 import { work } from './work.mjs';
 
 const COMMANDS = {
@@ -40,6 +40,9 @@ const COMMANDS = {
   /** How many jobs are queued, leased or waiting for a retry. */
   pending: () => console.log(countJobs('queued')),
 
+  /** For `check`, which cannot wait an hour. */
+  recover: makeAllDue,
+
   /** As `sqlite3 -json` would, for a machine that lacks it. */
   query(sql) {
     console.log(JSON.stringify(database.prepare(sql).all()));
@@ -49,6 +52,6 @@ const COMMANDS = {
 const [name, argument] = process.argv.slice(2);
 if (Object.hasOwn(COMMANDS, name)) await COMMANDS[name](argument);
 else {
-  console.error('Usage: node main.mjs batch FILE | enqueue FILE | work | serve | pending | query SQL');
+  console.error('Usage: node main.mjs batch FILE | enqueue FILE | work | serve | pending | recover | query SQL');
   process.exitCode = 2;
 }

@@ -44,6 +44,11 @@ export function finish({ number }, state) {
   run('UPDATE jobs SET state = ? WHERE number = ?', state, number);
 }
 
+/** Does what time would: every lease and every pause runs out. */
+export function makeAllDue() {
+  run("UPDATE jobs SET due_ms = 0 WHERE state = 'queued'");
+}
+
 export function countJobs(state) {
   return first('SELECT count(*) AS count FROM jobs WHERE state = ?', state).count;
 }

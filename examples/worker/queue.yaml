@@ -5,7 +5,7 @@ cwd: .
 env:
   WORKER_DB: "{dir}/worker.db"
 pending: node main.mjs pending
+recover: node main.mjs recover
 results: node main.mjs query "SELECT transaction_id, id, merchant, revision FROM results"
 expect-units: 4
-suite: recovery
 strict: true

@@ -1,18 +1,20 @@
 import { randomSeed } from '../chance/draw.ts';
-import { findStrace, type StraceSearch } from '../client/trace/strace.ts';
-import { InputError } from '../input/input-error.ts';
+import { shellLine } from '../input/shell-line.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { inOrder } from './in-order.ts';
-import type { TrialResult } from './run-trial.ts';
+import { type TrialResult, unstagedResult } from './run-trial.ts';
 import { type SweepPlan, sweep } from './search/sweep.ts';
 import { type Ending, Session, type SessionOptions } from './session.ts';
 import { happyPath } from './trials/happy-path.ts';
 import { SUITE_NAMES, SUITES } from './trials/list.ts';
 import { type Selection, trialsOf } from './trials/select.ts';
-import type { ListedTrial, Trial } from './trials/trial.ts';
+import type { ListedTrial, Sweep, Trial } from './trials/trial.ts';
 
 export const NEEDS_BASELINE = 'happy-path must pass first';
 const INTERRUPTED = 'the check was cut short';
+const CALLER_UNKNOWN = 'This system does not tell which process made a call. Run it on Linux, as in CI or a container.';
+const CALLER_OUTSIDE =
+  'The calls come from a process that check did not start, and cannot signal. Start that process as the command or the --service, with no container or proxy in between.';
 
 export interface CheckOptions extends SessionOptions {
   jobs: number;
@@ -24,6 +26,8 @@ export interface CheckResult extends Ending {
   verdict: Verdict;
   results: TrialResult[];
   skipped: { trial: ListedTrial; reason: string }[];
+  /** The flag that accepts its inconclusive trials, such as `--skip a,b`. Null if none would. */
+  skipFlag: string | null;
   /** What this check says nothing about, and the flag that would try it. */
   untried: { what: string; how: string }[];
 }
@@ -41,7 +45,7 @@ export interface Reporter {
 
 /** Runs `happy-path` for a baseline and then, if that passes, the other trials. */
 export async function check(selection: Selection, options: CheckOptions, reporter: Reporter): Promise<CheckResult> {
-  const { path: strace, problem, trials } = await withStrace(selection);
+  const { trials } = selection;
   const fallbackSeed = randomSeed();
   const ended = new Map<ListedTrial, TrialResult>();
   const reasons = new Map([...selection.leftOut].map((trial) => [trial, 'left out by --skip']));
@@ -55,41 +59,40 @@ export async function check(selection: Selection, options: CheckOptions, reporte
   ): Promise<TrialResult> =>
     session.play(trial, { baseline, seed: options.seed ?? trial.scenario?.seed ?? fallbackSeed }, signal, listedAs);
   const unshown: ListedTrial[] = [happyPath];
-  /** Trials are shown in their order, whenever they end. */
-  function keep(trial: ListedTrial, result: TrialResult): TrialResult {
-    ended.set(trial, result);
-    while (unshown[0] && ended.has(unshown[0]))
-      reporter.judged(ended.get(unshown.shift() as ListedTrial) as TrialResult);
-    return result;
+  /** Trials are shown in their order, whenever they end. Text in place of a result says why it is skipped. */
+  function keep(trial: ListedTrial, outcome: TrialResult | string): void {
+    const reason = typeof outcome === 'string' ? outcome : reasonToSkip(outcome);
+    if (reason) reasons.set(trial, reason);
+    else ended.set(trial, outcome as TrialResult);
+    while (unshown[0] && (ended.has(unshown[0]) || reasons.has(unshown[0]))) {
+      const next = ended.get(unshown.shift() as ListedTrial);
+      if (next) reporter.judged(next);
+    }
   }
-  const run = async (trial: Trial, baseline: TrialResult | null, signal: AbortSignal): Promise<TrialResult> =>
-    keep(trial, await play(trial, baseline, signal));
 
   const ending = await session.runUntilStopped(async () => {
-    const baseline = await run(happyPath, null, session.signal);
-    const setUp = {
-      baseline: baseline.attempts,
-      callerPlace: baseline.callerPlace,
-      hasResults: Boolean(options.results),
-      isHttps: Boolean(options.https),
-    };
+    const baseline = await play(happyPath, null, session.signal);
+    keep(happyPath, baseline);
+    const { attempts, callerPlace, verdict, doubts } = baseline;
+    const setUp = { baseline: attempts, callerPlace, isHttps: Boolean(options.https) };
     for (const trial of trials) {
-      const reason = baseline.verdict === 'pass' ? trial.skipReason?.(setUp) : NEEDS_BASELINE;
+      const reason = verdict === 'fail' || doubts.length > 0 ? NEEDS_BASELINE : trial.skipReason?.(setUp);
       if (reason && !reasons.has(trial)) reasons.set(trial, reason);
     }
     const due = trials.filter((trial) => !reasons.has(trial));
-    const plain = due.filter((trial) => 'play' in trial);
+    const plain = due.filter((trial): trial is Trial => !('isSweep' in trial));
     // A sweep uses every job itself, so it comes last.
-    const sweeps = due.filter((trial) => 'isSweep' in trial);
+    const sweeps = due.filter((trial): trial is Sweep => 'isSweep' in trial);
     unshown.push(...plain, ...sweeps);
-    for await (const _ of inOrder(longestFirst(plain, options.jobs), pace, (trial, signal) =>
-      run(trial, baseline, signal),
-    ));
+    const callerTrouble = callerPlace === null ? CALLER_UNKNOWN : callerPlace === 'outside' && CALLER_OUTSIDE;
+    const run = async (trial: Trial, signal: AbortSignal): Promise<void> => {
+      const trouble = trial.needsCaller && callerTrouble;
+      keep(trial, trouble ? unstagedResult(trial, baseline, trouble) : await play(trial, baseline, signal));
+    };
+    for await (const _ of inOrder(longestFirst(plain, options.jobs), pace, run));
     for (const trial of sweeps) {
-      const tools = { ...pace, ...reporter, strace: strace as string };
-      const result = await sweep(trial, { ...tools, run: (step, signal) => play(step, baseline, signal, trial.name) });
-      if (typeof result === 'string') reasons.set(trial, result);
-      else keep(trial, result);
+      const run = (step: Trial, signal: AbortSignal): Promise<TrialResult> => play(step, baseline, signal, trial.name);
+      keep(trial, await sweep(trial, baseline, { ...pace, ...reporter, run }));
     }
   });
   const all = [happyPath, ...trials];
@@ -99,8 +102,10 @@ export async function check(selection: Selection, options: CheckOptions, reporte
   const skipped = all
     .filter((trial) => !ended.has(trial))
     .map((trial) => ({ trial, reason: reasons.get(trial) ?? INTERRUPTED }));
-  const untried = untriedBy(trials, options, problem);
-  return { verdict: worstOf(results, ending.isComplete), ...ending, results, skipped, untried };
+  const open = results.filter(({ verdict, trial }) => verdict === 'inconclusive' && trial !== happyPath);
+  const skipFlag = open.length > 0 ? shellLine(['--skip', open.map(({ trial }) => trial.name).join()]) : null;
+  const untried = untriedBy(trials, options);
+  return { verdict: worstOf(results, ending.isComplete), ...ending, results, skipped, skipFlag, untried };
 }
 
 /** So that the long trials wait while the others work, if that leaves the others a job. */
@@ -109,19 +114,9 @@ function longestFirst(trials: Trial[], jobs: number): Trial[] {
   return long.length < jobs ? [...new Set([...long, ...trials])] : trials;
 }
 
-/** Without strace, a sweep that was asked for by name is an error, and one that `all` implies is left untried. */
-async function withStrace({
-  trials,
-  leftOut,
-  implied,
-}: Selection): Promise<Partial<StraceSearch> & Pick<Selection, 'trials'>> {
-  const sweeps = trials.filter((trial) => 'isSweep' in trial && !leftOut.has(trial));
-  if (sweeps.length === 0) return { trials };
-  const found = await findStrace();
-  if (found.path !== undefined) return { ...found, trials };
-  if (sweeps.some((trial) => !implied?.has(trial)))
-    throw new InputError(`the crash suite cannot run: ${found.problem}`);
-  return { ...found, trials: trials.filter((trial) => !sweeps.includes(trial)) };
+/** A trial that found something is shown, whatever occasion it lacked. */
+function reasonToSkip({ verdict, findings, waived, skipReason }: TrialResult): string | null {
+  return verdict === 'pass' && findings.length + waived.length === 0 ? skipReason : null;
 }
 
 export function worstOf(results: TrialResult[], isComplete: boolean): Verdict {
@@ -129,11 +124,10 @@ export function worstOf(results: TrialResult[], isComplete: boolean): Verdict {
   return has('fail') ? 'fail' : has('inconclusive') || !isComplete ? 'inconclusive' : 'pass';
 }
 
-/** @param straceProblem Why no sweep could run, if none could. */
-function untriedBy(trials: ListedTrial[], { results }: CheckOptions, straceProblem?: string): CheckResult['untried'] {
+function untriedBy(trials: ListedTrial[], { results, storesNothing }: CheckOptions): CheckResult['untried'] {
   const suites = SUITE_NAMES.filter((suite) => !trialsOf(suite).every((trial) => trials.includes(trial)));
   return [
-    ...suites.map((suite) => ({ what: SUITES[suite].about, how: straceProblem ?? `--suite ${suite}` })),
-    ...(results ? [] : [{ what: 'what the client stored', how: '--results LINE' }]),
+    ...suites.map((suite) => ({ what: SUITES[suite].about, how: `--suite ${suite}` })),
+    ...(results || storesNothing ? [] : [{ what: 'what the client stored', how: '--results LINE' }]),
   ];
 }

@@ -1,12 +1,14 @@
 import type { Program } from '../client/program.ts';
+import { parseRule } from '../faults/parse-rule.ts';
+import type { Finding } from '../findings/finding.ts';
 import { type TrialReport, trialReport } from '../findings/trial-report.ts';
 import { unmatchedNote } from '../findings/unmatched-merchants.ts';
 import { shapeNotes } from '../findings/words/shape.ts';
 import { startServer } from '../http/start-server.ts';
-import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
 import type { PrintedLine } from '../journal/printed.ts';
 import type { TimelineEvent } from '../journal/timeline.ts';
+import type { Doubt } from '../judge/doubts.ts';
 import { answersBy, type Judgement, judge } from '../judge/judge.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import { unitsOf } from '../judge/what-client-knew.ts';
@@ -19,12 +21,18 @@ import { Sandbox } from './sandbox.ts';
 import { Stage, type StageOptions } from './stage.ts';
 import { LONG_STALL_MS, STALL_MS, StarvationWatch } from './starvation.ts';
 import { Teardown } from './teardown.ts';
+import { tellsToWaitLong } from './trials/first-pause.ts';
+import { armMidRun } from './trials/mid-run.ts';
 import type { ListedTrial, Trial } from './trials/trial.ts';
 
 /** A long batch must not be cut short by the default. The journal's bound in bytes still holds. */
 const JOURNAL_LIMIT = 1_000_000;
-const TRIES_WHEN_STARVED = 3;
-const STARVED = `The machine was too busy to judge the client: ${TRIES_WHEN_STARVED} times over, answers came late or went unread, which can make a sound client time out. Lower --jobs, or give the client a longer timeout.`;
+const TRIES = 3;
+/** The next try may well have better luck with these. */
+const PASSING_DOUBTS: Doubt['why'][] = ['unfired', 'unstaged', 'unfinished', 'kill-late'];
+const STARVED = `The machine was too busy to judge the client: ${TRIES} times over, answers came late or went unread, which can make a sound client time out. Lower --jobs, or give the client a longer timeout.`;
+const PAUSE_UNKNOWN =
+  'After a 503, the client had not retried by the time limit, so we could not watch it for longer than its first pause. Raise --time-limit above that pause, or shorten the pause for this check. If it does not retry by itself, give --pending.';
 
 export interface TrialOptions
   extends StageOptions,
@@ -32,7 +40,8 @@ export interface TrialOptions
     Pick<SimulationOptions, 'settings' | 'merchants' | 'wire'> {
   host?: string;
   port?: number;
-  https?: Credentials;
+  /** `--no-results`: the client stores nothing that could be looked at. */
+  storesNothing?: boolean;
   /** More variables for the client, with their placeholders. */
   env?: Record<string, string>;
   /** Runs after each trial, however that ended. */
@@ -42,8 +51,10 @@ export interface TrialOptions
 export interface TrialResult extends TrialReport, Baseline {
   trial: ListedTrial;
   seed: number;
-  /** What a reader should know of the trial, whatever its verdict. They include what is `unjudged`. */
-  notes: string[];
+  /** Set if the run showed that this client gives the trial no occasion. */
+  skipReason: string | null;
+  /** How many rows it was about. */
+  rowCount: number;
   /** The starts, kills and exits of the client's processes, on the scale of an attempt's `arrivedMs`. */
   events: readonly TimelineEvent[];
   units: number;
@@ -65,24 +76,57 @@ export interface TrialContext {
   onAfterFailure(error: InputError): void;
 }
 
-/** Plays a trial and judges the client. A failure that an overloaded machine may have caused is not believed. */
+/** Plays a trial and judges the client. It tries again what it failed to stage, and what an overloaded machine may have failed. */
 export async function runTrial(trial: Trial, context: TrialContext, options: TrialOptions): Promise<TrialResult> {
+  const { baseline } = context;
   for (let tries = 1; ; tries += 1) {
     const watch = new StarvationWatch();
     const { result, judgement } = await playOnce(trial, context, options, watch).finally(() => watch.stop());
     // A brief stall is reason enough for a second try, but seldom makes the same failure twice.
-    if (result.verdict !== 'fail' || !watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS)) {
-      if (tries > 1) result.notes.push('It was run again, because the machine was too busy the first time.');
-      if (!context.baseline && result.verdict === 'pass') requireStoredRows(judgement.record);
-      return result;
-    }
-    if (tries === TRIES_WHEN_STARVED) return asInconclusive(result, STARVED);
+    const isStarved =
+      result.verdict === 'fail' && watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS);
+    const doubts = judgement.doubts.filter(({ why }) => why !== 'no-results');
+    const isUnlucky =
+      result.verdict === 'inconclusive' && doubts.length > 0 && doubts.every(({ why }) => PASSING_DOUBTS.includes(why));
+    if ((isStarved || (isUnlucky && baseline)) && tries < TRIES) continue;
+    if (isStarved) return asInconclusive(result, STARVED);
+    if (tries > 1) result.notes.push(`It was run ${tries} times, since a try before the last proved nothing.`);
+    if (!baseline && result.verdict !== 'fail' && result.doubts.length === 0) requireStoredRows(judgement.record);
+    const isUnwatched = result.verdict === 'pass' && baseline?.firstPauseMs === null && tellsToWaitLong(trial);
+    return withoutUsualWarnings(isUnwatched ? asInconclusive(result, PAUSE_UNKNOWN) : result, baseline);
   }
 }
 
 /** For trouble of our own, after which no finding can be trusted. */
 export function asInconclusive(result: TrialResult, doubt: string): TrialResult {
-  return { ...result, verdict: 'inconclusive', answers: answersBy(() => 'unknown'), findings: [], doubts: [doubt] };
+  const answers = answersBy((question) => (result.answers[question] === 'unasked' ? 'unasked' : 'unknown'));
+  return { ...result, verdict: 'inconclusive', answers, findings: [], doubts: [doubt] };
+}
+
+/** For a trial that cannot be staged here, and so is not run. */
+export function unstagedResult(trial: ListedTrial, baseline: TrialResult, doubt: string): TrialResult {
+  const nothing = {
+    attempts: [],
+    events: [],
+    printed: [],
+    waived: [],
+    notes: [],
+    units: 0,
+    durationMs: 0,
+    exitCode: null,
+  };
+  return asInconclusive({ ...baseline, ...nothing, trial }, doubt);
+}
+
+/** A warning that `happy-path` has too is said there, once. */
+function withoutUsualWarnings(result: TrialResult, baseline: TrialResult | null): TrialResult {
+  const without = (found: Finding[], usual: Finding[] = []): Finding[] =>
+    found.filter(({ mistake, severity }) => severity === 'error' || !usual.some((one) => one.mistake === mistake));
+  return {
+    ...result,
+    findings: without(result.findings, baseline?.findings),
+    waived: without(result.waived, baseline?.waived),
+  };
 }
 
 function playOnce(
@@ -92,6 +136,7 @@ function playOnce(
   watch: StarvationWatch,
 ): Promise<{ result: TrialResult; judgement: Judgement }> {
   const { host, port, settings, merchants, wire, env } = options;
+  const needsResults = trial.needsResults && !options.storesNothing;
   const teardown = new Teardown();
   return teardown.after(async () => {
     let stage: Stage | undefined;
@@ -117,8 +162,9 @@ function playOnce(
     const sandbox = new Sandbox(server.url, slot, env);
     teardown.add(sandbox.close);
     teardown.add(() => runAfter(sandbox, options, onAfterFailure));
-    stage = new Stage(server, sandbox, baseline, { ...options, isUntrusted: trial.isUntrusted });
-    await trial.play(stage);
+    stage = new Stage(server, sandbox, baseline, { ...options, isUntrusted: trial.isUntrusted, needsResults });
+    if (trial.rule) armMidRun(stage, parseRule(trial.rule), trial.among);
+    await (trial.play?.(stage) ?? stage.run(trial.plan));
     const judgement = judge(stage.history());
     return { judgement, result: { ...resultOf(stage, judgement, options), trial, seed } };
   });
@@ -141,17 +187,19 @@ async function runAfter(
 }
 
 function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<TrialResult, 'trial' | 'seed'> {
-  const { history } = judgement.record;
+  const { history, rows } = judgement.record;
   const { attempts, events, runs, results, baseline } = history;
   const unmatched = !baseline && unmatchedNote(stage.server.simulation.merchantUse);
-  const report = trialReport(judgement, leniency, stage.unjudged);
+  const report = trialReport(judgement, leniency);
   return {
     ...report,
     notes: [
       ...stage.notes,
-      ...report.unjudged,
+      ...report.notes,
       ...(baseline ? [] : [...shapeNotes(history, failedUnexplained(report)), ...(unmatched ? [unmatched] : [])]),
     ],
+    skipReason: stage.skipReason,
+    rowCount: rows.length,
     attempts: [...attempts],
     events,
     rows: baseline === null ? (results?.rows ?? null) : null,
@@ -164,10 +212,8 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
   };
 }
 
-/** A missing identifier, a bill that is too high or a broken invariant says nothing of the shape of an answer. */
+/** A missing identifier, a wrong bill or a broken invariant says nothing of the shape of an answer. */
 function failedUnexplained({ doubts, findings }: TrialReport): boolean {
-  return (
-    doubts.length > 0 ||
-    findings.some(({ harm }) => !['one-identifier', 'billed-twice', 'assertion-failed'].includes(harm))
-  );
+  const explained = ['one-identifier', 'billed-twice', 'work-skipped', 'assertion-failed'];
+  return doubts.length > 0 || findings.some(({ mistake }) => !explained.includes(mistake));
 }

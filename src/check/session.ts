@@ -1,6 +1,7 @@
 import { InputError } from '../input/input-error.ts';
 import type { MistakeName } from '../judge/mistakes.ts';
 import { runTrial, type TrialContext, type TrialOptions, type TrialResult } from './run-trial.ts';
+import { firstPauseProbe, hasLastingFailure, tellsToWaitLong } from './trials/first-pause.ts';
 import type { Trial } from './trials/trial.ts';
 
 export interface SessionOptions extends TrialOptions {
@@ -22,6 +23,7 @@ export class Session {
   readonly signal: AbortSignal;
   readonly #stopper = new AbortController();
   readonly #slotsTaken = new Set<number>();
+  #firstPauseMs: Promise<number | null> | undefined;
   #error: InputError | null = null;
 
   /** @param onStart Returns what to call once the trial is over. */
@@ -39,16 +41,43 @@ export class Session {
     signal = this.signal,
     listedAs = trial.name,
   ): Promise<TrialResult> {
-    signal.throwIfAborted();
-    const { allow = [], allowIn = [] } = this.options;
+    const { allow = [], allowIn = [], services } = this.options;
     const waived = [...allow, ...allowIn.flatMap((one) => (one.trial === listedAs ? one.mistake : []))];
+    const { baseline } = context;
+    const isWatched = baseline && (tellsToWaitLong(trial) || (services.length > 0 && hasLastingFailure(trial)));
+    if (isWatched) this.#firstPauseMs ??= this.#timeFirstPause(context);
+    const known = isWatched ? { ...baseline, firstPauseMs: await this.#firstPauseMs } : baseline;
+    return this.#playInSlot(trial, { ...context, baseline: known }, { allow: waived, signal });
+  }
+
+  /** Without `--recover`, which would cut the pause short. */
+  async #timeFirstPause(context: Pick<TrialContext, 'seed' | 'baseline'>): Promise<number | null> {
+    let firstPauseMs: number | null = null;
+    const probe = firstPauseProbe((pauseMs) => {
+      firstPauseMs = pauseMs;
+    });
+    await this.#playInSlot(probe, context, {
+      recover: undefined,
+      results: undefined,
+      assertions: [],
+      signal: this.signal,
+    });
+    return firstPauseMs;
+  }
+
+  async #playInSlot(
+    trial: Trial,
+    context: Pick<TrialContext, 'seed' | 'baseline'>,
+    own: Partial<TrialOptions> & Pick<TrialOptions, 'signal'>,
+  ): Promise<TrialResult> {
+    own.signal.throwIfAborted();
     let slot = 1;
     while (this.#slotsTaken.has(slot)) slot += 1;
     this.#slotsTaken.add(slot);
     const ended = this.onStart(trial);
     const onAfterFailure = (error: InputError): void => this.#stop(error);
     try {
-      return await runTrial(trial, { ...context, slot, onAfterFailure }, { ...this.options, allow: waived, signal });
+      return await runTrial(trial, { ...context, slot, onAfterFailure }, { ...this.options, ...own });
     } catch (error) {
       if (error instanceof InputError) this.#stop(error);
       throw error;

@@ -3,21 +3,22 @@ import { Transcript } from '../client/transcript.ts';
 import { Controls } from '../control/controls.ts';
 import type { Rule, RuleStatus } from '../faults/rule.ts';
 import type { RunningServer } from '../http/start-server.ts';
+import type { Credentials } from '../http/tls/credentials.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { type TimelineEvent, titleOf } from '../journal/timeline.ts';
 import { missedTheCaller } from '../judge/doubts.ts';
 import { type ClientRun, type History, historyOf } from '../judge/history.ts';
-import type { Question } from '../judge/mistakes.ts';
 import { shouldBeComplete } from '../judge/questions/finished.ts';
 import { recordOf } from '../judge/rows/record.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { formatDuration } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
+import { LateAnswerWatch } from './late-answer-watch.ts';
 import type { LineContext } from './lines/run-line.ts';
 import { type Assertion, failedAssertions, runSetUp } from './lines/trial-lines.ts';
 import { readResults } from './results/read-results.ts';
 import type { Member } from './run/client-process.ts';
-import { FIRST_ATTEMPT_MS, READY_LIMIT_MS, SERVICE_BASELINE_LIMIT_MS, SPARE_TIME_MS } from './run/durations.ts';
+import { SERVICE_LIMIT_MS, SPARE_TIME_MS } from './run/durations.ts';
 import { membersOf, nameOf } from './run/members.ts';
 import { Run } from './run/run.ts';
 import type { Baseline, RunOptions, RunPlan } from './run/run-options.ts';
@@ -33,6 +34,7 @@ export interface StageOptions extends RunOptions {
   /** The user's own invariants. */
   assertions?: Assertion[];
   expectedUnits?: number;
+  https?: Credentials;
 }
 
 /** What a trial plays on: a fresh simulator, and the client to run against it. It keeps the history for the judge. */
@@ -42,18 +44,18 @@ export class Stage {
   readonly events: RunningServer['simulation']['events'];
   readonly transcript = new Transcript();
   readonly notes: string[] = [];
-  /** What the trial could not stage, and the question that it leaves open. */
-  readonly unjudged: { question: Question; sentence: string }[] = [];
+  /** What the trial could not stage, and the cure, a sentence each. */
+  readonly unstaged: string[] = [];
+  /** Set if the run showed that this client gives the trial no occasion. */
+  skipReason: string | null = null;
   /** In `happy-path`, which process made the first call. */
   callerPlace: Baseline['callerPlace'] = null;
   /** The run that is going on. */
   current: Run | null = null;
   readonly #known: Omit<History, 'attempts'> & { events: TimelineEvent[]; optionalRules: string[] };
-  readonly #disarmedUnfired: RuleStatus[] = [];
-  /** How things stood before a failure that never ends was lifted. That is what is judged. */
-  #beforeLifting: History | null = null;
+  readonly #disarmed: RuleStatus[] = [];
+  readonly #lateAnswers: LateAnswerWatch;
   #plan: RunPlan = {};
-  #spareMs = SPARE_TIME_MS;
   #isPrepared = false;
 
   constructor(
@@ -61,7 +63,7 @@ export class Stage {
     readonly sandbox: Sandbox,
     /** Null in `happy-path` itself. */
     readonly baseline: Baseline | null,
-    private readonly options: StageOptions & { isUntrusted?: boolean },
+    private readonly options: StageOptions & Partial<Pick<History, 'isUntrusted' | 'needsResults'>>,
   ) {
     this.events = server.simulation.events;
     this.controls = new Controls(server.simulation, ALL);
@@ -73,8 +75,11 @@ export class Stage {
       hasReruns: options.reruns > 0,
       killsReachCaller: baseline?.callerPlace ? baseline.callerPlace !== 'outside' : null,
       isUntrusted: options.isUntrusted ?? false,
+      needsResults: options.needsResults ?? false,
+      unstaged: this.unstaged,
     });
     this.#known = { ...given, events: [], optionalRules: [] };
+    this.#lateAnswers = new LateAnswerWatch(server.simulation);
     if (baseline) return;
     this.events.once('arrived', (attempt) => {
       this.callerPlace = this.current?.senderOf(attempt)?.caller.place ?? null;
@@ -95,12 +100,7 @@ export class Stage {
   }
 
   disarm(): void {
-    this.#disarmedUnfired.push(...this.controls.disarmAll().filter(({ fired }) => fired === 0));
-  }
-
-  /** Stretches the default time limit for a trial that may make the client time out this often. */
-  allowTimeFor(timeouts: number): void {
-    this.#spareMs = SPARE_TIME_MS * Math.max(1, timeouts);
+    this.#disarmed.push(...this.controls.disarmAll().filter(({ fired }) => fired === 0));
   }
 
   advanceClock(ms: number): void {
@@ -148,7 +148,7 @@ export class Stage {
     await this.prepare();
     this.#plan = plan;
     if (this.#known.runs.length > 0) this.#known.firstImportEnd = controls.journal().attempts.at(-1)?.sequence ?? 0;
-    this.#known.wasUnreachable ||= plan.failure?.isUnseen ?? false;
+    this.#known.wasUnreachable ||= plan.unreachableMs !== undefined;
     this.current = new Run({
       config: this.#configFor(plan, members),
       plan,
@@ -159,6 +159,7 @@ export class Stage {
       signal: options.signal,
       pending: options.pending,
       recover: options.recover,
+      mend: () => this.#mend(),
       lineContext: (env) => this.#lineContext(env),
       log: (event) => this.#log(event),
       record: () => recordOf(this.history()),
@@ -174,13 +175,9 @@ export class Stage {
         this.#known.results = reading ? { ...reading, usualRows: baseline?.rows ?? null } : null;
       },
       conclude: async (run, context) => {
-        if (!options.assertions?.length || plan.isFirstOfTwo || this.#beforeLifting) return;
+        if (!options.assertions?.length || plan.isFirstOfTwo) return;
         if (!shouldBeComplete(recordOf({ ...this.history(), runs: [...this.#known.runs, run] }))) return;
         this.#known.failedAssertions = await failedAssertions(options.assertions, context);
-      },
-      lift: (run) => {
-        this.#beforeLifting = { ...this.history(), runs: [...this.#known.runs, run] };
-        this.disarm();
       },
     });
     const run = await this.current.play();
@@ -191,19 +188,24 @@ export class Stage {
 
   history(): History {
     const { attempts, dropped, strays } = this.controls.journal();
-    const { results, runs } = this.#known;
-    if (this.#beforeLifting) {
-      // Until the run has ended, it stands as it did at the lifting.
-      const run = (this.current ? this.#beforeLifting.runs : runs).at(-1) as ClientRun;
-      return { ...this.#beforeLifting, afterLifting: { attempts, results, run } };
-    }
-    const rules = [...this.#disarmedUnfired, ...this.controls.rules()];
-    const history = { ...this.#known, attempts: [...attempts], dropped, strays, rules, runs: [...runs] };
+    const rules = [...this.#disarmed, ...this.controls.rules()];
+    const { behindLateAnswers } = this.#lateAnswers;
+    const runs = [...this.#known.runs];
+    const history = { ...this.#known, attempts: [...attempts], dropped, strays, rules, runs, behindLateAnswers };
     const told = (event: TimelineEvent): TimelineEvent =>
       missedTheCaller(event, history)
         ? { ...event, text: `the ${titleOf(event)} was killed, but not what made the call` }
         : event;
     return { ...history, events: history.events.map(told).sort((one, other) => one.atMs - other.atMs) };
+  }
+
+  /** A rule that has a count stays, since it ends by itself. */
+  #mend(): Promise<void> {
+    const lasting = this.controls.rules().filter(({ times }) => typeof times !== 'number');
+    this.#disarmed.push(...lasting.map(({ id }) => this.controls.disarm(id)));
+    const { isUntrusted, https } = this.options;
+    if (isUntrusted && https) this.server.replaceCertificate?.(https);
+    return this.server.settled();
   }
 
   #log(event: TimelineEvent): void {
@@ -216,22 +218,24 @@ export class Stage {
     return { env, timeLimitMs, signal, listener: (flag) => this.transcript.listener(flag) };
   }
 
-  #configFor({ failure, watchMs, isSupervised = false }: RunPlan, members: Member[]): RunConfig {
+  #configFor({ unreachableMs, isSupervised = false }: RunPlan, members: Member[]): RunConfig {
     const { options, baseline } = this;
-    const baselineLimitMs = options.services.length > 0 ? SERVICE_BASELINE_LIMIT_MS : Number.POSITIVE_INFINITY;
+    // A command ends by itself, but a service may never call, or never fall idle.
+    const baselineLimitMs = options.services.length > 0 ? SERVICE_LIMIT_MS : Number.POSITIVE_INFINITY;
+    const limitMs = options.timeLimitMs ?? (baseline ? baseline.durationMs + SPARE_TIME_MS : undefined);
     return {
       processes: members.map(({ name, role, replica }) => ({ name, role, replica })),
       hasBaseline: baseline !== null,
       hasPending: options.pending !== undefined,
       hasRecover: options.recover !== undefined,
-      timeLimitMs: options.timeLimitMs ?? (baseline ? baseline.durationMs + this.#spareMs : baselineLimitMs),
-      readyLimitMs: options.timeLimitMs ?? READY_LIMIT_MS,
+      timeLimitMs: limitMs ?? 5 * baselineLimitMs,
+      startLimitMs: limitMs ?? baselineLimitMs,
       idleMs: options.idleMs,
-      startUpMs: baseline?.startUpMs ?? FIRST_ATTEMPT_MS,
+      startUpMs: baseline?.startUpMs ?? 0,
+      firstPauseMs: baseline?.firstPauseMs ?? 0,
       reruns: options.reruns,
       isSupervised,
-      failure,
-      watchMs,
+      unreachableMs,
     };
   }
 }

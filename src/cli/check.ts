@@ -25,7 +25,8 @@ async function checkClient(cli: Command): Promise<void> {
   const { selectTrials } = await import('../check/trials/select.ts');
   const { check } = await import('../check/check.ts');
   const { checkJson } = await import('../report/check-json.ts');
-  const { checkSummary, checkText } = await import('../report/check-text.ts');
+  const { checkSummary } = await import('../report/check-summary.ts');
+  const { checkText } = await import('../report/check-text.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<CheckFlags>(cli);

@@ -14,10 +14,13 @@ export function rerunner(invocation: Invocation): Rerun {
   const bearsOnVerdict = ({ long, helpGroupHeading = '' }: Option): boolean =>
     long === '--config' ||
     long === '--results' ||
+    long === '--no-results' ||
     (long !== '--seed' && [CLIENT_GROUP, JUDGING_GROUP, SIMULATOR_GROUP].includes(helpGroupHeading));
   const shared = cli.options.filter(bearsOnVerdict).flatMap((option) => {
     if (cli.getOptionValueSource(option.attributeName()) !== 'cli') return [];
-    const values = [cli.getOptionValue(option.attributeName())].flat();
+    const values = [cli.getOptionValue(option.attributeName())]
+      .flat()
+      .filter((value) => (value === false) === option.negate);
     return values.flatMap((value) => [`${option.long}`, ...(option.required ? [String(value)] : [])]);
   });
   const command = cli.args.length > 0 ? ['--', ...cli.args] : [];
@@ -31,7 +34,8 @@ export function rerunner(invocation: Invocation): Rerun {
 export function safeRerunner(invocation: Invocation): (result: TrialResult) => SafeRerun | null {
   const { cli } = invocation;
   const isWhole =
-    cli.args.length === 0 && [...LINE_FLAGS, 'env'].every((name) => cli.getOptionValueSource(name) !== 'cli');
+    cli.args.length === 0 &&
+    [...LINE_FLAGS, 'env'].every((name) => cli.getOptionValueSource(name) !== 'cli' || !cli.getOptionValue(name));
   const rerun = rerunner(invocation);
   return (result) => {
     const choice = choiceOf(result, invocation);

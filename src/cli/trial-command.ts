@@ -33,7 +33,8 @@ export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
   recover?: string;
   assert?: string[];
   after?: string;
-  results?: string;
+  /** False for `--no-results`. */
+  results?: string | false;
   expectUnits?: number;
   reruns: number;
   before?: string;
@@ -67,8 +68,13 @@ export function withTrialFlags(command: Command, own: Option[] = []): Command {
   };
   const [html, markdown] = reportFileFlags();
   group('To begin with:', [
-    flag('--suite <name>', 'basic (default), recovery, network, crash or all (repeatable)', repeatable),
+    flag(
+      '--suite <name>',
+      `basic, recovery, network, crash or all (repeatable; default: ${command.name() === 'check' ? 'all' : 'basic'})`,
+      repeatable,
+    ),
     flag('--results <line>', 'a shell line that prints what the client stored, as JSON or a table', notEmpty),
+    command.createOption('--no-results', 'the client stores nothing, so there are no rows to look at'),
     html,
     flag('--jobs <number>', 'how many trials to run at once', wholeNumber(1, MAX_JOBS)).default(1),
     flag('--config <file>', 'any of these options, "command" and "services", in YAML or JSON', notEmpty),
@@ -101,7 +107,11 @@ export function withTrialFlags(command: Command, own: Option[] = []): Command {
   group(JUDGING_GROUP, [
     flag('--assert <line>', 'a shell line that exits 0 if an invariant of your own holds (repeatable)', repeatable),
     flag('--expect-units <number>', 'what happy-path must bill', wholeNumber(1)),
-    flag('--time-limit <duration>', 'for each run of the command (default: the time of happy-path + 45s)', someTime),
+    flag(
+      '--time-limit <duration>',
+      'for the work, counted again after each fault (default: the time of happy-path + 45s)',
+      someTime,
+    ),
     flag('--max-attempts <number>', 'the most allowed for one operation', wholeNumber(1)).default(15),
     command.createOption('--strict', 'fail on warnings too'),
     allowFlag('waive a mistake, or with MISTAKE@TRIAL in one trial only (repeatable)'),

@@ -35,7 +35,9 @@ export function applyConfig(command: Command, file: string): Configured {
   const siblings = (command.parent?.commands ?? []).filter(({ options }) =>
     options.some(({ long }) => long === '--config'),
   );
-  const known = new Set(siblings.flatMap(({ options }) => options.map((option) => option.name())));
+  const known = new Set(
+    siblings.flatMap(({ options }) => options.flatMap((option) => (option.negate ? [] : option.name()))),
+  );
   const names = [...known, 'command', 'services'].filter((name) => name !== 'config');
   const isFlag = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
   const isSelected = isFlag('suite') || isFlag('scenario');
@@ -47,6 +49,7 @@ export function applyConfig(command: Command, file: string): Configured {
     const name = findName(typed, names);
     const option = command.options.find((candidate) => candidate.name() === name);
     try {
+      if (findName(typed, ['no-results'])) throw new InputError(`in a config, write "results: false".`);
       if (name === undefined) throw new InputError(unknownName('field', typed, names));
       if (seen.has(name)) throw new InputError(`"${name}" is given twice. Keep one.`);
       seen.add(name);
@@ -57,7 +60,8 @@ export function applyConfig(command: Command, file: string): Configured {
       if (name === 'wire' && isMapping(given)) configured.wire = inlineWire(given);
       if (!option || (name === 'wire' && configured.wire)) continue;
       const attribute = option.attributeName();
-      const read = name === 'cwd' ? resolve(dirname(file), String(valueFor(option, given))) : valueFor(option, given);
+      const value = name === 'results' && /^false$/i.test(String(given)) ? false : valueFor(option, given);
+      const read = name === 'cwd' ? resolve(dirname(file), String(value)) : value;
       // Checked here as well, where the error can name its line.
       if (name === 'suite') suitesNamed(commaSeparated(read as string[]));
       if (name === 'env' && isFlag(name)) command.setOptionValueWithSource('configEnv', read, 'config');

@@ -69,14 +69,14 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
   if (sharing && flags.jobs > 1) console.error(`note: ${sharing}`);
   const asserts = flags.assert ?? [];
   const lines = [
-    ...LINE_FLAGS.flatMap((name) => flags[name] ?? []),
+    ...LINE_FLAGS.flatMap((name) => flags[name] || []),
     ...services.flatMap(({ run, ready }) => [run, ready ?? '']),
   ];
   if (lines.some(usesSlot)) {
     console.error('note: {slot} is filled in only in --env values. In a shell line, write $NORYO_SIM_SLOT.');
   }
 
-  const line = (text?: string | null): Program | undefined => (text ? shellProgram(text, cwd) : undefined);
+  const line = (text?: string | false | null): Program | undefined => (text ? shellProgram(text, cwd) : undefined);
   exitOnSignals();
   startReaper();
   const https = await readHttpsFlags(flags);
@@ -88,6 +88,7 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     assertions: asserts.map((text) => ({ line: text, program: shellProgram(text, cwd) })),
     after: line(after),
     results: line(results),
+    storesNothing: results === false,
     before: line(before),
     env: { ...env, ...(await trusting(https, env)) },
     idleMs: parseDuration(flags.idle),

@@ -1,5 +1,5 @@
 import type { SessionOptions } from '../check/session.ts';
-import { trialNamesWith } from '../check/trials/select.ts';
+import { requireTrial, trialNamesWith } from '../check/trials/select.ts';
 import { requireName } from '../input/names.ts';
 import { MISTAKE_NAMES } from '../judge/mistakes.ts';
 import { blaming, commaSeparated } from './flags.ts';
@@ -8,12 +8,10 @@ import { blaming, commaSeparated } from './flags.ts';
 export function readWaivers(typed: string[] = [], scenarios: string[]): Pick<SessionOptions, 'allow' | 'allowIn'> {
   const parts = commaSeparated(typed).map((one) => one.split(/@(.*)/s, 2) as [string, string?]);
   const trials = parts.some(([, trial]) => trial !== undefined) ? trialNamesWith(scenarios) : [];
-  const waivers = blaming('--allow', () =>
-    parts.map(([mistake, trial]) => ({
-      mistake: requireName('mistake', mistake, MISTAKE_NAMES),
-      trial: trial === undefined ? undefined : requireName('trial', trial, trials),
-    })),
-  );
+  const waivers = parts.map(([mistake, trial]) => ({
+    mistake: blaming('--allow', () => requireName('mistake', mistake, MISTAKE_NAMES)),
+    trial: trial === undefined ? undefined : requireTrial('--allow', trial, trials),
+  }));
   return {
     allow: waivers.flatMap(({ mistake, trial }) => (trial ? [] : mistake)),
     allowIn: waivers.flatMap(({ mistake, trial }) => (trial ? { mistake, trial } : [])),

@@ -1,40 +1,40 @@
 import { groupBy } from '../common/lists.ts';
-import type { MistakeName, Severity } from '../judge/mistakes.ts';
+import { HARMS, type MistakeName, type Severity } from '../judge/mistakes.ts';
 import { type Finding, wastedUnitsOf } from './finding.ts';
 
-/** The findings that tell of one harm. */
+/** The findings of one mistake. */
 export interface FindingGroup {
-  harm: MistakeName;
+  mistake: MistakeName;
   severity: Severity;
   /** The best example comes first. */
   findings: [Finding, ...Finding[]];
-  /** One for each time that it happened, leaving out those that only tell of it under another name. */
-  instances: [Finding, ...Finding[]];
   /** What they cost together, with each unit counted once. */
   units: number;
-  /** Every row that they harmed. */
+  /** Every row that they are about. */
   rows: string[];
 }
 
-/** Groups findings by harm. The costliest group comes first, and errors go before warnings that cost the same. */
+/** Money and rows come before the protocol. Then the costliest comes first, and an error before a warning that costs the same. */
 export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
   const examplesFirst = findings.toSorted((one, other) => rankOf(one) - rankOf(other));
-  return [...groupBy(examplesFirst, ({ harm }) => harm).values()]
-    .map((alike) => {
-      const [example, ...others] = alike;
-      const isOwn = ({ mistake, harm }: Finding): boolean => mistake === harm || example.mistake !== harm;
-      return {
-        harm: example.harm,
-        severity: example.severity,
-        findings: alike,
-        instances: [example, ...others.filter(isOwn)] as FindingGroup['instances'],
-        units: wastedUnitsOf(alike),
-        rows: [...new Set(alike.flatMap(({ rows }) => rows))].sort(new Intl.Collator('en', { numeric: true }).compare),
-      };
-    })
+  return [...groupBy(examplesFirst, ({ mistake }) => mistake).values()]
+    .map((alike) => ({
+      mistake: alike[0].mistake,
+      severity: alike[0].severity,
+      findings: alike,
+      units: wastedUnitsOf(alike),
+      rows: [...new Set(alike.flatMap(({ rows }) => rows))].sort(new Intl.Collator('en', { numeric: true }).compare),
+    }))
     .sort(
-      (one, other) => other.units - one.units || Number(other.severity === 'error') - Number(one.severity === 'error'),
+      (one, other) =>
+        Number(isHarm(other)) - Number(isHarm(one)) ||
+        other.units - one.units ||
+        Number(other.severity === 'error') - Number(one.severity === 'error'),
     );
+}
+
+export function isHarm({ mistake }: Pick<Finding, 'mistake'>): boolean {
+  return HARMS.includes(mistake);
 }
 
 /** The request to show for a finding: the last that was billed if it cost something, and otherwise the last. */
@@ -44,16 +44,8 @@ export function offendingRequestId({ mistake, attempts, units }: Finding): strin
   return attempts.findLast((attempt) => units === 0 || attempt.units > 0)?.requestId;
 }
 
-/**
- * The best example is an error, bears the harm's own name and cost something. What SIGTERM did comes late, since the
- * shutdown path is the cause only if nothing else does the same harm.
- */
-function rankOf({ severity, mistake, harm, events, units }: Finding): number {
-  const drawbacks = [
-    severity === 'warning',
-    mistake !== harm,
-    events.some(({ signal }) => signal === 'SIGTERM'),
-    units === 0,
-  ];
+/** The best example is an error that cost something. The shutdown path is the cause only if nothing but SIGTERM does the harm. */
+function rankOf({ severity, events, units }: Finding): number {
+  const drawbacks = [severity === 'warning', events.some(({ signal }) => signal === 'SIGTERM'), units === 0];
   return drawbacks.reduce((rank, hasIt) => 2 * rank + Number(hasIt), 0);
 }

@@ -10,12 +10,12 @@ export interface Finding {
   severity: Severity;
   /** Which of the five questions it answers with no. */
   question: Question;
-  /** The name under which people are shown it. Findings that tell of one harm share it. */
-  harm: MistakeName;
   /** What happened, on one line. */
   message: string;
   /** Why, as far as the evidence shows. Null if the message says it all. */
   cause: string | null;
+  /** A short name for the cause, such as `key-in-memory`, which stays the same when its words change. */
+  causeId: string | null;
   /** The rows that it is about, by transaction id, or by descriptor where there is no lasting id. */
   rows: string[];
   /** The `Noryo-Request-Id` of each attempt that shows it. */

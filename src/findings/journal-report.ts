@@ -53,7 +53,7 @@ export function journalReport(
     findings,
     waived,
     unfired: unfiredRules(history),
-    doubts: doubtSentences(judgement.doubts, history),
+    doubts: doubtSentences(judgement.doubts, context),
     strays: history.strays,
   };
 }

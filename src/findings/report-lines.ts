@@ -10,11 +10,11 @@ import { someRows, strayNotes } from './phrases.ts';
 import { storedLines } from './stored-beside-given.ts';
 
 /** The rest are in the JSON. */
-export const MAX_ROWS_NAMED = 200;
+export const MAX_ROWS_NAMED = 5;
 const MAX_REQUEST_LINE = 200;
 const MAX_TRIALS_NAMED = 6;
 
-/** A report as plain text, for a test's failure. Each harm appears once, with one finding as its example. */
+/** A report as plain text, for a test's failure. Each mistake appears once, with one finding as its example. */
 export function reportLines(report: Report, attempts: readonly Attempt[]): string[] {
   const notes = reportNotes(report);
   return [
@@ -29,32 +29,22 @@ export function reportNotes(report: Report): string[] {
 }
 
 export function groupLines(group: FindingGroup, attempts: readonly Attempt[]): string[] {
-  const { harm, severity, instances, units, rows } = group;
-  const [finding] = instances;
+  const { mistake, severity, findings, units, rows } = group;
+  const [finding] = findings;
   const request = offendingRequest(finding, attempts);
   const details = [
     ...summaryTable(finding.attempts, { maxRows: 10, events: finding.events }),
     ...storedLines(finding),
     ...(request ? requestLines(request).map((line, index) => (index === 0 ? 'sent: ' : '      ') + line) : []),
     `requests: ${someRequestIds(finding)}`,
-    `cost: ${counted(units, 'unit')}${instances.length > 1 ? ` in all ${instances.length} findings` : ''}`,
+    `cost: ${counted(units, 'unit')}${findings.length > 1 ? ` in all ${findings.length} findings` : ''}`,
     ...(rows.length > 0 ? [`rows: ${someRows(rows, MAX_ROWS_NAMED)}`] : []),
     ...(finding.cause ? [`cause: ${finding.cause}`] : []),
     `rule: ${describeRule(finding)}`,
     `fix: ${finding.fix}`,
-    ...(hasOtherNames(group) ? [`mistakes: ${mistakeNames(group)}`] : []),
-    ...(instances.length > 1 ? [`and ${instances.length - 1} more like it`] : []),
+    ...(findings.length > 1 ? [`and ${findings.length - 1} more like it`] : []),
   ];
-  return [`${harm} (${severity}): ${finding.message}`, ...details.map((line) => `  ${line}`)];
-}
-
-function hasOtherNames({ findings }: FindingGroup): boolean {
-  return findings.some(({ mistake, harm }) => mistake !== harm);
-}
-
-/** What JSON, `--allow` and the matchers call a harm's findings. */
-export function mistakeNames({ findings }: FindingGroup): string {
-  return [...new Set(findings.map(({ mistake }) => mistake))].join(', ');
+  return [`${mistake} (${severity}): ${finding.message}`, ...details.map((line) => `  ${line}`)];
 }
 
 export function offendingRequest(finding: Finding, attempts: readonly Attempt[]): Attempt | undefined {
@@ -84,11 +74,11 @@ export function tally({ attemptCount, units, wastedUnits, findings, waived }: Re
 /** A sentence for each mistake that was waived, with the trials that had it and what it cost. */
 export function waivedNotes(judged: { waived: Finding[]; name?: string | null }[]): string[] {
   const all = judged.flatMap(({ waived, name }) => waived.map((finding) => ({ finding, name })));
-  return [...groupBy(all, ({ finding }) => finding.harm)].map(([harm, alike]) => {
+  return [...groupBy(all, ({ finding }) => finding.mistake)].map(([mistake, alike]) => {
     const names = [...new Set(alike.flatMap(({ name }) => name ?? []))];
     const where = names.length > MAX_TRIALS_NAMED ? counted(names.length, 'trial') : printable(names.join(', '));
     const units = wastedUnitsOf(alike.map(({ finding }) => finding));
-    return `${harm}${where && ` in ${where}`}${units > 0 ? `, which wasted ${counted(units, 'unit')}` : ''}.`;
+    return `${mistake}${where && ` in ${where}`}${units > 0 ? `, which wasted ${counted(units, 'unit')}` : ''}.`;
   });
 }
 

@@ -16,12 +16,14 @@ const MAX_CELL_LENGTH = 200;
 export function storedComparer(record: RowRecord): (found: Break) => Finding['stored'] {
   let byRow: Map<Row, Stored> | undefined;
   return (found) => {
-    const row = found.rows?.[0];
-    if (!row || !ABOUT_STORED_ROWS.includes(found.mistake)) return null;
+    const isShown = (one: Row): boolean =>
+      found.mistake !== 'result-missing' || record.lacks.get(one)?.isMissing === true;
+    const row = ABOUT_STORED_ROWS.includes(found.mistake) && found.rows?.find(isShown);
+    if (!row) return null;
     byRow ??= new Map(record.stored.flatMap((stored) => stored.rows.map((one) => [one, stored] as const)));
     const entries =
       found.mistake === 'result-missing'
-        ? []
+        ? (byRow.get(row)?.empty ?? [])
         : found.mistake === 'result-wrong'
           ? [found.wrong.entry]
           : (byRow.get(row)?.entries ?? []);

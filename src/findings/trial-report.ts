@@ -1,10 +1,13 @@
 import { isUnfitAsBaseline } from '../judge/doubts.ts';
 import type { Answers, Judgement } from '../judge/judge.ts';
-import type { Question } from '../judge/mistakes.ts';
+import { isRightlyWaiting } from '../judge/run-endings.ts';
 import { type Leniency, type Verdict, verdictOn } from '../judge/verdict.ts';
 import { contextOf, findingsOf } from './explain.ts';
 import type { Finding } from './finding.ts';
-import { doubtSentences, gapSentence, whyUnfitAsBaseline } from './words/doubts.ts';
+import { doubtSentences, whyUnfitAsBaseline } from './words/doubts.ts';
+
+const LEFT_WAITING =
+  'The client kept its work and went on waiting, as it was told to, even after a restart. To see it finish, give a --recover line that ends such delays.';
 
 export interface TrialReport {
   verdict: Verdict;
@@ -14,26 +17,18 @@ export interface TrialReport {
   waived: Finding[];
   /** Why the trial did not pass, where no finding says so. */
   doubts: string[];
-  /** What it could not show, a sentence each. Such a trial fails nothing, and gets no tick. */
-  unjudged: string[];
+  /** What a reader should know of the trial, whatever its verdict. */
+  notes: string[];
 }
 
-/** @param unstaged What the trial itself knows that it failed to stage. */
-export function trialReport(
-  judgement: Judgement,
-  leniency: Leniency,
-  unstaged: { question: Question; sentence: string }[] = [],
-): TrialReport {
-  const { record, gaps } = judgement;
-  const answers = { ...judgement.answers };
-  for (const { question } of unstaged) if (answers[question] === 'holds') answers[question] = 'unknown';
+export function trialReport(judgement: Judgement, leniency: Leniency): TrialReport {
+  const { record, answers, doubts } = judgement;
+  const { history } = record;
   const context = contextOf(record);
   const { verdict, counted, waived } = verdictOn(judgement, leniency);
-  const told = { answers, findings: findingsOf(counted, context), waived: findingsOf(waived, context), unjudged: [] };
+  const notes = history.runs.some(isRightlyWaiting) ? [LEFT_WAITING] : [];
+  const told = { answers, findings: findingsOf(counted, context), waived: findingsOf(waived, context), notes };
   if (verdict === 'fail') return { ...told, verdict, doubts: [] };
-  if (isUnfitAsBaseline(record.history))
-    return { ...told, verdict: 'fail', doubts: [whyUnfitAsBaseline(record.history)] };
-  const sentences = [...gaps.map((gap) => gapSentence(gap, context)), ...unstaged.map(({ sentence }) => sentence)];
-  const unjudged = verdict === 'pass' ? sentences : [];
-  return { ...told, verdict, doubts: doubtSentences(judgement.doubts, record.history), unjudged };
+  if (isUnfitAsBaseline(history)) return { ...told, verdict: 'fail', doubts: [whyUnfitAsBaseline(history)] };
+  return { ...told, verdict, doubts: doubtSentences(doubts, context) };
 }

@@ -32,6 +32,8 @@ export interface RunningServer {
   controlUrl: string | undefined;
   /** Under HTTPS, the authority's certificate in PEM. */
   ca: string | undefined;
+  /** Under HTTPS, serves the connections that follow with another certificate. */
+  replaceCertificate?(credentials: Credentials): void;
   /** Where a front end has saved `ca`. */
   caFile?: string;
   controlToken: string | undefined;
@@ -51,8 +53,10 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
     https === true ? await (await import('./tls/make-credentials.ts')).makeCredentials(host) : https || undefined;
   const tls = credentials && (await import('./tls/unwrap.ts'));
   const simulation = new Simulation(options);
+  const front =
+    credentials && tls?.tlsOrPlain(credentials, (cause) => noteFailure(simulation, 'handshake-failed', cause));
   const shared = {
-    unwrap: credentials && tls?.tlsOrPlain(credentials, (cause) => noteFailure(simulation, 'handshake-failed', cause)),
+    unwrap: front?.unwrap,
     onUnreadable: (error: Error, socket: Socket) => refuseUnreadable(simulation, error, socket),
   };
   const listener = new Listener(mainRoutes(simulation, guard, cors), {
@@ -90,6 +94,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
       plainUrl,
       controlUrl,
       ca: credentials?.ca,
+      replaceCertificate: front?.replaceCertificate,
       controlToken: guard.token,
       generatedToken,
       settled,

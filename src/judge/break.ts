@@ -21,7 +21,7 @@ interface Particulars {
   'assertion-failed': { assertion: FailedAssertion };
   'unbounded-retries': { run: ClientRun };
   'no-timeout': { run: ClientRun };
-  'still-retrying': { run: ClientRun };
+  'not-recovered': { run: ClientRun };
   'no-jitter': { pairs: Pair[] };
 }
 
@@ -36,7 +36,7 @@ interface Shown {
   paidTwice?: Pair[];
   /** Where it differs from the mistake's usual. */
   severity?: Severity;
-  /** A sound client can seem to make it when an overloaded machine makes it time out or run late. */
+  /** A sound client can seem to make it when an overloaded machine makes it time out or run late. Never true of a harm. */
   isTimingSensitive?: boolean;
 }
 

@@ -4,46 +4,45 @@ import type { Attempt, Stray } from '../journal/attempt.ts';
 import { looksLikeARefresh } from '../journal/describe.ts';
 import type { TimelineEvent } from '../journal/timeline.ts';
 import type { Break } from './break.ts';
-import { type ClientRun, crashedAttempts, type History } from './history.ts';
-import type { MistakeName, Question } from './mistakes.ts';
-import { chanceToRetry } from './questions/finished.ts';
+import { type ClientRun, crashedAttempts, type History, isWhole } from './history.ts';
+import type { MistakeName, Severity } from './mistakes.ts';
 import { lateWork } from './questions/paid-once.ts';
-import { crowdIn, MIN_CROWD } from './questions/protocol/pauses.ts';
 import type { RowRecord } from './rows/record.ts';
 import type { Row, Work } from './rows/row.ts';
-import { isLate, stuckAttempt } from './run-endings.ts';
+import { isLate, isRightlyWaiting, stuckAttempt } from './run-endings.ts';
 import { gotResult, wasRefused } from './what-client-knew.ts';
 
 /** Why a run proves nothing, so that its verdict is at best inconclusive. */
 export type Doubt =
-  | { why: 'no-attempt' | 'never-released' | 'too-many-attempts' | 'kill-missed' | 'results-unread' | 'dropped' }
+  | { why: 'no-attempt' | 'never-released' | 'too-many-attempts' | 'kill-missed' | 'kill-late' | 'dropped' }
+  | { why: 'no-results' | 'results-unread' }
   | { why: 'service-died' | 'never-ready' | 'out-of-time' | 'late'; run: ClientRun }
-  | { why: 'new-refusal'; run: ClientRun; attempt: Attempt }
+  | { why: 'new-refusal'; attempt: Attempt }
   | { why: 'crashed' | 'unfinished'; attempts: Attempt[] }
   | { why: 'late-work'; works: Work[] }
+  | { why: 'rows-left' | 'may-be-waiting'; rows: Row[] }
   | { why: 'refresh-astray'; stray: Stray }
+  | { why: 'unstaged'; sentence: string }
   | { why: 'unfired'; rules: RuleStatus[] };
 
-/** What a run that is otherwise sound could not show. It fails nothing, and gets no tick. */
-export type Gap = { question: Question } & (
-  | { why: 'small-crowd'; count: number }
-  | { why: 'rows-waiting' | 'retry-cut-short'; rows: Row[] }
-);
-
-const EXPLAIN_THE_LIMIT: MistakeName[] = [
+/** Each of these says why a run did not end with its work done. */
+const EXPLAIN_THE_END: MistakeName[] = [
+  'never-retried',
+  'abandoned',
+  'result-lost',
+  'body-changed',
+  'key-reused',
   'no-timeout',
-  'still-retrying',
+  'unbounded-retries',
   'not-recovered',
   'result-missing',
   'result-stale',
 ];
 
 /** `breaks` include what is waived, which explains as much. */
-export function doubtsIn(record: RowRecord, breaks: Break[]): Doubt[] {
+export function doubtsIn(record: RowRecord, breaks: (Break & { severity: Severity })[]): Doubt[] {
   const { history } = record;
   const { attempts, runs, dropped } = history;
-  // It need only have tried. A service may well refuse to run like that.
-  if (history.isUntrusted && attempts.length + history.strays.length > 0) return [];
   const died = runs.find(({ stoppedBy }) => stoppedBy === 'service-died');
   if (died) return [{ why: 'service-died', run: died }];
   const unready = runs.find(({ stoppedBy, neverReady }) => stoppedBy === 'time-limit' && neverReady);
@@ -55,40 +54,52 @@ export function doubtsIn(record: RowRecord, breaks: Break[]): Doubt[] {
   const unfinished = attempts.filter(({ state }) => state !== 'finished');
   const rules = unfiredRules(history);
   return [
-    ...trialDoubts(record, breaks),
+    ...trialDoubts(
+      record,
+      breaks.flatMap(({ mistake, severity }) => (severity === 'error' ? mistake : [])),
+    ),
     ...when(crashed.length > 0, { why: 'crashed', attempts: crashed }),
     ...when(unfinished.length > 0, { why: 'unfinished', attempts: unfinished }),
     ...when(dropped > 0, { why: 'dropped' }),
     ...when(rules.length > 0, { why: 'unfired', rules }),
+    ...history.unstaged.map((sentence): Doubt => ({ why: 'unstaged', sentence })),
+    ...when(history.needsResults && !history.results, { why: 'no-results' }),
   ];
 }
 
-function trialDoubts(record: RowRecord, breaks: Break[]): Doubt[] {
-  const { history, rows, lacks } = record;
-  const { runs, baseline, events, afterLifting } = history;
-  const has = (...names: MistakeName[]): boolean => breaks.some(({ mistake }) => names.includes(mistake));
-  const mayRunOn = has(...EXPLAIN_THE_LIMIT) || rows.some(({ block }) => block === 'postponed');
-  const timed = afterLifting && isLate(afterLifting.run) && lacks.size > 0 ? [afterLifting.run] : runs;
-  const whyOf = (run: ClientRun): 'late' | 'out-of-time' =>
-    isLate(run) && !stuckAttempt(run) ? 'late' : 'out-of-time';
+function trialDoubts(record: RowRecord, errors: MistakeName[]): Doubt[] {
+  const { history } = record;
+  const { attempts, runs, baseline, events, results } = history;
+  const has = (...names: MistakeName[]): boolean => names.some((name) => errors.includes(name));
+  const landed = new Set(events.flatMap(({ kind, requestId }) => (kind === 'kill' ? requestId : [])));
+  const outranItsKill = ({ effects, requestId }: Attempt): boolean =>
+    effects.some(({ signal }) => signal) && !landed.has(requestId);
   const late = lateWork(record);
-  // A client that stopped before its first result may not even have made its table.
-  const isUnread =
-    (record.later ?? record).history.results?.failure && [...lacks.values()].some((lack) => lack.isMissing);
   return [
-    ...timed.flatMap((run) => when(run.stoppedBy === 'time-limit' && !mayRunOn, { why: whyOf(run), run })),
-    ...(baseline?.some(wasRefused) !== false || has('body-changed', 'key-reused') ? [] : runs.flatMap(newRefusal)),
+    ...(has(...EXPLAIN_THE_END) ? [] : openEnding(record)),
+    ...(has('body-changed', 'key-reused') ? [] : newRefusal(record)),
     ...when(!baseline && runs[0]?.stoppedBy === 'max-attempts', { why: 'too-many-attempts' }),
     ...when(
       events.some((event) => missedTheCaller(event, history)),
       { why: 'kill-missed' },
     ),
+    ...when(attempts.some(outranItsKill), { why: 'kill-late' }),
     ...(baseline || runs.length === 0 ? [] : strayRefreshes(history).slice(0, 1)).map(
       (stray): Doubt => ({ why: 'refresh-astray', stray }),
     ),
     ...when(late.length > 0, { why: 'late-work', works: late }),
-    ...when(Boolean(isUnread), { why: 'results-unread' }),
+    // A client that never got a result may not even have made its table.
+    ...when(Boolean(results?.failure) && attempts.some(gotResult), { why: 'results-unread' }),
   ];
+}
+
+/** The run was stopped before the client was done, or has left rows that may be lost or only waiting. */
+function openEnding({ history, lacks, isFinal }: RowRecord): Doubt[] {
+  const { runs, baseline } = history;
+  const run = runs.find(({ stoppedBy }) => stoppedBy === 'time-limit');
+  if (run) return [{ why: isLate(run) && !stuckAttempt(run) ? 'late' : 'out-of-time', run }];
+  if (!baseline || !isWhole(history) || isFinal || lacks.size === 0 || runs.some(isRightlyWaiting)) return [];
+  return [{ why: runs.at(-1)?.stoppedBy === 'waiting' ? 'may-be-waiting' : 'rows-left', rows: [...lacks.keys()] }];
 }
 
 /** A client that shrugs off the 404 would pass with its refreshes never tried. A path that names a row is taken for one too. */
@@ -100,12 +111,16 @@ export function strayRefreshes({ strays, attempts }: History): Stray[] {
   return posts.filter((stray) => looksLikeARefresh(stray) || namesARow(stray));
 }
 
-/** The client failed over a refusal that no rule gave. */
-function newRefusal(run: ClientRun): Doubt[] {
-  const attempt = run.attempts.find(isEarnedRefusal);
-  return attempt && (run.exitCode || run.isService) ? [{ why: 'new-refusal', run, attempt }] : [];
+/** A refusal that the baseline did not have excuses no row, and explains no failure. */
+function newRefusal({ history: { baseline, runs, attempts }, works }: RowRecord): Doubt[] {
+  if (baseline?.some(wasRefused) !== false) return [];
+  const hasFailed = runs.some(({ exitCode, isService }) => exitCode || isService);
+  const left = works.flatMap(({ state, usual, attempts }) => (state === 'refused' && usual ? attempts : []));
+  const attempt = (hasFailed ? attempts : left).find(isEarnedRefusal);
+  return attempt ? [{ why: 'new-refusal', attempt }] : [];
 }
 
+/** One that no rule gave. */
 export function isEarnedRefusal(attempt: Attempt): boolean {
   return wasRefused(attempt) && !attempt.effects.some(({ effect }) => effect === 'refused');
 }
@@ -130,24 +145,6 @@ export function unfiredRules({ rules, optionalRules, attempts }: History): RuleS
     if (optionalRules.includes(id) || limit !== undefined || (left === null && probability !== undefined)) return false;
     return (left ?? 0) > 0 || fired === 0 || (hit.has(id) && !noticed.has(id));
   });
-}
-
-export function gapsIn(record: RowRecord): Gap[] {
-  const { rows, lacks, history, canJudgeRetries } = record;
-  const crowd = crowdIn(record);
-  const waiting = history.baseline ? [...lacks].flatMap(([row, { isFinal }]) => (isFinal ? [] : row)) : [];
-  const hadChance = chanceToRetry(record);
-  const wasCutShort = (row: Row, work: Work): boolean =>
-    work.state === 'unconfirmed' && work.attempts.some(({ faults }) => faults.length > 0) && !hadChance(row, work);
-  const cutShort = rows.filter(
-    (row) => canJudgeRetries && !row.block && !lacks.has(row) && row.works.some((work) => wasCutShort(row, work)),
-  );
-  const count = crowd?.length ?? MIN_CROWD;
-  return [
-    ...when<Gap>(count < MIN_CROWD, { question: 'retriedProperly', why: 'small-crowd', count }),
-    ...when<Gap>(waiting.length > 0, { question: 'finished', why: 'rows-waiting', rows: waiting }),
-    ...when<Gap>(cutShort.length > 0, { question: 'finished', why: 'retry-cut-short', rows: cutShort }),
-  ];
 }
 
 /** `happy-path` ran to its end, and cannot serve as a baseline. */

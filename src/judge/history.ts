@@ -9,7 +9,7 @@ export interface History {
   /** How many attempts the journal no longer holds. */
   dropped: number;
   strays: Stray[];
-  /** Those that are still armed, or were disarmed before they fired. */
+  /** Those that are still armed, made a failure that was mended, or were disarmed before they fired. */
   rules: readonly RuleStatus[];
   /** The ids of the rules that need not fire. */
   optionalRules: readonly string[];
@@ -24,8 +24,12 @@ export interface History {
   baseline: readonly Attempt[] | null;
   /** Null without `--results`. */
   results: StoredResults | null;
-  /** How things stood once a failure that never ends had been lifted, and the client had had another go. */
-  afterLifting: AfterLifting | null;
+  /** The trial is about what is stored, and the user has not said that nothing is. */
+  needsResults: boolean;
+  /** What the trial knows that it could not stage, and the cure, a sentence each. */
+  unstaged: readonly string[];
+  /** The request ids of the attempts that came on a connection which still owed a late answer. */
+  behindLateAnswers: readonly string[];
   /** The `--assert` lines that did not exit 0. */
   failedAssertions: FailedAssertion[];
   /** What the user expects `happy-path` to bill. */
@@ -38,7 +42,7 @@ export interface History {
   killsReachCaller: boolean | null;
   /** The client could not connect for a while, so it may have made attempts that never arrived. */
   wasUnreachable: boolean;
-  /** The client had no reason to trust the simulator's certificate, and should have sent nothing. */
+  /** Until the failure ended, the client had no reason to trust the simulator's certificate. */
   isUntrusted: boolean;
 }
 
@@ -48,7 +52,8 @@ export interface ClientRun {
   attempts: Attempt[];
   /** The command's last. Null if `check` stopped it, or there is no command. Death by a signal counts as a shell counts it. */
   exitCode: number | null;
-  stoppedBy: 'time-limit' | 'max-attempts' | 'strays' | 'service-died' | null;
+  /** `waiting`: it had been told to wait for long, and with no `--recover` that time could not be made to pass. */
+  stoppedBy: 'time-limit' | 'waiting' | 'max-attempts' | 'strays' | 'service-died' | null;
   /** A service does the work, so the command's exit code says nothing of it. */
   isService: boolean;
   /** After a kill or a failure, whatever failed was started again until the time limit. */
@@ -57,6 +62,10 @@ export interface ClientRun {
   neverReady: Unready | null;
   /** How many jobs `--pending` last counted. Null if it was not given, or never asked. */
   pending: number | null;
+  /** How often `--recover` had run since the work last got further. */
+  fruitlessRecoveries: number;
+  /** The command was still retrying when its failure had to be ended. */
+  outlastedFailure: boolean;
   /** The hung or stalled attempts on which it was still waiting when it was stopped. */
   hung: Attempt[];
   /** The operation's attempts, if one went past the most allowed. */
@@ -68,11 +77,6 @@ export interface Unready {
   service?: string;
   /** By `--ready`, when it was last asked. */
   printed: string[];
-}
-
-export interface AfterLifting extends Pick<History, 'attempts' | 'results'> {
-  /** How the whole run ended. */
-  run: ClientRun;
 }
 
 export interface FailedAssertion {
@@ -93,7 +97,9 @@ export function historyOf(known: Partial<History> & Pick<History, 'attempts'>): 
     events: [],
     baseline: null,
     results: null,
-    afterLifting: null,
+    needsResults: false,
+    unstaged: [],
+    behindLateAnswers: [],
     failedAssertions: [],
     expectedUnits: null,
     hasOwnTimeLimit: false,
@@ -113,6 +119,11 @@ export function claimsSuccess(run: ClientRun | undefined): boolean {
 /** The client has been put to the test, even if no attempt shows it. */
 export function hasRun({ attempts, wasUnreachable, events }: History): boolean {
   return attempts.length > 0 || wasUnreachable || events.some(({ kind }) => kind === 'kill');
+}
+
+/** When the trial's lasting failure ended. Infinity if it had none. */
+export function mendedMs({ events }: History): number {
+  return events.find(({ kind }) => kind === 'failure-ended')?.atMs ?? Number.POSITIVE_INFINITY;
 }
 
 /** The attempts on which the simulator itself failed. */

@@ -1,15 +1,17 @@
 import type { Break } from './break.ts';
-import { type Doubt, doubtsIn, type Gap, gapsIn } from './doubts.ts';
+import { type Doubt, doubtsIn } from './doubts.ts';
 import { claimsSuccess, crashedAttempts, type History, isWhole } from './history.ts';
 import { MISTAKE_NAMES, MISTAKES, QUESTIONS, type Question, type Severity } from './mistakes.ts';
-import { exitedHonestly } from './questions/exited-honestly.ts';
+import { exitedHonestly, leftInSilence } from './questions/exited-honestly.ts';
 import { finished } from './questions/finished.ts';
 import { paidOnce } from './questions/paid-once.ts';
 import { retriedProperly } from './questions/retried-properly.ts';
 import { canCompare, storedTruly } from './questions/stored-truly.ts';
-import { type RowRecord, recordOf } from './rows/record.ts';
+import { lostRows, type RowRecord, recordOf } from './rows/record.ts';
+import { isRightlyWaiting } from './run-endings.ts';
 
-export type Answer = 'holds' | 'broken' | 'unknown';
+/** A question is `unasked` where there is nothing to ask it of, as a service has no exit code. */
+export type Answer = 'holds' | 'broken' | 'unknown' | 'unasked';
 export type Answers = Record<Question, Answer>;
 
 export interface Judgement {
@@ -18,7 +20,6 @@ export interface Judgement {
   /** In the order of the list of mistakes. */
   breaks: (Break & { severity: Severity })[];
   doubts: Doubt[];
-  gaps: Gap[];
 }
 
 /** Asks the five questions. It is a pure function, in time linear in the number of attempts. */
@@ -34,24 +35,37 @@ export function judge(history: History): Judgement {
     )
     .map((found) => ({ ...found, severity: found.severity ?? MISTAKES[found.mistake].severity }))
     .sort((one, other) => MISTAKE_NAMES.indexOf(one.mistake) - MISTAKE_NAMES.indexOf(other.mistake));
-  const [doubts, gaps] = [doubtsIn(record, breaks), gapsIn(record)];
+  const doubts = doubtsIn(record, breaks);
 
-  // The mistake is named for what was left, but exit 0 said that nothing was.
-  const isFalseSuccess =
-    claimsSuccess(history.runs.at(-1)) &&
-    [...record.lacks.values()].some((lack) => lack.isFinal && (lack.isUndone || lack.isMissing));
-  const unasked: Partial<Record<Question, boolean>> = {
-    storedTruly: !canCompare(record),
-    exitedHonestly: history.runs.every(({ isService, exitCode }) => isService || exitCode === null),
+  const { runs } = history;
+  const isLost = lostRows(record).length > 0;
+  const isWaiting = runs.some(isRightlyWaiting);
+  const areRowsUnseen =
+    doubts.some(({ why }) => why === 'no-results' || why === 'results-unread') ||
+    breaks.some(({ mistake }) => mistake === 'results-incomplete');
+  // One harm has one name, but may answer two questions.
+  const isBroken: Partial<Record<Question, boolean>> = {
+    finished: isLost,
+    exitedHonestly: (isLost && claimsSuccess(runs.at(-1))) || leftInSilence(record).length > 0,
+  };
+  const isUnasked: Partial<Record<Question, boolean>> = {
+    finished: isWaiting,
+    storedTruly: !canCompare(record) && !areRowsUnseen,
+    exitedHonestly: isWaiting || runs.every(({ isService }) => isService),
+  };
+  const isOpen: Partial<Record<Question, boolean>> = {
+    finished: [...record.lacks.values()].some(({ isUndone, isMissing }) => isUndone || isMissing) || areRowsUnseen,
+    storedTruly: areRowsUnseen,
+    exitedHonestly: runs.some(({ exitCode }) => exitCode === null),
   };
   const answerTo = (question: Question): Answer => {
     const own = breaks.filter(({ mistake }) => MISTAKES[mistake].question === question);
-    if (question === 'exitedHonestly' && isFalseSuccess) return 'broken';
-    if (own.some(({ mistake }) => mistake !== 'results-incomplete')) return 'broken';
-    const isOpen = own.length + doubts.length > 0 || unasked[question] || gaps.some((gap) => gap.question === question);
-    return isOpen ? 'unknown' : 'holds';
+    if (isBroken[question] || own.some(({ mistake }) => mistake !== 'results-incomplete')) return 'broken';
+    if (isUnasked[question]) return 'unasked';
+    // The calls can be judged without the stored rows.
+    return isOpen[question] || doubts.some(({ why }) => why !== 'no-results') ? 'unknown' : 'holds';
   };
-  return { record, answers: answersBy(answerTo), breaks, doubts, gaps };
+  return { record, answers: answersBy(answerTo), breaks, doubts };
 }
 
 export function answersBy(answerTo: (question: Question) => Answer): Answers {

@@ -30,7 +30,7 @@ export const MISTAKES = {
   'body-changed': inJournal('retriedProperly'),
   'key-reused': inJournal('retriedProperly'),
   'retry-after-ignored': inJournal('retriedProperly'),
-  'retried-refusal': inJournal('retriedProperly'),
+  'retried-refusal': inJournal('retriedProperly', 'warning'),
   'retry-storm': inJournal('retriedProperly'),
   'never-retried': inJournal('finished'),
   'possible-duplicate': inJournal('paidOnce', 'warning'),
@@ -56,3 +56,16 @@ export const MISTAKES = {
 
 export type MistakeName = keyof typeof MISTAKES;
 export const MISTAKE_NAMES = Object.keys(MISTAKES) as MistakeName[];
+
+/** Those that are about money and rows. The rest are about the protocol. */
+export const HARMS: readonly MistakeName[] = [
+  'billed-twice',
+  'false-success',
+  'work-skipped',
+  'not-recovered',
+  'result-missing',
+  'result-wrong',
+  'result-stale',
+  'result-duplicated',
+  'assertion-failed',
+];

@@ -20,13 +20,15 @@ export function verdictOn<Found extends Weighed>(
   { breaks, doubts }: { breaks: Found[]; doubts: unknown[] },
   { strict = false, allow = [] }: Leniency,
 ): { verdict: Verdict; counted: Found[]; failing: Found[]; waived: Found[] } {
-  // Every double bill is shown as `billed-twice`, so that name waives it too.
+  // With no baseline, a double bill is named for how it came about, such as `key-changed`.
   const isWaived = ({ mistake, paidTwice = [] }: Found): boolean =>
     allow.includes(mistake) || (paidTwice.length > 0 && allow.includes('billed-twice'));
   const kept = breaks.filter((found) => !isWaived(found));
   const errors = kept.filter(({ severity }) => severity === 'error');
   const counted = [...errors, ...kept.filter(({ severity }) => severity === 'warning')];
   const failing = strict ? counted : errors;
-  const verdict = failing.length > 0 ? 'fail' : doubts.length > 0 ? 'inconclusive' : 'pass';
+  // Rows that were not shown were not judged, unless the user has accepted that by name.
+  const isOpen = doubts.length > 0 || kept.some(({ mistake }) => mistake === 'results-incomplete');
+  const verdict = failing.length > 0 ? 'fail' : isOpen ? 'inconclusive' : 'pass';
   return { verdict, counted, failing, waived: breaks.filter(isWaived) };
 }

@@ -27,9 +27,11 @@ export function wasRefused(attempt: Attempt): boolean {
   return status >= 400 && status < 500 && status !== 429;
 }
 
-/** Stopping, and leaving the work to a later run, is then as sound as waiting. */
+/** Past this `Retry-After`, stopping and leaving the work to a later run is as sound as waiting. */
+export const LONGEST_SAT_OUT_MS = MINUTE_MS;
+
 export function wasToldToWaitLong({ clientSaw }: Attempt): boolean {
-  return (clientSaw?.retryAfterMs ?? 0) > MINUTE_MS;
+  return (clientSaw?.retryAfterMs ?? 0) > LONGEST_SAT_OUT_MS;
 }
 
 /** When its answer was written or its connection closed, on the scale of `arrivedMs`. */

@@ -28,7 +28,7 @@ export const matchers = {
     const name = requireName('mistake', mistake, MISTAKE_NAMES);
     const report = await checked(sim).report(options);
     const pass = report.findings.some(
-      (finding) => finding.mistake === name || (name === 'billed-twice' && finding.harm === name),
+      (finding) => finding.mistake === name || (name === 'billed-twice' && finding.paidTwice.length > 0),
     );
     const explanation = await explain(sim, report, options);
     return { pass, message: () => `expected ${pass ? 'no' : 'a'} finding of ${name}\n\n${explanation}` };

@@ -8,7 +8,6 @@ import { WORDINGS } from '../findings/words/list.ts';
 import { ownCommand } from '../input/own-command.ts';
 import { MISTAKE_NAMES, MISTAKES } from '../judge/mistakes.ts';
 import { bundledScenarios } from '../scenario/load-scenario.ts';
-import { aboutTrial } from './trial-sentences.ts';
 
 /** Beside the longest name, it fits 80 columns. */
 const TRIAL_SENTENCE_WIDTH = 48;
@@ -31,9 +30,9 @@ export function catalogue(): Catalogue {
     }),
     scenarios: bundledScenarios().map(({ name, description = '' }) => ({ name, description })),
     trials: [
-      { name: happyPath.name, suite: null, about: aboutTrial(happyPath) },
+      { name: happyPath.name, suite: null, about: happyPath.about },
       ...SUITE_NAMES.flatMap((suite) =>
-        trialsOf(suite).map((trial) => ({ name: trial.name, suite, about: aboutTrial(trial) })),
+        trialsOf(suite).map((trial) => ({ name: trial.name, suite, about: trial.about })),
       ),
     ],
     mistakes: MISTAKE_NAMES.map((name) => {

@@ -2,11 +2,10 @@ import type { CheckResult } from '../check/check.ts';
 import { wasteOf } from '../findings/finding.ts';
 import type { Rerun } from './check-text.ts';
 import { outputTail } from './printed-text.ts';
-import { aboutTrial } from './trial-sentences.ts';
 
 /** What `--json` prints. */
 export function checkJson(
-  { verdict, isComplete, error, results, skipped, untried }: CheckResult,
+  { verdict, isComplete, error, results, skipped, skipFlag, untried }: CheckResult,
   rerun: Rerun,
 ): object {
   return {
@@ -14,15 +13,15 @@ export function checkJson(
     incomplete: !isComplete,
     error: error?.message ?? null,
     wastedUnits: wasteOf(results),
+    baseline: results[0] ? { rows: results[0].rowCount, units: results[0].units } : null,
     trials: results.map((result) => ({
       name: result.trial.name,
-      about: aboutTrial(result.trial),
+      about: result.trial.about,
       verdict: result.verdict,
       answers: result.answers,
       findings: result.findings,
       waived: result.waived,
       doubts: result.doubts,
-      unjudged: result.unjudged,
       notes: result.notes,
       ...(result.writes && { writes: result.writes }),
       attemptCount: result.attempts.length,
@@ -36,6 +35,7 @@ export function checkJson(
     })),
     skipped: skipped.map(({ trial }) => trial.name),
     skipReasons: Object.fromEntries(skipped.map(({ trial, reason }) => [trial.name, reason])),
+    skipFlag,
     untried,
   };
 }

@@ -10,7 +10,6 @@ import type { Rerun } from './check-text.ts';
 import { escaped } from './page/html.ts';
 import { withNames } from './printed-text.ts';
 import { INCOMPLETE, type Search } from './run-record.ts';
-import { aboutTrial } from './trial-sentences.ts';
 
 const OUTPUT_LINES = 40;
 
@@ -19,14 +18,16 @@ const OUTPUT_LINES = 40;
  * command too, and so is a run that was cut short.
  */
 export function checkJunit(suite: string, outcome: CheckResult, rerun: Rerun, search: Search | null = null): string {
-  const { results, skipped, untried, isComplete, error } = outcome;
+  const { results, skipped, skipFlag, untried, isComplete, error } = outcome;
   const testCase = (name: string, durationMs: number, content: string): string =>
     `    <testcase classname="${suite}" name="${escaped([name])}" time="${seconds(durationMs)}">${content}</testcase>`;
   const sequences = (search?.sequences ?? []).filter(({ name }) => !results.some(({ trial }) => trial.name === name));
   const doubtful = '<error type="inconclusive" message="This sequence proved nothing."/>';
   const cutShort = `<error type="incomplete" message="${INCOMPLETE}">${escaped(error?.message.split('\n') ?? [])}</error>`;
   const cases = [
-    ...results.map((result) => testCase(result.trial.name, result.durationMs, contentOf(result, rerun(result)))),
+    ...results.map((result) =>
+      testCase(result.trial.name, result.durationMs, contentOf(result, rerun(result), skipFlag)),
+    ),
     ...sequences.map(({ name, faults, verdict, durationMs }) =>
       testCase(`${name}: ${faults}`, durationMs, verdict === 'pass' ? '' : doubtful),
     ),
@@ -51,21 +52,21 @@ export function checkJunit(suite: string, outcome: CheckResult, rerun: Rerun, se
   ].join('\n');
 }
 
-function contentOf(result: TrialResult, command: string | null): string {
-  const { verdict, findings, doubts, notes, unjudged, attempts } = result;
+function contentOf(result: TrialResult, command: string | null, skipFlag: string | null): string {
+  const { verdict, findings, doubts, notes, attempts } = result;
   const output = withNames(mostTelling(result.printed, OUTPUT_LINES), result);
   const groups = groupFindings(findings);
   const account = [
     ...doubts.flatMap((doubt) => doubt.split('\n')),
+    ...(verdict === 'inconclusive' && skipFlag ? [`To accept what proved nothing: ${skipFlag}`] : []),
     ...notes,
     ...groups.flatMap((group) => groupLines(group, attempts)),
     ...waivedNotes([result]).map((note) => `waived: ${note}`),
-    `trial: ${aboutTrial(result.trial)}`,
+    `trial: ${result.trial.about}`,
   ];
-  const skip = unjudged.length > 0 ? `<skipped message="${escaped(unjudged)}"/>` : '';
-  if (verdict === 'pass') return `${skip}<system-out>${escaped([...account, ...output])}</system-out>`;
+  if (verdict === 'pass') return `<system-out>${escaped([...account, ...output])}</system-out>`;
   const element = verdict === 'fail' ? 'failure' : 'error';
-  const message = escaped([doubts[0]?.split('\n')[0] ?? groups.map(({ harm }) => harm).join(', ')]);
+  const message = escaped([doubts[0]?.split('\n')[0] ?? groups.map(({ mistake }) => mistake).join(', ')]);
   const details = escaped(command ? [...account, `rerun: ${command}`] : account);
   return `<${element} type="${verdict}" message="${message}">${details}</${element}><system-out>${escaped(output)}</system-out>`;
 }

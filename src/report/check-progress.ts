@@ -1,5 +1,4 @@
 import chalk from 'chalk';
-import type { TrialResult } from '../check/run-trial.ts';
 import type { FuzzReporter } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
 import { counted } from '../common/phrases.ts';
@@ -32,16 +31,16 @@ export const SILENCE: ProgressPrinter = {
 export function checkProgress(title: string, trialNames: string[], jobs: number, verbose = false): ProgressPrinter {
   const nameWidth = nameWidthFor(trialNames);
   const status = new StatusLine();
-  let baseline: TrialResult | undefined;
+  let hasHeadings = false;
   let search = { count: 0, sinceMs: 0, saidMs: 0 };
   return {
     started: ({ name }) => status.add(name),
     judged(result) {
       // Not before, so that a command which cannot start leaves only its error.
-      if (!baseline) status.print([...wrapped(title), '', trialHeadings(nameWidth)]);
-      baseline ??= result;
+      if (!hasHeadings) status.print([...wrapped(title), '', trialHeadings(nameWidth)]);
+      hasHeadings = true;
       status.prefix = '';
-      status.print([...trialRow(result, baseline, nameWidth), ...(verbose ? trialDetails(result) : [])]);
+      status.print([...trialRow(result, nameWidth), ...(verbose ? trialDetails(result) : [])]);
     },
     sweeping({ steps, count, estimateMs }) {
       search = { count, sinceMs: elapsedMs(), saidMs: elapsedMs() };

@@ -7,7 +7,6 @@ import { someRows } from '../findings/phrases.ts';
 import {
   describeRule,
   MAX_ROWS_NAMED,
-  mistakeNames,
   offendingRequest,
   requestLines,
   someRequestIds,
@@ -28,18 +27,17 @@ export const PAINT = {
   inconclusive: chalk.yellow,
   error: chalk.red,
   warning: chalk.yellow,
-  unjudged: chalk.dim,
 };
 
-/** A harm for people: its best example with a timeline and a request, what it cost in all, its cause and the fix. `setting` says what its trial did. */
+/** A mistake for people: its best example with a timeline and a request, what it cost in all, its cause and the fix. `setting` says what its trial did. */
 export function groupText(
   group: FindingGroup,
   attempts: readonly Attempt[],
   isVerbose = false,
   setting?: string,
 ): string[] {
-  const stored = storedLines(group.instances[0]).map((line, place) => `    ${place === 0 ? chalk.dim(line) : line}`);
-  const { instances: findings, units, severity, rows: affected } = group;
+  const stored = storedLines(group.findings[0]).map((line, place) => `    ${place === 0 ? chalk.dim(line) : line}`);
+  const { findings, units, severity, rows: affected } = group;
   const [finding] = findings;
   const [headings = '', ...rows] = summaryTable(finding.attempts, {
     maxRows: TIMELINE_ROWS,
@@ -62,27 +60,26 @@ export function groupText(
     ...(affected.length > 0 ? labelled('rows', someRows(affected, MAX_ROWS_NAMED)) : []),
     ...(finding.cause ? labelled('cause', finding.cause) : []),
     ...labelled('fix', finding.fix),
-    ...(isVerbose ? labelled('names', mistakeNames(group)) : []),
     ...(isVerbose ? labelled('rule', describeRule(finding)) : []),
     ...(isVerbose ? labelled('ids', chalk.dim(someRequestIds(finding))) : []),
   ];
 }
 
-/** A line for each harm, to stay on the screen when the findings have scrolled off it. */
+/** A line for each mistake, to stay on the screen when the findings have scrolled off it. */
 export function recapLines(groups: FindingGroup[]): string[] {
   const costOf = ({ units }: FindingGroup): string => (units > 0 ? counted(units, 'unit') : '');
-  const nameWidth = Math.max(...groups.map(({ harm }) => harm.length));
+  const nameWidth = Math.max(...groups.map(({ mistake }) => mistake.length));
   const costWidth = Math.max(...groups.map((group) => costOf(group).length));
   return groups.map((group) => {
-    const name = markedName(group) + ' '.repeat(nameWidth - group.harm.length);
+    const name = markedName(group) + ' '.repeat(nameWidth - group.mistake.length);
     const cost = costWidth > 0 ? [chalk.yellow(costOf(group).padStart(costWidth))] : [];
-    const summary = WORDINGS[group.harm].summary;
+    const summary = WORDINGS[group.mistake].summary;
     return cliTruncate(['', name, ...cost, summary].join('  '), pageWidth());
   });
 }
 
-function markedName({ harm, severity }: FindingGroup): string {
-  return PAINT[severity].bold(`${severity === 'error' ? '✗' : '!'} ${harm}`);
+function markedName({ mistake, severity }: FindingGroup): string {
+  return PAINT[severity].bold(`${severity === 'error' ? '✗' : '!'} ${mistake}`);
 }
 
 export function verdictLine(verdict: Verdict, summary: string): string[] {

@@ -7,7 +7,8 @@ import { andList, counted } from '../common/phrases.ts';
 import { formatRule, type Rule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
-import { explanations, mistakeCounts, page, type Rerun, recap, untriedLines, waivedIn, wasteIn } from './check-text.ts';
+import { findingsSummary } from './check-summary.ts';
+import { explanations, page, type Rerun, recap, untriedLines } from './check-text.ts';
 import { labelled, verdictLine } from './finding-text.ts';
 import type { Search } from './run-record.ts';
 
@@ -50,8 +51,9 @@ export function fuzzSummary({
   const cleared = explored
     ? `None of the ${counted(runs, 'sequence')} of up to ${counted(explored.depth, 'fault')} broke the client.`
     : `No sequence of faults broke the client in ${counted(runs, 'run')}.`;
+  if (verdict === 'fail') return `${cleared} But ${last.trial.name} failed. ${findingsSummary(results)}`;
   return verdict === 'pass'
-    ? cleared + mistakeCounts(results) + wasteIn(results) + waivedIn(results)
+    ? `${cleared} ${findingsSummary(results)}`
     : `${cleared} But ${last.trial.name} proved nothing: ${scriptText(scriptOf(last.trial))}.`;
 }
 

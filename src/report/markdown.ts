@@ -8,9 +8,8 @@ import { printable } from '../input/printable.ts';
 import { summaryTable } from '../journal/timeline.ts';
 import { tellingLines, withNames } from './printed-text.ts';
 import {
-  harmsOf,
   INCOMPLETE,
-  outcomeOf,
+  mistakesOf,
   type RunRecord,
   remarksOf,
   rerunHeading,
@@ -52,7 +51,7 @@ export function markdownOf(record: RunRecord): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
-function groupBlocks({ harm, severity, units, rows, instances: findings }: FindingGroup, trial: TrialRecord): string[] {
+function groupBlocks({ mistake, severity, units, rows, findings }: FindingGroup, trial: TrialRecord): string[] {
   const [first] = findings;
   const request = offendingRequest(first, trial.attempts);
   const output = withNames(tellingLines(trial, OUTPUT_LINES), trial);
@@ -64,7 +63,7 @@ function groupBlocks({ harm, severity, units, rows, instances: findings }: Findi
     `**Rule:** ${text(describeRule(first))}`,
   ];
   return [
-    `## ${harm} (${severity})`,
+    `## ${mistake} (${severity})`,
     trial.name === null ? 'For example:' : `In ${code(trial.name)}: ${text(trial.about ?? '')}`,
     fenced([first.message, '', ...summaryTable(first.attempts, { maxRows: TIMELINE_ROWS, events: first.events })]),
     ...(first.stored ? [fenced(storedLines(first))] : []),
@@ -92,9 +91,9 @@ function trialRow(trial: TrialRecord): string[][] {
     : [
         [
           text(name),
-          verdict === 'pass' ? outcomeOf(trial) : `**${verdict}**`,
+          verdict === 'pass' ? verdict : `**${verdict}**`,
           ...figures,
-          harmsOf(trial),
+          mistakesOf(trial),
           text(trial.about ?? ''),
         ],
       ];

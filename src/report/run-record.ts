@@ -8,10 +8,9 @@ import { strayNotes } from '../findings/phrases.ts';
 import { tally, waivedNotes } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { Verdict } from '../judge/verdict.ts';
-import { aboutTrial } from './trial-sentences.ts';
 
 /** What the page and the Markdown show of a `check`, a `fuzz` or a `report`. */
-export interface RunRecord extends Pick<CheckResult, 'verdict' | 'isComplete' | 'untried'> {
+export interface RunRecord extends Pick<CheckResult, 'verdict' | 'isComplete' | 'untried' | 'skipFlag'> {
   /** Such as `noryo-sim check`. */
   title: string;
   /** The client's config or program, or the workspace. */
@@ -44,8 +43,7 @@ export function rerunHeading({ isWhole }: SafeRerun): string {
     : 'To run it again, give your own check command this, in place of any --suite or --scenario';
 }
 
-export interface TrialRecord
-  extends Pick<TrialResult, 'doubts' | 'unjudged' | 'notes' | 'events' | 'units' | 'printed'> {
+export interface TrialRecord extends Pick<TrialResult, 'doubts' | 'notes' | 'events' | 'units' | 'printed'> {
   /** Null for a report, which has no trials and is recorded as one. */
   name: string | null;
   verdict: Verdict;
@@ -61,7 +59,7 @@ export interface TrialRecord
 }
 
 export function recordOfCheck(
-  { verdict, isComplete, error, untried, results, skipped }: CheckResult,
+  { verdict, isComplete, error, untried, skipFlag, results, skipped }: CheckResult,
   heading: Pick<RunRecord, 'title' | 'subject' | 'summary' | 'search'>,
   rerun: (result: TrialResult) => SafeRerun | null,
 ): RunRecord {
@@ -71,10 +69,11 @@ export function recordOfCheck(
     isComplete,
     error: error?.message ?? null,
     untried,
+    skipFlag,
     trials: results.map((result) => ({
       ...result,
       name: result.trial.name,
-      about: aboutTrial(result.trial),
+      about: result.trial.about,
       attemptCount: result.attempts.length,
       rerun: rerun(result),
     })),
@@ -95,6 +94,7 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
     error: null,
     search: null,
     untried: [],
+    skipFlag: null,
     skipped: [],
     trials: [
       {
@@ -104,7 +104,6 @@ export function recordOfReport(report: Report, attempts: readonly Attempt[], wor
         attempts,
         attemptCount,
         notes,
-        unjudged: [],
         events: [],
         printed: [],
         durationMs: null,
@@ -120,23 +119,18 @@ export function trialFinder<Trial extends { findings: Finding[] }>(trials: Trial
   return (finding) => byFinding.get(finding) as Trial;
 }
 
-export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗', warning: '!', skipped: '–', unjudged: '–' };
-
-/** How a trial is marked. One that passed gets no tick if it could not judge what it is for. */
-export function outcomeOf({ verdict, unjudged }: Pick<TrialResult, 'verdict' | 'unjudged'>): Verdict | 'unjudged' {
-  return verdict === 'pass' && unjudged.length > 0 ? 'unjudged' : verdict;
-}
+export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗', warning: '!', skipped: '–' };
 
 /** For a trial's row. */
-export function harmsOf({ findings, waived }: TrialRecord): string {
-  const names = (some: Finding[]): string[] => groupFindings(some).map(({ harm }) => harm);
-  return [...names(findings), ...names(waived).map((harm) => `${harm} (waived)`)].join(', ');
+export function mistakesOf({ findings, waived }: TrialRecord): string {
+  const names = (some: Finding[]): string[] => groupFindings(some).map(({ mistake }) => mistake);
+  return [...names(findings), ...names(waived).map((mistake) => `${mistake} (waived)`)].join(', ');
 }
 
 export const INCOMPLETE = 'The run was cut short, so this covers only the trials that had ended.';
 
 /** What was waived, the doubts and the notes, each once, with the trials that it is about. */
-export function remarksOf({ trials, error }: RunRecord): { label: string; text: string }[] {
+export function remarksOf({ trials, error, skipFlag }: RunRecord): { label: string; text: string }[] {
   const remarks = (kind: string, textsOf: (trial: TrialRecord) => string[]): { label: string; text: string }[] => {
     const all = trials.flatMap((trial) => textsOf(trial).map((text) => ({ text, name: trial.name })));
     return [...groupBy(all, ({ text }) => text)].map(([text, alike]) => {
@@ -148,6 +142,7 @@ export function remarksOf({ trials, error }: RunRecord): { label: string; text: 
     ...(error ? [{ label: 'Error', text: error }] : []),
     ...waivedNotes(trials).map((text) => ({ label: 'Waived', text })),
     ...remarks('Doubt', ({ doubts }) => doubts),
+    ...(skipFlag ? [{ label: 'To accept what proved nothing', text: skipFlag }] : []),
     ...remarks('Note', ({ notes }) => notes),
   ];
 }

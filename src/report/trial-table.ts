@@ -9,7 +9,7 @@ import { mostTelling } from '../journal/printed.ts';
 import { timeline } from '../journal/timeline.ts';
 import { formatDuration } from '../time/duration.ts';
 import { PAINT } from './finding-text.ts';
-import { MARKS, outcomeOf } from './run-record.ts';
+import { MARKS } from './run-record.ts';
 import { pageWidth } from './terminal.ts';
 
 const NAME_WIDTHS = { least: 16, most: 27 };
@@ -25,21 +25,18 @@ export function trialHeadings(nameWidth: number): string {
   return chalk.dim(`${cells(' ', fitted('trial', nameWidth), 'verdict', ['attempts', 'units', 'time'])}findings`);
 }
 
-/** A trial's row. Warnings that the baseline had too would fill every row, so only the baseline's row names them. */
-export function trialRow(result: TrialResult, baseline: TrialResult, nameWidth: number): string[] {
-  const { trial, attempts, units, durationMs, findings } = result;
-  const usual = new Set(result === baseline ? [] : baseline.findings.map(({ harm }) => harm));
-  const news = findings.filter(({ harm, severity }) => severity === 'error' || !usual.has(harm));
-  const names = new Set(news.map(({ harm, severity }) => PAINT[severity](harm)));
-  const usuallyWaived = new Set(result === baseline ? [] : baseline.waived.map(({ harm }) => harm));
-  for (const { harm } of result.waived) if (!usuallyWaived.has(harm)) names.add(chalk.dim(`${harm} (waived)`));
-  const outcome = outcomeOf(result);
-  const mark = outcome === 'pass' && news.length > 0 ? 'warning' : outcome;
+export function trialRow(result: TrialResult, nameWidth: number): string[] {
+  const { trial, verdict, attempts, units, durationMs, findings, waived } = result;
+  const names = new Set([
+    ...findings.map(({ mistake, severity }) => PAINT[severity](mistake)),
+    ...waived.map(({ mistake }) => chalk.dim(`${mistake} (waived)`)),
+  ]);
+  const mark = verdict === 'pass' && findings.length > 0 ? 'warning' : verdict;
   const figures = [String(attempts.length), String(units), formatDuration(durationMs)];
   const start = cells(
     PAINT[mark](MARKS[mark]),
     fitted(printable(trial.name), nameWidth),
-    PAINT[outcome](outcome),
+    PAINT[verdict](verdict),
     figures,
   );
   const indent = stringWidth(start);

@@ -7,7 +7,7 @@ import { packagePath } from '../package-root.ts';
 import type { Language } from './languages.ts';
 
 /** Without `--strict` a missing transaction id is only a warning, and without a time limit so is a missing timeout. */
-const JUDGING = ['--strict', '--jobs', '4', '--time-limit', '20s'];
+const JUDGING = ['--suite', 'basic', '--strict', '--jobs', '4', '--time-limit', '20s'];
 
 /** The command, to paste in `folder`, that passes once every flaw is fixed. */
 export function exerciseCommand(folder: string, language: Language): string {
@@ -35,7 +35,7 @@ function readme(folder: string, language: Language): string {
     solution: language.solution,
     demonstrate: checkCommand(folder, language, ['--scenario', 'settled-500']),
     check: exerciseCommand(folder, language),
-    checkAll: checkCommand(folder, language, ['--suite', 'all', '--strict', '--jobs', '4']),
+    checkAll: checkCommand(folder, language, ['--no-results', '--strict', '--jobs', '4']),
     lessons: ownCommand(['workshop'], folder),
   };
   const template = readFileSync(packagePath('workshop/README.template.md'), 'utf8');

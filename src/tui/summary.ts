@@ -11,9 +11,9 @@ export function summary({ server, hasBeenReset }: Ui): string {
   const attempts = counted(attemptCount + controls.journal().dropped, 'attempt');
   return [
     `noryo-sim served ${attempts} and billed ${counted(units, 'unit')}${hasBeenReset ? ', besides what was reset' : ''}, with seed ${controls.seed()}.`,
-    ...groupFindings(findings).map(({ severity, harm, instances: { length }, units: wasted }) => {
+    ...groupFindings(findings).map(({ severity, mistake, findings: { length }, units: wasted }) => {
       const count = length > 1 ? ` ×${length.toLocaleString('en')}` : '';
-      return `  ${severity}: ${harm}${count}${wasted > 0 ? `, ${counted(wasted, 'unit')} wasted` : ''}`;
+      return `  ${severity}: ${mistake}${count}${wasted > 0 ? `, ${counted(wasted, 'unit')} wasted` : ''}`;
     }),
   ].join('\n');
 }

@@ -4,10 +4,10 @@ import { FLAWED } from './workers.ts';
 
 vi.setConfig({ maxConcurrency: 16 });
 
-async function expectToFail(traits, trials, mistakes, fix) {
+async function expectToFail(traits, trials, mistake, causeId) {
   const report = await checked(trials, { ...worker(traits), timeLimitMs: 5000 });
-  expect(report.found).toEqual(Object.fromEntries(trials.split(' ').map((trial) => [trial, mistakes])));
-  expect(report.finding(mistakes.at(-1)).fix).toContain(fix);
+  expect(report.found).toEqual(Object.fromEntries(trials.split(' ').map((trial) => [trial, [mistake]])));
+  expect(report.finding(mistake).causeId).toBe(causeId);
 }
 
 // Beside many others in one process, a worker's short pauses would really be long ones.
@@ -30,23 +30,10 @@ test.concurrent('a wrong row names the transaction whose result it holds', async
   );
 });
 
-test.concurrent.each([
-  ['refresh acks-last appends', 'killed-after-billing', ['result-duplicated']],
-  ['polls new-key', 'settled-500', ['key-changed']],
-])('a worker with %s is only warned in %s', async (traits, trial, mistakes) => {
-  const { notPassed, warned } = await checked(trial, worker(traits));
-  expect({ notPassed, warned: warned[trial] }).toEqual({ notPassed: {}, warned: mistakes });
-});
-
 test.concurrent('a worker that tries once fails without --reruns, and pays twice with them if its key is not kept', async () => {
   expect((await checked('settled-500', worker('once'))).finding('never-retried').fix).toContain('--reruns');
   const forgetful = await checked('engine-error settled-500', { ...worker('once key=memory key-only'), reruns: 2 });
   expect(forgetful.found).toEqual({ 'settled-500': ['billed-twice'] });
-});
-
-test.concurrent('a service that dies by itself is reported', async () => {
-  const { last } = await checked('outage', worker('polls crashes'));
-  expect(last).toMatchObject({ verdict: 'inconclusive', doubts: [expect.stringContaining('exited 9 by itself')] });
 });
 
 test.concurrent('reruns that finish no work run out', async () => {

@@ -51,10 +51,10 @@ test.concurrent.each([
 
 test.concurrent('a dead letter is lost, unless --recover redrives it', async () => {
   const options = { ...worker('polls buries'), pending };
-  expect((await checked('outage-then-rerun', options)).found).toEqual({
-    'outage-then-rerun': ['not-recovered', 'result-missing'],
+  expect((await checked('outage', options)).found).toEqual({
+    'outage': ['not-recovered', 'result-missing'],
   });
-  expect((await checked('outage-then-rerun outage refusal', { ...options, recover, strict: true })).notPassed).toEqual(
+  expect((await checked('outage refusal', { ...options, recover, strict: true })).notPassed).toEqual(
     {},
   );
 });

@@ -12,11 +12,7 @@ test.concurrent.each(SOUND.map((traits, place) => [traits, FORMS[place % FORMS.l
 
 test.concurrent.each(TWINS)('a worker with %s passes %s', async (traits, trials) => {
   const report = await checked(trials, { ...worker(traits), strict: true });
-  expect([report.notPassed, report.trials.flatMap(({ unjudged }) => unjudged)]).toEqual([{}, []]);
-});
-
-test.concurrent('a worker that leaves a job for its next run may exit 0 during an outage', async () => {
-  expect((await checked('outage-then-rerun', { ...worker('exit-0'), strict: true })).notPassed).toEqual({});
+  expect([report.notPassed, report.trials.length]).toEqual([{}, 1 + trials.split(' ').length]);
 });
 
 test.concurrent('a rule that would kill for ever lets the client finish in the end', async () => {

@@ -2,8 +2,8 @@
 //
 // Steps are separated by commas. `A` creates a row whose descriptor, key and id are all A, and `A2` is an equal
 // purchase. `^A` refreshes it. After the name come `key=`, `id=` (`-` for none), `input=` and a fault of FAULTS.
-// Other steps are `kill`, `term`, `alone`, `start`, `healed`, `replica`, `exit=N`, `+500` for milliseconds, `day`, `run` for
-// a second run, and `lift`, after which the client has its other go.
+// Other steps are `kill`, `term`, `alone`, `start`, `healed`, `replica`, `exit=N`, `+500` for milliseconds, `day`, and `run`
+// for a second run. `stop=N` is an exit during a failure, which is then mended, and the start that follows.
 import { trialReport } from '../../src/findings/trial-report.ts';
 import { historyOf } from '../../src/judge/history.ts';
 import { judge } from '../../src/judge/judge.ts';
@@ -48,7 +48,7 @@ export function play(text, changes = {}) {
   const [attempts, events, rules, runStarts] = [[], [{ atMs: 0, kind: 'start' }], new Map(), [0]];
   const [keys, ids, latest] = [new Map(), new Map(), new Map()];
   // The clock starts just before a midnight, which must mean nothing.
-  let [nowMs, offsetMs, lifted] = [0, 86_399_750, null];
+  let [nowMs, offsetMs] = [0, 86_399_750];
 
   function process({ route, key, transactionId, descriptor }, name, isEmpty) {
     if (keys.has(key)) return { outcome: 'replayed', response: keys.get(key) };
@@ -115,15 +115,13 @@ export function play(text, changes = {}) {
     replica: () => log('start', { replica: 2 }),
     healed: () => log('failure-ended'),
     run: () => runStarts.push(attempts.length) && log('start'),
-    lift: () => {
-      lifted = { count: attempts.length, events: [...events] };
-    },
     day() {
       offsetMs += DAY_MS;
       keys.clear();
     },
   };
-  for (const [token, ...words] of text.split(',').map((step) => step.trim().split(' '))) {
+  const steps = text.replace(/stop=(\d)/, 'exit=$1, healed, start');
+  for (const [token, ...words] of steps.split(',').map((step) => step.trim().split(' '))) {
     nowMs += token.startsWith('+') ? Number(token) - 100 : 100;
     if (token.startsWith('exit=')) log('exit', { exitCode: Number(token.slice(5)) });
     else if (/^\^?[A-Z]/.test(token)) call(token, words);
@@ -153,32 +151,29 @@ export function play(text, changes = {}) {
       };
       return Object.fromEntries(columns.split(' ').map((column) => [column, row[column]]));
     });
-  return { attempts, events, rules: [...rules.values()], runStarts, lifted, stored };
+  return { attempts, events, rules: [...rules.values()], runStarts, stored };
 }
 
 /**
  * Judges a trial against a baseline, or as `happy-path` if that is null. `exit`, and the fields of a run, say how it
- * ended. `stores` is what `--results` printed, `usually` the same for the baseline, and `later` after a `lift`.
+ * ended. `stores` is what `--results` printed, and `usually` the same for the baseline.
  */
 export function judged(usual, steps, options = {}) {
   const {
     exit = 0,
     stores,
     usually,
-    later,
-    laterExit = 0,
     columns,
     run = {},
     strict,
     allow = [],
     changes,
     moreRules = [],
-    laterRun,
     edit = (entries) => entries,
     ...known
   } = options;
   const [baseline, trial] = [usual === null ? null : play(usual), play(steps, changes)];
-  const attempts = trial.attempts.slice(0, trial.lifted?.count);
+  const { attempts } = trial;
   const usualNames = [...new Set(usual?.match(/(?<=^|, )[A-Z]\w*/g))].join(' ');
   const resultsOf = (entries) =>
     entries === undefined
@@ -188,13 +183,15 @@ export function judged(usual, steps, options = {}) {
           failure: entries === null ? 'no such table' : null,
           usualRows: baseline?.stored(usually ?? usualNames, columns) ?? null,
         };
-  const isSupervised = /kill|term|alone|healed|replica/.test(steps);
+  const isSupervised = /kill|term|alone|healed|replica|stop/.test(steps);
   const ending = {
     stoppedBy: null,
     isService: false,
     isSupervised,
     neverReady: null,
     pending: null,
+    fruitlessRecoveries: 0,
+    outlastedFailure: false,
     hung: [],
     runaway: [],
     durationMs: 1,
@@ -215,14 +212,9 @@ export function judged(usual, steps, options = {}) {
       runs,
       firstImportEnd: trial.runStarts[1] ?? Number.POSITIVE_INFINITY,
       baseline: baseline?.attempts ?? null,
-      events: trial.lifted?.events ?? trial.events,
+      events: trial.events,
       rules: [...trial.rules, ...moreRules],
       results: resultsOf(stores),
-      afterLifting: trial.lifted && {
-        attempts: trial.attempts,
-        results: resultsOf(later),
-        run: { ...runs.at(-1), exitCode: laterExit, ...laterRun },
-      },
       ...known,
     }),
   );
@@ -233,7 +225,6 @@ export function judged(usual, steps, options = {}) {
         `${severity === 'error' ? '' : '!'}${mistake}${rows.length > 0 ? `(${rows})` : ''}`,
     ),
     ...(report.verdict === 'fail' ? [] : judgement.doubts.map(({ why }) => `?${why}`)),
-    ...(report.verdict === 'pass' ? judgement.gaps.map(({ why }) => `~${why}`) : []),
   ];
   return { ...report, judgement, summary: words.join(' ') };
 }

@@ -18,5 +18,4 @@ pending: >-
 recover: node recover.mjs
 results: redis-cli -u $REDIS_URL hvals results
 expect-units: 4
-suite: recovery
 strict: true

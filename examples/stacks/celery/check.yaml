@@ -13,5 +13,4 @@ pending: redis-cli -u $REDIS_URL eval "return redis.call('llen', 'celery') + red
 recover: python3 manage.py recover
 results: redis-cli -u $REDIS_URL hvals results
 expect-units: 4
-suite: recovery
 strict: true

@@ -13,5 +13,4 @@ results: psql $DATABASE_URL --csv -c "SELECT * FROM results"
 # An invariant of the team's own: nothing is left among the dead letters.
 assert: test $(psql $DATABASE_URL -Atc "SELECT count(*) FROM pgboss.job WHERE name = 'enrich-dead' AND state = 'created'") = 0
 expect-units: 4
-suite: recovery
 strict: true

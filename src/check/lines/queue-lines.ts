@@ -2,9 +2,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Program } from '../../client/program.ts';
 import { elapsedMs, sleep } from '../../time/real-time.ts';
-import { growingPauseMs, LINE_RETRY_MS } from '../run/durations.ts';
+import { COUNT_EVERY_MS, growingPauseMs, WATCH_MS } from '../run/durations.ts';
 import { type LineContext, lineError, type RanLine, runLine, whyLineFailed } from './run-line.ts';
 
+/** A paused copy has woken by then. */
+const LINE_RETRY_MS = WATCH_MS + COUNT_EVERY_MS;
 /** The shell could not run the command, so another try would not help. */
 const UNRUNNABLE = [126, 127];
 /** What psql and sqlite3 draw around a lone value: a column's name, a rule, and a count of rows. */

@@ -2,10 +2,11 @@ import { type Launch, type Program, runToEnd } from '../../client/program.ts';
 import { Transcript } from '../../client/transcript.ts';
 import { InputError } from '../../input/input-error.ts';
 import { mostTelling } from '../../journal/printed.ts';
-import { formatDuration } from '../../time/duration.ts';
+import { formatDuration, SECOND_MS } from '../../time/duration.ts';
 import { after } from '../../time/real-time.ts';
-import { LINE_LIMIT_MS } from '../run/durations.ts';
 
+/** Unless the user has given a time limit. */
+const LINE_LIMIT_MS = 30 * SECOND_MS;
 const MAX_MIB = 64;
 const LINES_SHOWN = 6;
 

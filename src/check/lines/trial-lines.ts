@@ -1,8 +1,11 @@
 // The lines that are run once for a trial: `--before`, `--assert` and `--after`.
 import type { Program } from '../../client/program.ts';
 import type { FailedAssertion } from '../../judge/history.ts';
-import { SET_UP_LIMIT_MS } from '../run/durations.ts';
+import { MINUTE_MS } from '../../time/duration.ts';
 import { type LineContext, lineError, runLine, whyLineFailed } from './run-line.ts';
+
+/** `--before` may make a database and migrate it. */
+const SET_UP_LIMIT_MS = 2 * MINUTE_MS;
 
 export interface Assertion {
   /** As the user wrote it. */

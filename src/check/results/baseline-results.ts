@@ -9,7 +9,7 @@ import { RESULTS_EXAMPLE } from './read-results.ts';
 export function requireStoredRows(record: RowRecord): void {
   const { results } = record.history;
   if (!results || record.stored.some(({ entries }) => entries.length > 0)) return;
-  const storedNothing = results.rows?.length === 0 || record.stored.some(({ emptyCount }) => emptyCount > 0);
+  const storedNothing = results.rows?.length === 0 || record.stored.some(({ empty }) => empty.length > 0);
   const shape = shapeNotes(record.history, storedNothing).map((note) => `\n${note}`);
   throw lineError(results.failure ?? `--results: ${whyNoRow(record)}\n${RESULTS_EXAMPLE}${shape}`);
 }
@@ -18,8 +18,7 @@ function whyNoRow({ stored, history: { results, attempts } }: RowRecord): string
   const row = results?.rows?.[0];
   if (!row)
     return 'it printed no row after happy-path. See that it reads where the client writes, such as NORYO_SIM_STATE_DIR.';
-  if (stored.some(({ emptyCount }) => emptyCount > 0))
-    return 'the rows of happy-path hold no id, merchant or revision.';
+  if (stored.some(({ empty }) => empty.length > 0)) return 'the rows of happy-path hold no id, merchant or revision.';
   const describe = ({
     transactionId,
     descriptor,

@@ -4,7 +4,7 @@ import { mostTelling } from '../../journal/printed.ts';
 import { type TimelineEvent, titleOf } from '../../journal/timeline.ts';
 import type { Ports } from '../../simulator/channel.ts';
 import { elapsedMs, sleep } from '../../time/real-time.ts';
-import { DEPLOY_GRACE_MS, READY_POLL_MS } from './durations.ts';
+import { DEPLOY_GRACE_MS, TICK_MS } from './durations.ts';
 import type { ProcessSpec } from './state.ts';
 
 const DIED_OF_SIGKILL = 137;
@@ -54,7 +54,7 @@ export class ClientProcess {
       const output = new Transcript();
       if ((await runToEnd(ready, { env, onOutput: output.listener('--ready') }, signal)) === 0) break;
       if (!signal.aborted) this.readyOutput = mostTelling(output.lines(), READY_LINES).map(({ text }) => text);
-      await sleep(READY_POLL_MS);
+      await sleep(2 * TICK_MS);
     }
     if (!signal.aborted) this.readyOutput = undefined;
     return !signal.aborted;

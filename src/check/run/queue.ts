@@ -1,15 +1,24 @@
 // When to run `--pending` and `--recover`, and what follows from them.
-import { COUNT_EVERY_MS, growingPauseMs, POOL_NOTICES_MS, STAYS_EMPTY_MS } from './durations.ts';
-import { hasCalledSinceStart, hasService, isIdle, isPaused, type RunState, type Turn } from './state.ts';
-import { isCommandBusy } from './supervise.ts';
+import { STRANDED_AFTER } from '../../judge/run-endings.ts';
+import { COUNT_EVERY_MS, growingPauseMs, POOL_NOTICES_MS } from './durations.ts';
+import {
+  hasBegun,
+  hasService,
+  isCommandBusy,
+  isIdle,
+  type RunState,
+  startUpLeftMs,
+  type Turn,
+  triesOf,
+} from './state.ts';
 
 /** A count is taken in a lull: soon if the work seems to be done or `--recover` has not helped, and otherwise seldom. */
 export function countIfDue({ state, config, progress, nowMs, orders }: Turn): void {
   const { pending, last } = state;
   if (!config.hasPending || !hasService(state) || pending.isAsking || state.recovery.status !== 'none') return;
-  if (isCommandBusy(state) || state.processes.some(isPaused)) return;
+  if (isCommandBusy(state) || state.processes.some(({ isPaused }) => isPaused)) return;
   // A service that has yet to call may have yet to make its queue.
-  if (last.arrivalMs === null && nowMs < last.startMs + config.startUpMs) return;
+  if (last.arrivalMs === null && (!hasBegun(state) || nowMs < last.startMs + config.startUpMs)) return;
   const asks = pending.askedMs > changedMs(state) ? pending.asks : 0;
   const quietMs = nowMs - Math.max(pending.askedMs, changedMs(state));
   const isExpected = (): boolean =>
@@ -27,17 +36,19 @@ export function noteCount({ state }: Turn, count: number): void {
 }
 
 /** `--pending` has said 0 for this long, and nothing has happened since. */
-export function isEmpty({ state, config, progress }: Turn, forMs = 0): boolean {
+export function isEmpty(turn: Turn, forMs = 0): boolean {
+  const { state, progress } = turn;
   const { zeros } = state.pending;
   if (!zeros || zeros.fromMs <= changedMs(state) || zeros.toMs - zeros.fromMs < forMs) return false;
   // A service may fill its own queue as it starts.
-  const hasStarted = hasCalledSinceStart(state) || zeros.toMs >= state.last.startMs + config.startUpMs + STAYS_EMPTY_MS;
+  const hasStarted =
+    startUpLeftMs(turn) === 0 || zeros.toMs >= state.last.startMs + startUpLeftMs(turn) + COUNT_EVERY_MS;
   return hasStarted && state.recovery.status === 'none' && !progress.isWaiting && !progress.isCalling;
 }
 
 /** What is not done by now never will be. */
 export function staysEmpty(turn: Turn): boolean {
-  return isEmpty(turn, STAYS_EMPTY_MS) && !mayHaveDeadLetters(turn);
+  return isEmpty(turn, COUNT_EVERY_MS) && !mayHaveDeadLetters(turn);
 }
 
 /** Anything that happens may fill the queue again. */
@@ -49,23 +60,27 @@ export function recoverIfDue(turn: Turn): void {
   const { recovery } = turn.state;
   if (recovery.status !== 'none' || !(recovery.isDue || isStuck(turn))) return;
   Object.assign(recovery, { status: recovery.isDue ? 'running' : 'unsticking', isDue: false, startedMs: turn.nowMs });
+  turn.state.tries = { ...triesOf(turn), recoveries: triesOf(turn).recoveries + 1 };
   turn.orders.push({ type: 'recover' });
 }
 
-export function noteRecovery({ state, nowMs }: Turn): void {
+export function noteRecovery(turn: Turn): void {
+  const { state, config, nowMs } = turn;
   if (state.recovery.status === 'running') {
     // The client's own time begins only now.
-    state.last.activityMs = nowMs;
-    for (const process of state.processes.filter(isPaused)) process.pausedSinceMs = nowMs;
+    state.last.activityMs = state.last.troubleMs = nowMs;
     state.deadlineMs += nowMs - state.recovery.startedMs;
   }
+  // However short the time limit is, work is not left between late and stranded.
+  const restMs = Math.max(config.idleMs, COUNT_EVERY_MS) + 2 * config.startUpMs;
+  if (triesOf(turn).recoveries <= STRANDED_AFTER) state.deadlineMs = Math.max(state.deadlineMs, nowMs + 2 * restMs);
   Object.assign(state.recovery, { status: 'none', endedMs: nowMs });
 }
 
 /** Work is undone, and nothing moves. */
 function isStuck(turn: Turn): boolean {
   const { state, config, progress, nowMs } = turn;
-  if (!config.hasRecover) return false;
+  if (!mayRecover(turn)) return false;
   if (isEmpty(turn)) return mayHaveDeadLetters(turn);
   // Expiring the lease of a dead child's job would hide what its parent does with that job.
   if (state.childKilledMs !== null && nowMs < state.childKilledMs + POOL_NOTICES_MS) return false;
@@ -74,7 +89,7 @@ function isStuck(turn: Turn): boolean {
   const isStill = isRested && isIdle(turn) && !progress.isWaiting;
   const isQueued = Boolean(state.pending.count) && state.pending.askedMs > state.last.activityMs;
   // A job that comes back by itself as its `Retry-After` ends is not stuck.
-  return isStill && (isQueued || isLacking(turn)) && mayRecover(turn) && progress.retryAfterLeftMs <= -config.idleMs;
+  return isStill && (isQueued || isLacking(turn)) && progress.retryAfterLeftMs <= -config.idleMs;
 }
 
 /** Work is undone, and `--recover` has not been tried on it. */
@@ -83,13 +98,11 @@ function mayHaveDeadLetters(turn: Turn): boolean {
   return state.recovery.endedMs < state.last.activityMs && mayRecover(turn) && isLacking(turn);
 }
 
-function isLacking({ state: { phase, last }, progress }: Turn): boolean {
-  return (phase === 'draining' && last.readMs >= last.activityMs) || progress.isUndone;
+function isLacking({ state: { reads, last }, progress }: Turn): boolean {
+  return (reads > 0 && last.readMs >= last.activityMs) || progress.isUndone;
 }
 
 /** A client that is only slow to start is not stuck, and no operator redrives a job into a failure that goes on. */
 function mayRecover({ state, config, progress }: Turn): boolean {
-  const hasBegun = state.last.arrivalMs !== null || state.firstFaultMs !== null || state.kills > 0;
-  if (!config.hasRecover || !hasBegun || state.phase === 'faulted' || progress.retryAfterLeftMs > 0) return false;
-  return state.isLifted || config.failure !== undefined || !progress.isBlocked;
+  return config.hasRecover && hasBegun(state) && state.phase !== 'failing' && progress.retryAfterLeftMs <= 0;
 }

@@ -1,7 +1,7 @@
 import type { Caller, Program } from '../../client/program.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
-import type { FailureTimes, RunConfig } from './state.ts';
+import type { RunConfig } from './state.ts';
 
 /** The client, and how the user wants it run. */
 export interface RunOptions {
@@ -32,10 +32,8 @@ export interface Service {
 }
 
 /** What a trial asks of a run. */
-export interface RunPlan extends Partial<Pick<RunConfig, 'isSupervised' | 'watchMs'>> {
+export interface RunPlan extends Partial<Pick<RunConfig, 'isSupervised' | 'unreachableMs'>> {
   replicas?: number;
-  /** One that the trial has armed, and how to end it. */
-  failure?: FailureTimes & { end(): void | Promise<void> };
   /** Which attempts a `kill` rule may strike. Default: any. */
   mayKill?(attempt: Attempt): boolean;
   /** Another run of the same trial follows. */
@@ -52,6 +50,8 @@ export interface Baseline {
   durationMs: number;
   /** From the client's start to its first attempt. */
   startUpMs: number;
+  /** From a failed attempt to its retry, if that was measured for this trial. Null if no retry had come by the time limit. */
+  firstPauseMs?: number | null;
   /** What `--results` printed. */
   rows: StoredRow[] | null;
   /** Which process made its first call. Null if the system cannot tell. */

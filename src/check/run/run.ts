@@ -1,17 +1,20 @@
 import { once } from 'node:events';
 import type { Signal } from '../../client/program.ts';
 import type { Controls } from '../../control/controls.ts';
+import type { RuleStatus } from '../../faults/rule.ts';
 import type { Attempt, Stray } from '../../journal/attempt.ts';
 import type { TimelineEvent } from '../../journal/timeline.ts';
 import type { ClientRun } from '../../judge/history.ts';
+import { blockOf } from '../../judge/rows/blocks.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
+import { gotResult } from '../../judge/what-client-knew.ts';
 import type { Simulation } from '../../simulator/simulation.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
 import type { LineContext } from '../lines/run-line.ts';
 import { Teardown } from '../teardown.ts';
 import type { Member } from './client-process.ts';
 import { Crew, type Sender } from './crew.ts';
-import { LONGEST_TICK_MS, PARKED_WAIT_MS, RUNNING_WAIT_MS, TICK_MS } from './durations.ts';
+import { SPARE_TIME_MS, TICK_MS, WATCH_MS } from './durations.ts';
 import { progressOf } from './progress.ts';
 import { QueueWatch } from './queue-watch.ts';
 import type { RunOptions, RunPlan } from './run-options.ts';
@@ -20,16 +23,17 @@ import {
   firstState,
   hasService,
   type Input,
-  isPaused,
-  isUnready,
   type Order,
   type Progress,
   type RunConfig,
   type RunState,
+  triesOf,
 } from './state.ts';
 import { isLive, step } from './step.ts';
 import { StruckAttempts } from './struck-attempts.ts';
 
+/** A tick that comes later counts as only this many: if we were starved of the processor, so was the client. */
+const LONGEST_IN_TICKS = 4;
 /** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
 const MAX_KILLS = 25;
 /** POSTs to a wrong path, with no attempt among them, after which there is nothing more to learn. */
@@ -53,8 +57,8 @@ export interface RunParts extends Pick<RunOptions, 'pending' | 'recover'> {
   readResults(context: LineContext): Promise<void>;
   /** The run is over, but its services are still up. */
   conclude(run: ClientRun, context: LineContext): Promise<void>;
-  /** Keeps the evidence as it stands, and then disarms every rule. */
-  lift(run: ClientRun): void;
+  /** Ends the lasting failure. */
+  mend(): Promise<void>;
 }
 
 /** One go at the client's work. It owns the clock and the processes, tells `step` what happens, and does as it says. */
@@ -71,6 +75,7 @@ export class Run {
   #record: RowRecord | null = null;
   /** How things stood when the results were last read. */
   #lastRead: ClientRun | undefined;
+  #runaway: Attempt[] = [];
   #strayCount = 0;
   #wake = (): void => {};
 
@@ -89,14 +94,14 @@ export class Run {
     );
     const record = (): RowRecord => {
       this.#record ??= parts.record();
-      return this.#record.later ?? this.#record;
+      return this.#record;
     };
-    this.#progress = progressOf(record, () => parts.controls.runningCount() > 0, hasService(this.#state));
+    this.#progress = progressOf(record, () => parts.controls.runningCount() > 0);
   }
 
   /** Starts the client's processes, waits for the end, and leaves none of them running. */
   async play(): Promise<ClientRun> {
-    const { simulation, config, signal } = this.parts;
+    const { simulation, signal } = this.parts;
     const outcome = (): ClientRun => ({
       ...(this.#lastRead as ClientRun),
       attempts: this.#attempts,
@@ -107,13 +112,11 @@ export class Run {
     teardown.add(() => this.#queue.ended());
     this.#crew.stopWith(teardown);
     teardown.listen(simulation.events, 'arrived', (attempt: Attempt) => this.#onArrived(attempt));
-    teardown.listen(simulation.events, 'finished', ({ units }: Attempt) =>
-      this.#tell({ type: 'finished', wasBilled: units > 0 }),
-    );
+    teardown.listen(simulation.events, 'finished', () => this.#tell({ type: 'finished' }));
     teardown.listen(simulation.events, 'stray', (stray: Stray) => this.#onStray(stray));
     teardown.listen(simulation.events, 'moved', (attempt: Attempt) => this.#onMoved(attempt));
     await teardown.after(async () => {
-      if (config.failure?.isUnseen) this.noteFirstFault();
+      if (this.#state.failure) this.#logFailure(elapsedMs());
       this.#tell({ type: 'tick' });
       while (this.#state.phase !== 'over') {
         signal.throwIfAborted();
@@ -126,12 +129,6 @@ export class Run {
     });
     signal.throwIfAborted();
     return outcome();
-  }
-
-  /** A trial calls it if its trouble hits no attempt. */
-  noteFirstFault(atMs = elapsedMs()): void {
-    if (this.parts.config.failure) this.parts.log({ atMs, kind: 'failure-began', text: 'the failure began' });
-    this.#tell({ type: 'first-fault' });
   }
 
   get isStoppingServices(): boolean {
@@ -181,7 +178,10 @@ export class Run {
 
   #tell(input: Input): void {
     const readMs = elapsedMs();
-    this.#clock = { nowMs: this.#clock.nowMs + Math.min(readMs - this.#clock.readMs, LONGEST_TICK_MS), readMs };
+    this.#clock = {
+      nowMs: this.#clock.nowMs + Math.min(readMs - this.#clock.readMs, LONGEST_IN_TICKS * TICK_MS),
+      readMs,
+    };
     const { config } = this.parts;
     const { state, orders } = step(this.#state, input, { config, progress: this.#progress, nowMs: this.#clock.nowMs });
     this.#state = state;
@@ -201,22 +201,20 @@ export class Run {
   }
 
   async #obey(order: Order): Promise<void> {
-    const { plan, runaways, log, lift } = this.parts;
+    const { runaways, log, mend } = this.parts;
     switch (order.type) {
       case 'start':
+        runaways.forget();
         this.#struck.successorIsStarting();
         return this.#crew.start(order.name);
       case 'resume':
         return this.#crew.get(order.name)?.signal('SIGCONT');
-      case 'forget-attempts':
-        return runaways.forget();
-      case 'heal':
+      case 'terminate':
+        return void this.signal(order.name, 'SIGTERM');
+      case 'mend':
         log({ atMs: elapsedMs(), kind: 'failure-ended', text: 'the failure ended' });
-        await plan.failure?.end();
-        this.#record = null;
-        return;
-      case 'lift':
-        return lift(this.#lastRead as ClientRun);
+        runaways.forget();
+        return mend();
       case 'count':
         return this.#queue.startCount();
       case 'recover':
@@ -232,19 +230,21 @@ export class Run {
     await this.#crew.stopCommands();
     await this.#queue.ended();
     // The last count may be old, and it decides between late and lost.
-    this.#lastRead =
-      summary.stoppedBy === 'time-limit' && !summary.neverReady
-        ? { ...summary, pending: await this.#queue.count() }
-        : summary;
+    const isOpen = (summary.stoppedBy === 'time-limit' && !summary.neverReady) || summary.stoppedBy === 'waiting';
+    this.#lastRead = isOpen ? { ...summary, pending: await this.#queue.count() } : summary;
     if (!hasService(this.#state)) await this.#settle();
     await this.parts.readResults(this.#lineContext());
     this.#record = this.parts.record();
-    this.#tell({ type: 'read', isLacking: this.#record.lacks.size > 0 });
+    const { lacks, history } = this.#record;
+    this.#tell({
+      type: 'read',
+      isLacking: lacks.size > 0 || Boolean(history.results?.failure && history.attempts.some(gotResult)),
+    });
   }
 
   /** A line gets the variables of a replica that is up, whose port it may need. */
   #lineContext(): LineContext {
-    const working = this.#state.processes.findIndex((one) => one.status === 'up' && !isPaused(one));
+    const working = this.#state.processes.findIndex((one) => one.status === 'up' && !one.isPaused);
     return this.parts.lineContext((this.parts.members[Math.max(0, working)] as Member).env);
   }
 
@@ -259,12 +259,28 @@ export class Run {
     this.#tell({ type: 'arrived' });
     this.#struck.release(attempt);
     const runaway = this.parts.runaways.note(attempt);
-    if (runaway) this.#tell({ type: 'runaway', backsOff: backsOff(runaway) });
+    if (!runaway) return;
+    const isAllowed = hasService(this.#state) && backsOff(runaway);
+    if (!isAllowed) this.#runaway = runaway;
+    this.#tell({ type: 'runaway', isAllowed });
   }
 
-  #onMoved({ effects, arrivedMs }: Attempt): void {
+  #onMoved(attempt: Attempt): void {
     this.#record = null;
-    if (effects.length > 0 && this.#state.firstFaultMs === null) this.noteFirstFault(arrivedMs - 1);
+    if (attempt.effects.length === 0 || attempt.clientSaw === null) return;
+    const rules = this.parts.controls.rules();
+    const block = blockOf(attempt, rules);
+    // Only a rule with a count grants more time, or a run might never end.
+    const isCounted = ({ id, times }: RuleStatus): boolean =>
+      typeof times === 'number' && attempt.effects.some(({ ruleId }) => ruleId === id);
+    if (rules.some(isCounted)) this.#tell({ type: 'struck' });
+    if (!block || this.#state.failure) return;
+    this.#tell({ type: 'blocked', isWait: block === 'postponed' });
+    if (this.#state.failure) this.#logFailure(attempt.arrivedMs - 1);
+  }
+
+  #logFailure(atMs: number): void {
+    this.parts.log({ atMs, kind: 'failure-began', text: 'the failure began' });
   }
 
   #onStray({ method }: Stray): void {
@@ -278,12 +294,12 @@ export class Run {
     if (signal.aborted) return;
     this.#struck.release();
     const waiting = new AbortController();
-    const quiet = controls.waitForQuiet(RUNNING_WAIT_MS, PARKED_WAIT_MS);
+    const quiet = controls.waitForQuiet(SPARE_TIME_MS, WATCH_MS);
     await Promise.race([quiet, once(signal, 'abort', { signal: waiting.signal })]).finally(() => waiting.abort());
   }
 
   #summary(): ClientRun {
-    const { exitCode, stoppedBy, isSupervised } = this.#state;
+    const { exitCode, stoppedBy, isSupervised, failure, readySinceMs, kills } = this.#state;
     const isService = hasService(this.#state);
     return {
       attempts: [...this.#attempts],
@@ -291,11 +307,13 @@ export class Run {
       stoppedBy,
       isService,
       isSupervised,
-      neverReady: isUnready(this.#state) ? this.#crew.unready() : null,
+      neverReady: isService && readySinceMs === null && kills === 0 ? this.#crew.unready() : null,
       pending: this.#state.pending.count,
+      fruitlessRecoveries: triesOf({ state: this.#state, progress: this.#progress }).recoveries,
+      outlastedFailure: failure?.wasOutlasted ?? false,
       // Copies, since the journal will say that the client gave up, when it was we who stopped it.
       hung: this.#attempts.flatMap((attempt) => (attempt.state === 'hung' ? { ...attempt } : [])),
-      runaway: stoppedBy === 'max-attempts' ? this.parts.runaways.latest : [],
+      runaway: this.#runaway,
       durationMs: elapsedMs() - this.#startMs,
     };
   }

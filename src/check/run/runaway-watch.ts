@@ -7,8 +7,6 @@ import { BACKOFF_MS } from './durations.ts';
 
 /** Counts one run's attempts as they arrive, to notice a loop that has no end. */
 export class RunawayWatch {
-  /** The attempts of the last operation that went past the most allowed. */
-  latest: Attempt[] = [];
   readonly #nameOf = operationNamer();
   readonly #tallies = new Map<string, Attempt[]>();
   readonly #usual: Map<string, Attempt[]>;
@@ -44,8 +42,8 @@ export class RunawayWatch {
     const tally = this.#tallies.get(name) ?? [];
     this.#tallies.set(name, tally);
     if (tally.push(attempt) <= this.#maxAttempts * callers) return undefined;
-    this.latest = [...tally];
-    return this.latest;
+    this.forget();
+    return tally;
   }
 }
 

@@ -1,15 +1,8 @@
 import type { Signal } from '../../client/program.ts';
 import type { ClientRun } from '../../judge/history.ts';
 
-/**
- * - `starting`: no service is ready yet.
- * - `working`: the client does its work, and meets whatever faults are armed.
- * - `faulted`: a failure that the trial will end has begun.
- * - `healed`: that failure has ended, or a process has been killed. Whatever fails now is started again.
- * - `reading`: the client seems to be done, and its results are being read.
- * - `draining`: some rows were not finished, and may yet be.
- */
-export type Phase = 'starting' | 'working' | 'faulted' | 'healed' | 'reading' | 'draining' | 'over';
+/** How many times as long as its last a client's next pause may be: doubled, and with jitter. */
+const BACKOFF_GROWTH = 3;
 
 export interface ProcessSpec {
   /** Its own within the run. */
@@ -27,31 +20,22 @@ export interface RunConfig {
   hasPending: boolean;
   hasRecover: boolean;
   timeLimitMs: number;
-  readyLimitMs: number;
+  /** The same, until the first attempt. */
+  startLimitMs: number;
   idleMs: number;
-  /** From a process's start to its first attempt. */
+  /** From a process's start to its first attempt, and from a failed attempt to its retry, as earlier trials showed. */
   startUpMs: number;
+  firstPauseMs: number;
   reruns: number;
   isSupervised: boolean;
-  failure?: FailureTimes;
-  /** While a row is blocked, the run ends this long after its first fault, since a sound client may wait for far longer. */
-  watchMs?: number;
-}
-
-/** A failure lasts until the client gives up, or for `forMs`. */
-export interface FailureTimes {
-  forMs: number;
-  /** It goes on up to this long for a client that may have retries left, to show what it does when they run out. */
-  atMostMs?: number;
-  /** No attempt gets through to show when it began, so it is timed from the start, and exit 0 is taken at its word. */
-  isUnseen?: boolean;
+  /** The client cannot connect from the start, and for this long. */
+  unreachableMs?: number;
 }
 
 export interface ProcessState extends ProcessSpec {
   /** Only a service is `starting`, until it is ready. One that is `dying` has been signalled, and has not gone yet. */
   status: 'due' | 'starting' | 'up' | 'dying' | 'ended';
-  /** When it got SIGSTOP, until it is resumed. */
-  pausedSinceMs: number | null;
+  isPaused: boolean;
   /** If it is due, the earliest time for its start. */
   dueMs: number;
   /** How many of its last starts in a row have failed. */
@@ -61,28 +45,29 @@ export interface ProcessState extends ProcessSpec {
 }
 
 export interface RunState {
-  phase: Phase;
+  /** `failing`: a failure has begun that lasts until it is mended. A fault that passes leaves the run `working`. */
+  phase: 'working' | 'failing' | 'reading' | 'over';
+  /** The lasting failure, once it has begun. A run has at most one. A `Retry-After` that is too long to sit out `isWait`. */
+  failure: { endsMs: number; isWait: boolean; wasOutlasted: boolean } | null;
   processes: ProcessState[];
   /** Why the run was cut short, if it was. */
   stoppedBy: ClientRun['stoppedBy'];
   /** The command's last. Null while it runs, and if it was stopped. */
   exitCode: number | null;
+  /** After a kill or a mended failure, whatever fails is started again. */
   isSupervised: boolean;
-  /** A failure that would never have ended has been lifted, to see whether other rows were lost or only waiting. */
-  isLifted: boolean;
   kills: number;
   /** When a child was last killed alone, while its parent lives. */
   childKilledMs: number | null;
   deadlineMs: number;
-  /** When a service first got ready, and when a fault first hit. */
+  /** When a service first got ready. */
   readySinceMs: number | null;
-  firstFaultMs: number | null;
-  /** The latest of each. Activity is an attempt's arrival or end, or a process's start. */
-  last: { activityMs: number; arrivalMs: number | null; startMs: number; chargeMs: number; readMs: number };
-  /** How many reads in a row have found rows unfinished. */
+  /** The latest of each. Activity is an attempt's arrival or end, or a process's start. Trouble is a kill, a pause or a mending. */
+  last: { activityMs: number; arrivalMs: number | null; startMs: number; troubleMs: number; readMs: number };
+  /** How many reads have found rows unfinished. */
   reads: number;
-  /** What is left of `--reruns`, and the least work that a run has left. */
-  reruns: { left: number; leastWork: number };
+  /** How often each has been tried since the work last got further, and how much was left then. */
+  tries: { reruns: number; recoveries: number; workLeft: number };
   /** The runs of `--pending`. */
   pending: {
     isAsking: boolean;
@@ -99,43 +84,40 @@ export interface RunState {
 
 /** What the journal says of the client's work. */
 export interface Progress {
-  /** Some create or refresh has no result yet, blocked or not. */
+  /** Some create or refresh has no result yet, and was not refused. */
   readonly isUndone: boolean;
-  /** Some row cannot be finished, so the client may rightly stop. */
-  readonly isBlocked: boolean;
+  /** Some attempt was refused, so the client may keep that job, and fail, for good. */
+  readonly hasRefusal: boolean;
   /** Falls whenever the client tries or finishes something new. */
   readonly workLeft: number;
   /** An attempt is on its way, and not parked. */
   readonly isCalling: boolean;
   /** The client is waiting for an answer, though that may never come. */
   readonly isWaiting: boolean;
-  /** Until every `Retry-After` has passed. Negative since then. */
+  /** Until every `Retry-After` that is short enough to sit out has passed. Negative since then. */
   readonly retryAfterLeftMs: number;
-  /** A lasting failure has yet to show what the client does when its retries run out. */
-  readonly mayHaveRetriesLeft: boolean;
   /** The longest time between two failed attempts at one work. */
   readonly longestBackoffMs: number;
 }
 
-/** Something that has happened. */
+/** Something that has happened. A fault that passes has `struck`, and one that lasts has `blocked` an attempt. */
 export type Input =
-  | { type: 'tick' | 'arrived' | 'first-fault' }
-  | { type: 'finished'; wasBilled: boolean }
-  /** An operation has gone past the most attempts allowed. */
-  | { type: 'runaway'; backsOff: boolean }
-  | { type: 'too-many-strays' | 'child-killed' | 'recovered' }
+  | { type: 'tick' | 'arrived' | 'finished' | 'struck' | 'too-many-strays' | 'child-killed' | 'recovered' }
+  | { type: 'blocked'; isWait: boolean }
+  /** An operation has gone past the most attempts allowed. A service that backs off may. */
+  | { type: 'runaway'; isAllowed: boolean }
   | { type: 'counted'; count: number }
   | { type: 'ready'; name: string }
   | { type: 'signalled'; name: string; signal: Signal }
   | { type: 'exited'; name: string; exitCode: number; wasKilled: boolean }
-  /** `isLacking`: a row that is not blocked is undone, or not stored. */
+  /** `isLacking`: a row that was not refused is undone, or not stored. */
   | { type: 'read'; isLacking: boolean };
 
 /** Something for the driver to do. */
 export type Order =
-  | { type: 'start' | 'resume'; name: string }
-  /** `heal` ends the trial's failure, and `lift` every other. `read` stops the commands first. `count` runs `--pending`. */
-  | { type: 'heal' | 'lift' | 'read' | 'count' | 'recover' | 'forget-attempts' };
+  | { type: 'start' | 'resume' | 'terminate'; name: string }
+  /** `read` stops the commands first. `count` runs `--pending`. */
+  | { type: 'mend' | 'read' | 'count' | 'recover' };
 
 /** One step's working copy of the state, with what it may consult and the orders that it has given. */
 export interface Turn {
@@ -146,13 +128,14 @@ export interface Turn {
   readonly orders: Order[];
 }
 
-export function firstState({ processes, timeLimitMs, isSupervised, reruns }: RunConfig): RunState {
+export function firstState({ processes, timeLimitMs, isSupervised, unreachableMs }: RunConfig): RunState {
   return {
-    phase: processes.some(({ role }) => role === 'service') ? 'starting' : 'working',
+    phase: unreachableMs ? 'failing' : 'working',
+    failure: unreachableMs ? { endsMs: unreachableMs, isWait: false, wasOutlasted: false } : null,
     processes: processes.map((spec) => ({
       ...spec,
       status: 'due',
-      pausedSinceMs: null,
+      isPaused: false,
       dueMs: 0,
       failures: 0,
       exit: null,
@@ -160,15 +143,13 @@ export function firstState({ processes, timeLimitMs, isSupervised, reruns }: Run
     stoppedBy: null,
     exitCode: null,
     isSupervised,
-    isLifted: false,
     kills: 0,
     childKilledMs: null,
     deadlineMs: timeLimitMs,
     readySinceMs: null,
-    firstFaultMs: null,
-    last: { activityMs: 0, arrivalMs: null, startMs: 0, chargeMs: 0, readMs: 0 },
+    last: { activityMs: 0, arrivalMs: null, startMs: 0, troubleMs: 0, readMs: 0 },
     reads: 0,
-    reruns: { left: reruns, leastWork: Number.POSITIVE_INFINITY },
+    tries: { reruns: 0, recoveries: 0, workLeft: Number.POSITIVE_INFINITY },
     pending: { isAsking: false, askedMs: 0, asks: 0, count: null, zeros: null },
     recovery: { isDue: false, status: 'none', startedMs: 0, endedMs: Number.NEGATIVE_INFINITY },
   };
@@ -178,21 +159,54 @@ export function hasService({ processes }: RunState): boolean {
   return processes.some(({ role }) => role === 'service');
 }
 
-/** No service has ever been ready, and no kill is to blame. */
-export function isUnready(state: RunState): boolean {
-  return hasService(state) && state.readySinceMs === null && state.kills === 0;
+/** The client has called, or we have done something to it. Until then it may only be slow to start. */
+export function hasBegun({ last, kills, failure }: RunState): boolean {
+  return last.arrivalMs !== null || kills > 0 || failure !== null;
 }
 
-export function isPaused({ pausedSinceMs }: ProcessState): boolean {
-  return pausedSinceMs !== null;
+/** No attempt has come for the whole of `--idle`, or of `forMs` if that is longer. */
+export function isIdle(turn: Turn, forMs = 0): boolean {
+  const { state, config, progress, nowMs } = turn;
+  return nowMs - state.last.activityMs >= Math.max(config.idleMs, forMs) + startUpLeftMs(turn) && !progress.isCalling;
 }
 
-/** No attempt has come for the whole of `--idle`. A process that has made none yet may still be starting. */
-export function isIdle({ state, config, progress, nowMs }: Turn, moreMs = 0): boolean {
-  const startUpMs = hasCalledSinceStart(state) ? 0 : config.startUpMs;
-  return nowMs - state.last.activityMs >= config.idleMs + startUpMs + moreMs && !progress.isCalling;
+/** What to allow a process that has made no attempt yet: twice its usual time, since the machine may be busier now. */
+export function startUpLeftMs({ state: { last }, config }: Turn): number {
+  return last.arrivalMs !== null && last.arrivalMs >= last.startMs ? 0 : 2 * config.startUpMs;
 }
 
-export function hasCalledSinceStart({ last }: RunState): boolean {
-  return last.arrivalMs !== null && last.arrivalMs >= last.startMs;
+/** How long this client may pause before its next retry. */
+export function nextPauseMs({ config, progress }: Turn): number {
+  return BACKOFF_GROWTH * Math.max(config.firstPauseMs, progress.longestBackoffMs);
+}
+
+/** What has been tried since the work last got further. */
+export function triesOf({ state, progress: { workLeft } }: Pick<Turn, 'state' | 'progress'>): RunState['tries'] {
+  return workLeft < state.tries.workLeft ? { reruns: 0, recoveries: 0, workLeft } : state.tries;
+}
+
+/** Grants the whole time limit again, after `pauseMs`. */
+export function grantTime({ state, config, nowMs }: Turn, pauseMs = 0): void {
+  state.deadlineMs = Math.max(state.deadlineMs, nowMs + pauseMs + config.timeLimitMs);
+}
+
+/** Something has been done to the client, which `--recover` follows. */
+export function noteTrouble({ state, config, nowMs }: Turn): void {
+  state.recovery.isDue = config.hasRecover;
+  state.last.activityMs = state.last.troubleMs = nowMs;
+}
+
+export function isCommandBusy({ processes }: RunState): boolean {
+  return processes.some(({ role, status }) => role === 'command' && status !== 'ended');
+}
+
+/** Whether this is true of every service of some replica. */
+export function someReplica({ processes }: RunState, holds: (service: ProcessState) => boolean): boolean {
+  return processes.some(({ replica }) =>
+    processes.every((one) => one.replica !== replica || one.role === 'command' || holds(one)),
+  );
+}
+
+export function isUp({ status }: ProcessState): boolean {
+  return status === 'up';
 }

@@ -1,10 +1,23 @@
 // Which processes to start, and when. It is what a process supervisor, a queue or cron would do.
-import { growingPauseMs } from './durations.ts';
-import { hasService, type ProcessState, type RunState, type Turn } from './state.ts';
-import { grantTime, heal, read } from './transitions.ts';
+import { growingPauseMs, WATCH_MS } from './durations.ts';
+import { mend, read } from './phases.ts';
+import {
+  grantTime,
+  hasBegun,
+  hasService,
+  isCommandBusy,
+  isIdle,
+  isUp,
+  noteTrouble,
+  type ProcessState,
+  type RunState,
+  someReplica,
+  type Turn,
+  triesOf,
+} from './state.ts';
 
 export function startWhatIsDue({ state, config, nowMs, orders }: Turn): void {
-  // It would take away the leases of the new process too.
+  // Start nothing while `--recover` runs: it would expire the new leases.
   if (state.recovery.status !== 'none') return;
   for (const process of state.processes) {
     if (process.status !== 'due' || process.dueMs > nowMs) continue;
@@ -12,7 +25,7 @@ export function startWhatIsDue({ state, config, nowMs, orders }: Turn): void {
     if (needed.every(isUp)) {
       process.status = process.role === 'service' ? 'starting' : 'up';
       state.last.activityMs = state.last.startMs = nowMs;
-      orders.push({ type: 'forget-attempts' }, { type: 'start', name: process.name });
+      orders.push({ type: 'start', name: process.name });
     } else if (process.role === 'command') {
       // A standby may wait for the other copy's lock, and never get ready.
       const isStandby = someReplica(state, isUp) && nowMs - (state.readySinceMs ?? nowMs) > config.idleMs;
@@ -21,18 +34,21 @@ export function startWhatIsDue({ state, config, nowMs, orders }: Turn): void {
   }
 }
 
-/** After a kill, a service may be unable to start until a lock has expired, and a supervisor would keep trying. */
+/** A service may die of a trial's failure, and may then be unable to start until a lock has expired. A supervisor keeps trying. */
 export function afterServiceExit(turn: Turn, service: ProcessState, wasKilled: boolean): void {
-  const { state, nowMs } = turn;
-  if (state.kills > 0) {
-    service.failures = wasKilled ? 0 : service.failures + 1;
-    Object.assign(service, { status: 'due', dueMs: nowMs + growingPauseMs(service.failures) });
+  const { state, config, nowMs } = turn;
+  // One copy may leave the work to another.
+  if (state.kills === 0 && someReplica(state, ({ status }) => status !== 'ended')) return;
+  if (!config.hasBaseline || !hasBegun(state)) {
+    if (state.phase === 'reading') state.stoppedBy ??= 'service-died';
+    else read(turn, 'service-died');
     return;
   }
-  // One copy may leave the work to another.
-  const isAlone = !someReplica(state, ({ status }) => status !== 'ended');
-  if (isAlone && state.phase === 'reading') state.stoppedBy ??= 'service-died';
-  else if (isAlone) read(turn, 'service-died');
+  if (state.phase === 'failing' && !wasKilled) mend(turn);
+  if (!state.isSupervised) noteTrouble(turn);
+  state.isSupervised = true;
+  service.failures = wasKilled ? 0 : service.failures + 1;
+  Object.assign(service, { status: 'due', dueMs: nowMs + growingPauseMs(service.failures) });
 }
 
 /** Once every copy of the command has ended, decides whether it is run again. */
@@ -47,17 +63,41 @@ export function afterCommands(turn: Turn): void {
   const exitCode = failed && !isCovered ? failed.exitCode : 0;
   state.exitCode = exitCode;
 
-  if (exits.some(({ wasKilled }) => wasKilled)) return void runCommandAgain(turn, { isItsFault: false });
-  // A command that gave up during the failure is run again once the API is back. One that only feeds a service has not.
-  if (state.phase === 'faulted' && !(hasService(state) && exitCode === 0)) {
-    heal(turn);
-    const mayHaveLeftWork = !config.failure?.isUnseen && progress.isUndone;
-    if (exitCode !== 0 || mayHaveLeftWork) runCommandAgain(turn, { isItsFault: false });
-    return;
+  if (exits.some(({ wasKilled }) => wasKilled)) runCommandAgain(turn, { isItsFault: false });
+  // A command that has only fed a service has not given up.
+  else if (state.phase === 'failing' && (exitCode !== 0 || !hasService(state))) {
+    mend(turn);
+    if (exitCode !== 0 || progress.isUndone) runCommandAgain(turn, { isItsFault: false });
+  } else if (exitCode === 0 || (progress.hasRefusal && !progress.isUndone)) return;
+  else if (state.isSupervised) runCommandAgain(turn, { isItsFault: true });
+  // A queue counts tries for each job, so the count starts again whenever a run gets further.
+  else if (config.hasBaseline && triesOf(turn).reruns < config.reruns) {
+    state.tries = { ...triesOf(turn), reruns: triesOf(turn).reruns + 1 };
+    grantTime(turn, runCommandAgain(turn, { isItsFault: true }));
   }
-  if (exitCode === 0 || state.isLifted || progress.isBlocked) return;
-  if (state.isSupervised) runCommandAgain(turn, { isItsFault: true });
-  else if (takeRerun(turn)) grantTime(turn, runCommandAgain(turn, { isItsFault: true }));
+}
+
+/** A paused copy sleeps until the others have finished, or have stood still. Meanwhile one that fails is run again. */
+export function resumeIfDue(turn: Turn): void {
+  const { state, config, progress, nowMs, orders } = turn;
+  const paused = state.processes.find(({ isPaused }) => isPaused);
+  if (!paused) return;
+  const others = state.processes.filter(({ role, replica }) => role === 'command' && replica !== paused.replica);
+  for (const command of others) if (command.exit?.exitCode) scheduleAgain(turn, command, { isItsFault: true });
+  const haveFinished = hasService(state)
+    ? !progress.isUndone && isIdle(turn)
+    : others.every(({ status }) => status === 'ended');
+  const stillMs = nowMs - Math.max(state.last.troubleMs, state.last.arrivalMs ?? 0);
+  if (!haveFinished && stillMs < WATCH_MS + config.startUpMs) return;
+  paused.isPaused = false;
+  state.last.activityMs = nowMs;
+  orders.push({ type: 'resume', name: paused.name });
+  grantTime(turn);
+}
+
+/** A command that failed by itself waits longer each time. */
+interface Blame {
+  isItsFault: boolean;
 }
 
 /** In a replica that is ready, if there is one. Returns the pause before it. */
@@ -67,40 +107,12 @@ export function runCommandAgain(turn: Turn, blame: Blame): number {
   return command ? scheduleAgain(turn, command, blame) : 0;
 }
 
-/** A command that failed by itself waits longer each time. */
-interface Blame {
-  isItsFault: boolean;
-}
-
-export function scheduleAgain({ state, progress, nowMs }: Turn, command: ProcessState, { isItsFault }: Blame): number {
+function scheduleAgain({ state, progress, nowMs }: Turn, command: ProcessState, { isItsFault }: Blame): number {
   command.failures = isItsFault ? command.failures + 1 : 0;
-  const pauseMs = Math.max(growingPauseMs(command.failures), state.isLifted ? 0 : progress.retryAfterLeftMs);
+  const pauseMs = Math.max(growingPauseMs(command.failures), progress.retryAfterLeftMs);
   Object.assign(command, { status: 'due', dueMs: nowMs + pauseMs, exit: null });
   state.exitCode = null;
   return pauseMs;
-}
-
-/** A queue counts tries for each job, so the count starts again whenever a run gets further. */
-function takeRerun({ state, config, progress }: Turn): boolean {
-  if (state.firstFaultMs === null) return false;
-  if (progress.workLeft < state.reruns.leastWork) state.reruns = { left: config.reruns, leastWork: progress.workLeft };
-  state.reruns.left -= 1;
-  return state.reruns.left >= 0;
-}
-
-export function isCommandBusy({ processes }: RunState): boolean {
-  return processes.some(({ role, status }) => role === 'command' && status !== 'ended');
-}
-
-/** Whether this is true of every service of some replica. */
-export function someReplica({ processes }: RunState, holds: (service: ProcessState) => boolean): boolean {
-  return processes.some(({ replica }) =>
-    processes.every((one) => one.replica !== replica || one.role === 'command' || holds(one)),
-  );
-}
-
-export function isUp({ status }: ProcessState): boolean {
-  return status === 'up';
 }
 
 function servicesBefore(process: ProcessState, { processes }: RunState): ProcessState[] {

@@ -1,12 +1,12 @@
 import type { Rule } from '../../faults/rule.ts';
-import { wasteOf } from '../../findings/finding.ts';
 import { InputError } from '../../input/input-error.ts';
 import { formatDuration, HOUR_MS, SECOND_MS } from '../../time/duration.ts';
 import { type CheckOptions, type CheckResult, check, type Reporter, worstOf } from '../check.ts';
 import { inOrder } from '../in-order.ts';
 import type { TrialResult } from '../run-trial.ts';
 import { Session } from '../session.ts';
-import { blackout, outage, type SuiteName } from '../trials/list.ts';
+import { blackout, outage } from '../trials/basic.ts';
+import type { SuiteName } from '../trials/list.ts';
 import { scriptOf, scriptTrial } from '../trials/scenario.ts';
 import { type ExhaustiveSearch, exhaustiveSearch, type SearchSpace } from './exhaustive.ts';
 import { movesOf } from './moves.ts';
@@ -31,7 +31,7 @@ export interface FuzzOptions extends CheckOptions {
   out: string;
 }
 
-/** Its `results` are the two first trials, and then the shrunk failure or else the first run that was inconclusive or had a mistake waived. */
+/** Its `results` are the two first trials, and then the worst: the shrunk failure, a failed `blackout`, or the first run that was inconclusive or had a mistake waived. */
 export interface FuzzResult extends CheckResult {
   /** How many scripts were run, not counting the shrinking. */
   runs: number;
@@ -66,6 +66,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
   const opening = {
     ...(await check({ trials: [outage], leftOut: new Set() }, options, reporter)),
     untried: untriedBy(options),
+    skipFlag: null,
   };
   const outcome: FuzzResult = {
     ...opening,
@@ -84,10 +85,11 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     session.play(scriptTrial(name, faults, out), { seed, baseline }, signal);
   let worst: TrialResult | undefined;
   let firstWaived: TrialResult | undefined;
+  let inBlackout: TrialResult | undefined;
 
   const ending = await session.runUntilStopped(async () => {
-    // Run only to count attempts. A mistake in it must not stop the search, which would find a shorter way to show it.
-    const inBlackout = await session.play(blackout, { seed, baseline });
+    // Run to count attempts. A mistake in it does not stop the search, which may find a shorter way to show it.
+    inBlackout = await session.play(blackout, { seed, baseline });
     const profile = profileOf(baseline.attempts, inOutage.attempts, inBlackout.attempts, options.reruns);
     const moves = movesOf(options.suites, baseline.callerPlace === 'descendant');
     const search = depth === undefined ? null : exhaustiveSearch(moves, profile, depth);
@@ -105,7 +107,7 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     for await (const result of inOrder(scripts, pace, ([name, script], signal) => run(name, script, signal))) {
       reporter.searched(++outcome.runs);
       const { trial, verdict, durationMs } = result;
-      const hasWaived = result.waived.length > baseline.waived.length || wasteOf([result]) > 0;
+      const hasWaived = result.waived.length > baseline.waived.length;
       outcome.tried.push({ trial, verdict, durationMs, hasWaived });
       if (hasWaived) firstWaived ??= result;
       if (explored) {
@@ -122,12 +124,13 @@ export async function fuzz(options: FuzzOptions, reporter: FuzzReporter): Promis
     reporter.shrinking(worst);
     worst = await shrink(worst, profile, (script) => run(name, script));
   });
-  const results = [...opening.results, ...[worst ?? firstWaived ?? []].flat()];
   const script = worst?.verdict === 'fail' ? scriptOf(worst.trial) : null;
+  const shown = !script && inBlackout?.verdict === 'fail' ? inBlackout : (worst ?? firstWaived);
+  const results = [...opening.results, ...(shown ? [shown] : [])];
   return { ...outcome, verdict: worstOf(results, ending.isComplete), ...ending, results, script };
 }
 
-function untriedBy({ suites, depth, results }: FuzzOptions): FuzzResult['untried'] {
+function untriedBy({ suites, depth, results, storesNothing }: FuzzOptions): FuzzResult['untried'] {
   const more = { recovery: 'kills among the faults', network: 'quotas, gateways and slow answers' };
   return [
     ...Object.entries(more).flatMap(([suite, what]) =>
@@ -136,8 +139,8 @@ function untriedBy({ suites, depth, results }: FuzzOptions): FuzzResult['untried
     depth === undefined
       ? { what: 'every sequence', how: '--exhaustive' }
       : { what: 'longer sequences', how: `--depth ${depth + 1}` },
-    ...(results ? [] : [{ what: 'what the client stored', how: '--results LINE' }]),
-    { what: "a second replica, and a crash at each of the client's own writes", how: 'check --suite all' },
+    ...(results || storesNothing ? [] : [{ what: 'what the client stored', how: '--results LINE' }]),
+    { what: "a second replica, and a crash at each of the client's own writes", how: 'check' },
   ];
 }
 

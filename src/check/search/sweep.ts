@@ -1,11 +1,12 @@
 import { type Step, withoutValues } from '../../client/trace/step.ts';
 import type { StepReader } from '../../client/trace/step-reader.ts';
-import { type Brake, CHANGES, OPENS } from '../../client/trace/strace.ts';
+import { type Brake, CHANGES, findStrace, OPENS } from '../../client/trace/strace.ts';
 import { counted } from '../../common/phrases.ts';
+import { HARMS } from '../../judge/mistakes.ts';
 import { formatDuration, HOUR_MS } from '../../time/duration.ts';
 import { elapsedMs } from '../../time/real-time.ts';
 import { inOrder } from '../in-order.ts';
-import { asInconclusive, type TrialResult } from '../run-trial.ts';
+import { asInconclusive, type TrialResult, unstagedResult } from '../run-trial.ts';
 import { sourceOfStep, tracedTrial } from '../trials/killed-at-every-write.ts';
 import type { Sweep, Trial } from '../trials/trial.ts';
 import { isOfKind, kindsOf, type PlannedTarget, type Target, targetsIn } from './crash-targets.ts';
@@ -19,7 +20,6 @@ const BRAKE_GROWTH = [1, 4, 12];
 const BRAKE_MS = { inAll: 600, least: 4, most: 40 };
 
 export interface SweepTools {
-  strace: string;
   jobs: number;
   signal: AbortSignal;
   run(trial: Trial, signal: AbortSignal): Promise<TrialResult>;
@@ -41,7 +41,10 @@ interface Outcome {
 }
 
 /** Kills the client after each kind of its own writes, until that does harm. Text in place of a result says why it is skipped. */
-export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResult | string> {
+export async function sweep(trial: Sweep, baseline: TrialResult, given: SweepTools): Promise<TrialResult | string> {
+  const { path: strace, problem } = await findStrace();
+  if (strace === undefined) return unstagedResult(trial, baseline, `The crash suite cannot run: ${problem}`);
+  const tools = { ...given, strace };
   const startMs = elapsedMs();
   const listing = tracedTrial('listing the writes', tools.strace);
   const listed = await tools.run(listing, tools.signal);
@@ -52,6 +55,8 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
   });
   const inconclusive = (doubt: string): TrialResult => finish(asInconclusive(listed, doubt));
 
+  // Harm that was seen stands, though strace may have brought it about.
+  if (listed.findings.some(({ mistake }) => HARMS.includes(mistake))) return finish(listed);
   const reader = listing.reader as StepReader;
   const trouble = whyTraceIsUnusable(listed, reader);
   if (trouble) return inconclusive(trouble);
@@ -80,7 +85,10 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
     outcomes.find(({ result }) => result.findings.length > listed.findings.length) ??
     outcomes.find(({ result }) => result.waived.length > listed.waived.length);
   const shown = worst?.result ?? outcomes.find(({ wasReached }) => wasReached)?.result ?? listed;
-  return finish(withCoverage(shown, outcomes, reader.steps), worst?.target);
+  return finish(
+    withCoverage(shown, outcomes, reader.steps),
+    worst?.result.verdict === 'inconclusive' ? undefined : worst?.target,
+  );
 }
 
 /** What keeps us from trusting the trace. None of it is the client's fault. */
@@ -104,7 +112,12 @@ function onlyTarget(target: Target, steps: Step[]): PlannedTarget[] {
   return step ? [{ ...target, step }] : [];
 }
 
-async function strike(target: PlannedTarget, listed: StepReader, tools: SweepTools, tries = 0): Promise<Outcome> {
+async function strike(
+  target: PlannedTarget,
+  listed: StepReader,
+  tools: SweepTools & { strace: string },
+  tries = 0,
+): Promise<Outcome> {
   const brake = brakeFor(target.step, listed, BRAKE_GROWTH[tries] as number);
   const trial = tracedTrial(`write ${listed.steps.indexOf(target.step) + 1}`, tools.strace, {
     target,
@@ -112,7 +125,9 @@ async function strike(target: PlannedTarget, listed: StepReader, tools: SweepToo
     listed: listed.steps,
   });
   const result = await tools.run(trial, tools.signal);
-  const isFinal = trial.landing !== 'late' || result.verdict === 'fail' || tries + 1 === BRAKE_GROWTH.length;
+  // The first write of a kind is the likeliest to come in another run.
+  const mayLand = trial.landing === 'late' || (trial.landing === undefined && target.occurrence === 1);
+  const isFinal = !mayLand || result.verdict === 'fail' || tries + 1 === BRAKE_GROWTH.length;
   return isFinal ? { target, result, wasReached: trial.landing === 'there' } : strike(target, listed, tools, tries + 1);
 }
 
@@ -142,18 +157,8 @@ function withCoverage(result: TrialResult, outcomes: Outcome[], steps: Step[]): 
       : '.',
     result.verdict === 'fail' ? ' The sweep stopped at the first that did harm.' : '',
   ].join('');
-  const gaps =
-    missed.length > 0 && result.verdict === 'pass'
-      ? [
-          `No kill landed after ${missed.map(({ name }) => name).join(', ')}. Such a write may not come in every run, or the machine was too busy: lower --jobs.`,
-        ]
-      : [];
-  const answers = gaps.length > 0 ? { ...result.answers, finished: 'unknown' as const } : result.answers;
-  return {
-    ...result,
-    answers,
-    writes: kinds,
-    notes: [note, ...result.notes, ...gaps],
-    unjudged: [...result.unjudged, ...gaps],
-  };
+  const covered = { ...result, writes: kinds, notes: [note, ...result.notes] };
+  if (missed.length === 0 || result.verdict === 'fail') return covered;
+  const doubt = `No kill landed after ${missed.map(({ name }) => name).join(', ')}, in ${BRAKE_GROWTH.length} tries. The machine may be too busy: lower --jobs. Or that write does not come in every run, or its name changes: make it the same each time.`;
+  return { ...asInconclusive(covered, doubt), findings: result.findings, doubts: [doubt, ...result.doubts] };
 }

@@ -3,9 +3,10 @@ import type { Trial } from './trial.ts';
 
 const OPERATIONS = 8;
 
-/** Each of the first eight operations fails once, which uses up a count of retries that they wrongly share. */
+/** It uses up a count of retries that operations wrongly share. */
 export const flaky: Trial = {
   name: 'flaky',
+  about: 'Each of the first eight operations fails once.',
   play(stage) {
     stage.arm([parseRule('engine-error:per=operation')]);
     let failed = 0;

@@ -1,4 +1,6 @@
 import type { Trial } from './trial.ts';
 
-/** Nothing fails. What the client does here is the baseline for every other trial. */
-export const happyPath: Trial = { name: 'happy-path', play: (stage) => stage.run() };
+export const happyPath: Trial = {
+  name: 'happy-path',
+  about: 'Nothing fails. The other trials are compared with this one.',
+};

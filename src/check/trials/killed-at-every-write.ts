@@ -9,7 +9,12 @@ import type { Stage } from '../stage.ts';
 import type { Sweep, Trial } from './trial.ts';
 
 /** `search/sweep.ts` plays it, as a traced trial for each step. */
-export const killedAtEveryWrite: Sweep = { name: 'killed-at-every-write', isSweep: true };
+export const killedAtEveryWrite: Sweep = {
+  name: 'killed-at-every-write',
+  about: 'The client is killed after each kind of its own writes in turn, and is started again.',
+  needsResults: true,
+  isSweep: true,
+};
 
 /** What `--scenario` takes to go straight to one step. */
 export function sourceOfStep({ kind, occurrence }: Target): string {
@@ -41,7 +46,7 @@ export interface Traced extends Trial {
 
 /** A run under strace. With an aim, the client is killed after that step, and started again without strace. */
 export function tracedTrial(name: string, strace: string, aim?: Aim): Traced {
-  const trial: Traced = { name, play };
+  const trial: Traced = { name, about: killedAtEveryWrite.about, needsResults: aim !== undefined, play };
   async function play(stage: Stage): Promise<void> {
     const reader = new StepReader(Number(new URL(stage.server.url).port), stage.sandbox.stateDir);
     let seen = 0;

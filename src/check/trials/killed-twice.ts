@@ -3,9 +3,9 @@ import type { Attempt } from '../../journal/attempt.ts';
 import { billedCreates, isRowOf } from './mid-run.ts';
 import type { Trial } from './trial.ts';
 
-/** A row's create is killed once it is billed, and killed again after the restart. */
 export const killedTwice: Trial = {
   name: 'killed-twice',
+  about: 'The client is killed during a call, and again when it comes back to the same row.',
   async play(stage) {
     const baseline = stage.baseline?.attempts ?? [];
     const skip = billedCreates(baseline).length >> 1;
@@ -20,9 +20,8 @@ export const killedTwice: Trial = {
       },
     });
     if (kills() !== 1) return;
-    stage.unjudged.push({
-      question: 'finished',
-      sentence: 'The row that was killed was not sent again, so it was killed only once.',
-    });
+    stage.unstaged.push(
+      'The row that was killed was not seen again, so it was killed only once. See that it is sent with the same id or descriptor after a restart.',
+    );
   },
 };

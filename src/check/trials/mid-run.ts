@@ -1,41 +1,25 @@
 import { groupBy } from '../../common/lists.ts';
-import { parseRule } from '../../faults/parse-rule.ts';
 import type { Rule } from '../../faults/rule.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { descriptorOf } from '../../judge/rows/same-work.ts';
 import { unitsOf } from '../../judge/what-client-knew.ts';
-import { loadBundledScenario } from '../../scenario/load-scenario.ts';
 import type { Stage } from '../stage.ts';
-import type { Trial } from './trial.ts';
-
-/** A trial that is one rule, written as for `--fault`. With none, it has those of the bundled scenario of its name. */
-export function midRunTrial(name: string, rule?: string): Trial {
-  return {
-    name,
-    play(stage) {
-      armMidRun(stage, rule ? [parseRule(rule)] : (loadBundledScenario(name).faults ?? []));
-      return stage.run();
-    },
-  };
-}
 
 /**
- * Aims rules at the middle of the run, which catches a client that starts its whole batch again.
+ * Aims a rule at the middle of the run, which catches a client that starts its whole batch again.
  * Creates and refreshes often have separate retry code, so a fault that passes strikes once among each.
  */
-export function armMidRun(stage: Stage, rules: Rule[], only?: Attempt['route']): void {
+export function armMidRun(stage: Stage, rule: Rule, only?: Attempt['route']): void {
   const baseline = stage.baseline?.attempts ?? [];
   const halfway = (attempts: readonly Attempt[]): number => Math.floor(unitsOf(attempts) / 2);
   const routes = [...groupBy(baseline, ({ route }) => route).values()];
   const struck = routes.filter(([{ route }]) => route === (only ?? route));
-  const aimed = rules.flatMap((rule): Rule | Rule[] =>
+  const aimed =
     (rule.times === 'always' && !only) || routes.length < 2
-      ? { ...rule, skip: halfway(baseline) }
-      : struck.map((attempts) => ({ ...rule, skip: halfway(attempts), match: { route: attempts[0].route } })),
-  );
+      ? [{ ...rule, skip: halfway(baseline) }]
+      : struck.map((attempts) => ({ ...rule, skip: halfway(attempts), match: { route: attempts[0].route } }));
   // A client may refresh only what came back a certain way, and so not in every trial.
   stage.arm(aimed, { mayStayUnfired: ({ match }) => match?.route === 'refresh' });
-  stage.allowTimeFor(aimed.length);
 }
 
 /** One for each of the baseline's rows. */

@@ -1,15 +1,16 @@
 // Trials in which one row fares differently from the others.
 import { parseRule } from '../../faults/parse-rule.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { armMidRun, billedCreates } from './mid-run.ts';
+import { billedCreates } from './mid-run.ts';
 import type { Trial } from './trial.ts';
 
-/** One row, in the middle, is refused for good. */
 export const oneRefused: Trial = {
   name: 'one-refused',
+  about: 'One row in the middle is refused, however often it is sent.',
+  rule: 'refusal',
+  among: 'create',
   skipReason: ({ baseline }) => (billedCreates(baseline).length > 1 ? null : 'the client sends only one row'),
   play(stage) {
-    armMidRun(stage, [parseRule('refusal')], 'create');
     const refuseAgain = ({ effects, transactionId, descriptor }: Attempt): void => {
       if (effects.length === 0) return;
       stage.events.off('finished', refuseAgain);
@@ -23,9 +24,9 @@ export const oneRefused: Trial = {
   },
 };
 
-/** One create comes back `partial`, and the next `not_found`. */
 export const partialResult: Trial = {
   name: 'partial-result',
+  about: 'One result is partial, and another has no merchant.',
   play(stage) {
     const count = billedCreates(stage.baseline?.attempts ?? []).length;
     const skip = Math.max(0, (count >> 1) - 1);

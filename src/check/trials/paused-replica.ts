@@ -1,11 +1,12 @@
 import type { Attempt } from '../../journal/attempt.ts';
 import { billedCreates, isRowOf } from './mid-run.ts';
-import { type Trial, whyCallerIsUnknown } from './trial.ts';
+import type { Trial } from './trial.ts';
 
 /** Of two copies, one is stopped with a create's answer unread, and wakes when the other may have moved that row on. */
 export const pausedReplica: Trial = {
   name: 'paused-replica',
-  skipReason: whyCallerIsUnknown,
+  about: 'Of two copies, one is frozen during a call, and wakes when the other may have done its job.',
+  needsCaller: true,
   async play(stage) {
     const baseline = stage.baseline?.attempts ?? [];
     const refreshed = new Set(
@@ -24,12 +25,10 @@ export const pausedReplica: Trial = {
       else if (member && stage.current?.signal(member.name, 'SIGSTOP')) paused = attempt;
     });
     await stage.run({ replicas: 2, isSupervised: true });
-    if (wasTakenOver) return;
-    stage.unjudged.push({
-      question: 'storedTruly',
-      sentence: paused
-        ? 'The other copy did not take the row over while the first was paused. That is right under a lock. If a lease should have run out, have --recover expire it.'
-        : 'The call that was to be paused was not traced to either copy.',
-    });
+    if (!paused) stage.unstaged.push('The call that was to be paused was not traced to either copy. Lower --jobs.');
+    else if (!wasTakenOver) {
+      stage.skipReason =
+        "the other copy never takes over a paused copy's row, as is right under a lock. If a lease should run out, have --recover expire it";
+    }
   },
 };

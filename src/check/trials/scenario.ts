@@ -1,7 +1,11 @@
+import { shortened } from '../../common/phrases.ts';
 import { faultNamed } from '../../faults/list.ts';
-import type { Rule } from '../../faults/rule.ts';
+import { formatRule, type Rule } from '../../faults/rule.ts';
+import { printable } from '../../input/printable.ts';
 import type { LoadedScenario } from '../../scenario/load-scenario.ts';
 import type { ListedTrial, Trial } from './trial.ts';
+
+const MAX_ABOUT_LENGTH = 400;
 
 /** A scenario's faults, fired as they are written. Its steps are not played. */
 export function scenarioTrial(
@@ -10,8 +14,9 @@ export function scenarioTrial(
 ): Trial {
   return {
     name,
+    ...described(faults, description),
     source: isBundled ? name : file,
-    scenario: { faults, seed, description },
+    scenario: { faults, seed },
     settings,
     merchants,
     async play(stage) {
@@ -29,11 +34,11 @@ export function scenarioTrial(
 export function scriptTrial(name: string, faults: Rule[], file: string): Trial {
   return {
     name,
+    ...described(faults),
     source: file,
     scenario: { faults },
     play(stage) {
       stage.arm(faults, { mayStayUnfired: () => true });
-      stage.allowTimeFor(faults.length);
       return stage.run();
     },
   };
@@ -41,4 +46,13 @@ export function scriptTrial(name: string, faults: Rule[], file: string): Trial {
 
 export function scriptOf({ scenario }: ListedTrial): Rule[] {
   return scenario?.faults ?? [];
+}
+
+/** What a kill loses shows only in the stored rows. */
+function described(faults: Rule[], description = ''): Pick<Trial, 'about' | 'needsResults'> {
+  const rules = faults.length > 0 ? `It arms ${faults.map(formatRule).join(', ')}.` : 'It arms no fault.';
+  return {
+    about: printable(shortened(description.trim() || rules, MAX_ABOUT_LENGTH)),
+    needsResults: faults.some(({ fault }) => fault === 'kill'),
+  };
 }

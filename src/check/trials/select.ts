@@ -14,27 +14,33 @@ export interface Selection {
   trials: (Trial | Sweep)[];
   /** Those among them that the user asked to leave out. */
   leftOut: Set<ListedTrial>;
-  /** Those among them that only `--suite all` brought in. */
-  implied?: Set<ListedTrial>;
 }
 
-/** The suites and scenarios that are named or, with none named, the basic suite. */
+/** The suites and scenarios that are named or, with none named, every suite. */
 export function selectTrials(typedSuites: string[], scenarios: string[], skips: string[]): Selection {
   const suites = suitesNamed(typedSuites);
-  const inSuites = (suites.length + scenarios.length > 0 ? suites : ['basic' as const]).flatMap(trialsOf);
+  const inSuites = (suites.length + scenarios.length > 0 ? suites : SUITE_NAMES).flatMap(trialsOf);
   const own = scenarios.map(trialFor);
-  const asked = [...suitesNamed(typedSuites.filter((typed) => !findName(typed, ['all']))).flatMap(trialsOf), ...own];
   const distinct = new Map([...inSuites, ...own].map((trial) => [sourceOf(trial), trial]));
   const trials = [...distinct.values()].filter((trial) => trial !== happyPath);
   const known = [...new Set([...NAMED, ...trials].map(({ name }) => name))];
   const skipped = skips.map((typed) => {
-    const name = findName(typed, known);
-    if (name === undefined) throw new InputError(`--skip: ${unknownName('trial', typed, known)}`);
+    const name = requireTrial('--skip', typed, known);
     if (name === happyPath.name) throw new InputError('--skip: happy-path is the baseline for every other trial.');
     return name;
   });
   const leftOut = new Set(trials.filter(({ name }) => skipped.includes(name)));
-  return { trials, leftOut, implied: new Set(trials.filter((trial) => !asked.includes(trial))) };
+  return { trials, leftOut };
+}
+
+export function requireTrial(flag: string, typed: string, names: string[]): string {
+  const name = findName(typed, names);
+  if (name !== undefined) return name;
+  const merged = findName(typed, ['outage-then-rerun', 'blackout-then-rerun']);
+  const problem = merged
+    ? `${merged} is now part of ${merged.split('-')[0]}. Name that instead.`
+    : unknownName(flag === '--scenario' ? 'scenario' : 'trial', typed, names);
+  throw new InputError(`${flag}: ${problem}`);
 }
 
 /** The names of our own trials and scenarios, and of these. */
@@ -61,7 +67,7 @@ function trialFor(nameOrFile: string): Trial | Sweep {
   const step = sweepOfStep(nameOrFile);
   if (step) return step;
   if (!isUsersOwn(nameOrFile)) {
-    const name = requireName('scenario', nameOrFile, trialNamesWith([]));
+    const name = requireTrial('--scenario', nameOrFile, trialNamesWith([]));
     const named = NAMED.find((trial) => trial.name === name);
     if (named) return named;
   }

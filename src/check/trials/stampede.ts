@@ -1,4 +1,6 @@
 import { parseRule } from '../../faults/parse-rule.ts';
+import { crowdIn, MIN_CROWD } from '../../judge/questions/protocol/pauses.ts';
+import { recordOf } from '../../judge/rows/record.ts';
 import { after, elapsedMs } from '../../time/real-time.ts';
 import type { Trial } from './trial.ts';
 
@@ -7,9 +9,9 @@ const GATHERED_MS = 250;
 /** Shorter than a client's timeout is likely to be. */
 const LONGEST_HOLD_MS = 800;
 
-/** The first attempts are gathered, and all fail at one instant. */
 export const stampede: Trial = {
   name: 'stampede',
+  about: 'All the calls that the client sends together fail at one instant.',
   async play(stage) {
     stage.arm(['engine-error:times=always', 'hold:at=delivery,times=always'].map(parseRule));
     let deadlineMs = Number.POSITIVE_INFINITY;
@@ -24,5 +26,7 @@ export const stampede: Trial = {
     };
     stage.events.on('arrived', gather);
     await stage.run().finally(() => cancelTimer?.());
+    const crowd = crowdIn(recordOf(stage.history())) ?? [];
+    if (crowd.length < MIN_CROWD) stage.skipReason = `the client retries fewer than ${MIN_CROWD} calls at once`;
   },
 };

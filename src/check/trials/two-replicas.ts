@@ -11,9 +11,10 @@ const WAIT_MS = SECOND_MS;
 /** Time for the answers to later rows to overtake the first. */
 const OVERTAKEN_MS = 200;
 
-/** Two copies at once. The first create and the first refresh wait for the other copy, so that the two overlap. */
+/** The first create and the first refresh wait for the other copy, so that the two overlap. */
 export const twoReplicas: Trial = {
   name: 'two-replicas',
+  about: 'Two copies of the client run at once.',
   async play(stage) {
     const releases = [holdFirst(stage, 'create'), holdFirst(stage, 'refresh')];
     await stage.run({ replicas: 2, isSupervised: true }).finally(() => {

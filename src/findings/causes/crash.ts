@@ -3,6 +3,8 @@ import type { RowRecord } from '../../judge/rows/record.ts';
 import type { Row } from '../../judge/rows/row.ts';
 import type { Advice } from '../words/wording.ts';
 
+export const SWEEP = 'Where the queue cannot acknowledge late, sweep your own table for rows that have no result.';
+
 function writesAround(events: readonly TimelineEvent[]): TimelineEvent['between'] {
   return events.findLast(({ between }) => between)?.between;
 }
@@ -15,27 +17,30 @@ export function whereKilled(events: readonly TimelineEvent[]): string {
   return `The ${kill.service ? titleOf(kill) : 'client'} was killed after ${after}${before ? `, before ${before}` : ''}. `;
 }
 
-export function afterTruncation(_lost: Row[], { history }: RowRecord): Advice | null {
+export function afterTruncation(_lost: readonly Row[], { history }: RowRecord): Advice | null {
   if (!writesAround(history.events)?.isTruncation) return null;
   return {
+    causeId: 'rewritten-in-place',
     cause:
       'The file is rewritten in place, so a crash leaves it empty, and the next process does not make good what it held.',
     fix: 'Write the new state to another file, and rename that over the old one.',
   };
 }
 
-export function betweenWrites(lost: Row[], { history }: RowRecord): Advice | null {
+export function betweenWrites(lost: readonly Row[], { history }: RowRecord): Advice | null {
   const { after } = writesAround(history.events) ?? {};
   if (!after) return null;
   if (lost.every(({ attempts }) => attempts.length > 0)) {
     return {
-      cause: `With ${after}, the work counts as done before its result is stored: a cursor, an acknowledgement or a mark runs ahead.`,
-      fix: 'Store the result first, in a way that is safe to repeat, and only then move the cursor or acknowledge. Or do both in one transaction.',
+      causeId: 'done-before-stored',
+      cause: `By the time of ${after}, the work was taken or counted as done, though its result was not stored. An acknowledgement, a mark or a cursor that comes first would do that.`,
+      fix: `Store the result first, in a way that is safe to repeat, and only then acknowledge or move on. Or do both in one transaction. ${SWEEP}`,
     };
   }
   return {
-    cause: `With ${after}, the work is taken and never given back: a claim that no clean-up knows of, or a cursor that runs ahead.`,
-    fix: 'Claim a job in one step, and have the clean-up give back a job in any state but done. Move a cursor only over rows that are stored.',
+    causeId: 'taken-before-done',
+    cause: `By the time of ${after}, the work was taken, and it was never given back. A job that leaves its queue early would do that, as would a claim that no clean-up knows of, or a cursor that runs ahead.`,
+    fix: `Claim a job in one step, and have the clean-up give back a job in any state but done. ${SWEEP}`,
   };
 }
 
@@ -43,7 +48,10 @@ export function storedTwice({ history: { events } }: RowRecord): Advice {
   const { after } = writesAround(events) ?? {};
   if (after)
     return {
-      cause: `With ${after}, the result is stored before the cursor has moved, so the next process stores it again.`,
+      causeId: 'stored-before-done',
+      cause: `By the time of ${after}, the result was stored and the work did not count as done yet, so the next process stored it again.`,
     };
-  return hasReplicas(events) ? { cause: 'Two copies each found no row, and each inserted one.' } : {};
+  return hasReplicas(events)
+    ? { causeId: 'both-inserted', cause: 'Two copies each found no row, and each inserted one.' }
+    : {};
 }

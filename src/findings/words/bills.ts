@@ -1,6 +1,6 @@
 import { counted } from '../../common/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { unitsOf } from '../../judge/what-client-knew.ts';
+import { isSameDay, unitsOf } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { doubleBillCause, SEND_THE_ID } from '../causes/double-bill.ts';
 import { subjectOf } from '../phrases.ts';
@@ -11,7 +11,7 @@ export const BILLS: Wordings<'billed-twice' | 'possible-duplicate'> = {
     summary: 'The same work is paid for more than once.',
     rule: 'D8',
     fix: `${SEND_THE_ID}, and keep its key through every retry, outer loop and restart.`,
-    tell({ wasted = [], paidTwice = [], severity }, { record: { history } }) {
+    tell({ wasted = [], paidTwice = [] }, { record: { history } }) {
       const { attempts, baseline, expectedUnits } = history;
       const [bill, more] = [counted(unitsOf(attempts), 'unit'), counted(wasted.length, 'unit')];
       if (!baseline) {
@@ -22,7 +22,7 @@ export const BILLS: Wordings<'billed-twice' | 'possible-duplicate'> = {
       }
       const advice = doubleBillCause(paidTwice, history);
       const [pair] = paidTwice;
-      if (severity === 'warning' && pair) {
+      if (pair && !isSameDay(...pair)) {
         const later = formatDuration(pair[1].clockMs - pair[0].clockMs);
         return { message: `The same work, ${later} later, was billed ${more} more.`, ...advice };
       }

@@ -4,9 +4,8 @@ import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
 import { titleOf } from '../../journal/timeline.ts';
-import type { Doubt, Gap } from '../../judge/doubts.ts';
+import type { Doubt } from '../../judge/doubts.ts';
 import type { ClientRun, History } from '../../judge/history.ts';
-import { MIN_CROWD } from '../../judge/questions/protocol/pauses.ts';
 import { exampleOf } from '../../judge/rows/row.ts';
 import { stuckAttempt } from '../../judge/run-endings.ts';
 import { wasRefused } from '../../judge/what-client-knew.ts';
@@ -19,14 +18,14 @@ const KEEPS_STATE =
   'If the client remembers what it has done, keep that in NORYO_SIM_STATE_DIR, or clear it with --before.';
 
 /** Why a run proves nothing, and what to try. */
-export function doubtSentences(doubts: Doubt[], history: History): string[] {
-  const { attempts, baseline, runs } = history;
-  const sentences = doubts.flatMap((doubt) => sentenceFor(doubt, history));
+export function doubtSentences(doubts: Doubt[], context: Context): string[] {
+  const { attempts, baseline, runs } = context.record.history;
+  const sentences = doubts.flatMap((doubt) => sentenceFor(doubt, context));
   const didLess = runs[0]?.exitCode === 0 && attempts.length > 0 && attempts.length < (baseline?.length ?? 0);
   return doubts.some(({ why }) => why === 'unfired') && didLess ? [...sentences, KEEPS_STATE] : sentences;
 }
 
-function sentenceFor(doubt: Doubt, history: History): string | string[] {
+function sentenceFor(doubt: Doubt, { record: { history }, namesOf }: Context): string | string[] {
   switch (doubt.why) {
     case 'no-attempt':
       return whyNoAttempt(history);
@@ -36,8 +35,18 @@ function sentenceFor(doubt: Doubt, history: History): string | string[] {
       return 'The command was stopped. Raise --max-attempts.';
     case 'kill-missed':
       return 'The kill did not reach the process that made the call. Start that process with --service, or as the command itself. A signal does not reach into a container, or through a proxy.';
+    case 'kill-late':
+      return 'The client had exited by itself before the kill could land. Lower --jobs.';
+    case 'unstaged':
+      return doubt.sentence;
+    case 'no-results':
+      return 'A lost row cannot be seen without --results. Give it a shell line that prints the stored rows or, if the client stores nothing, give --no-results.';
     case 'results-unread':
-      return (history.afterLifting ?? history).results?.failure ?? [];
+      return history.results?.failure ?? [];
+    case 'rows-left':
+      return `The client stopped before it had finished ${someRows(namesOf(doubt.rows))}, and we cannot tell why. Its output may say. If a queue or cron would run it again, give --reruns.`;
+    case 'may-be-waiting':
+      return `The service was told to wait, and has not finished ${someRows(namesOf(doubt.rows))} since. That may be dropped, or only waiting. Give --pending, to count the jobs that are waiting, or --recover, to end their delays.`;
     case 'dropped':
       return `The journal dropped ${counted(history.dropped, 'attempt')}. Raise the journalLimit setting.`;
     case 'service-died': {
@@ -55,10 +64,8 @@ function sentenceFor(doubt: Doubt, history: History): string | string[] {
       return whyTimeRanOut(doubt.run);
     case 'late':
       return whyLate(doubt.run, history);
-    case 'new-refusal': {
-      const what = doubt.run.isService ? 'The service got' : `The command exited ${doubt.run.exitCode} after`;
-      return `${what} ${describeRefusal(doubt.attempt)}. See that it sends the same data each time.`;
-    }
+    case 'new-refusal':
+      return `The client got ${describeRefusal(doubt.attempt)}. No fault caused that, so see that it sends the same data each time.`;
     case 'crashed': {
       const detail = printable(doubt.attempts[0]?.noryoDid?.detail ?? '');
       return `An attempt got 500 simulator_error. That is the simulator's fault, not the client's. ${detail}`.trimEnd();
@@ -75,18 +82,6 @@ function sentenceFor(doubt: Doubt, history: History): string | string[] {
       return `What looks like a refresh went to a path that is not served, POST ${printable(doubt.stray.path)}, so no trial could test it. Give that path as "refresh" in a --wire file.`;
     case 'unfired':
       return explainUnfired(doubt.rules, history.attempts);
-  }
-}
-
-/** What a trial could not show. */
-export function gapSentence(gap: Gap, { namesOf }: Context): string {
-  switch (gap.why) {
-    case 'small-crowd':
-      return `The client retried ${counted(gap.count, 'attempt')} that it had sent at once. It takes ${MIN_CROWD} to judge its jitter, so one that sends fewer has nothing to change.`;
-    case 'rows-waiting':
-      return `The client was stopped, or told to wait, before it had finished ${someRows(namesOf(gap.rows))}. That may be lost, or only waiting.`;
-    case 'retry-cut-short':
-      return `The client stopped at a blocked row before it had retried ${someRows(namesOf(gap.rows))}. It finished that once it was run again.`;
   }
 }
 
@@ -118,7 +113,7 @@ function whyNoAttempt({ strays, baseline, runs: [run] }: History): string {
     return `The command failed, with exit code ${run.exitCode}, and ${run.isService ? 'the service ' : ''}never called the simulator. Its output may say why. ${hint}`;
   }
   if (run.isService)
-    return `The service never called the simulator. If it is slow to find its work, raise --idle. Otherwise have it ${remedy}`;
+    return `The service had not called the simulator after ${formatDuration(run.durationMs)}. If it is slow to start, raise --time-limit. Otherwise have it ${remedy}`;
   return `The command ${run.exitCode === 0 ? 'exited 0' : 'reached the time limit'} and never called the simulator. Have it ${remedy}`;
 }
 
@@ -134,7 +129,7 @@ function whyTimeRanOut(run: ClientRun): string {
 
 function whyLate({ pending, durationMs }: ClientRun, { events }: History): string {
   const remedy = events.some(({ kind }) => kind === 'recover')
-    ? '--recover ran, but did not get the work done. See that it ends every lease and delay, or raise --time-limit.'
+    ? 'It was still getting further. Raise --time-limit.'
     : 'Give --recover, to expire leases as time would, or raise --time-limit.';
   const sinceMs = events.findLast(({ kind }) => kind === 'kill')?.atMs ?? Number.POSITIVE_INFINITY;
   const failures = events.filter(({ atMs, exitCode }) => atMs > sinceMs && exitCode).length;

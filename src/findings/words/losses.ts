@@ -1,44 +1,38 @@
-import { counted } from '../../common/phrases.ts';
+import { groupBy } from '../../common/lists.ts';
+import { andList, counted } from '../../common/phrases.ts';
 import type { Attempt } from '../../journal/attempt.ts';
+import type { ClientRun } from '../../judge/history.ts';
 import { aftermathOf } from '../../judge/questions/finished.ts';
-import { gotResult, statusOf, unitsOf } from '../../judge/what-client-knew.ts';
+import { lostRows } from '../../judge/rows/record.ts';
+import { isUndone, type Row } from '../../judge/rows/row.ts';
+import { isStranded } from '../../judge/run-endings.ts';
+import { statusOf, unitsOf } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
-import { silenceCause } from '../causes/given-up.ts';
+import { RETRY, silenceCause } from '../causes/given-up.ts';
+import { KEEPS_FAILING } from '../causes/kills.ts';
+import { hasEmptyEntries, lossCause, STRANDED } from '../causes/lost-rows.ts';
 import { billedOrNot, describeFailure, someRows, subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
-/** The mistakes that tell of lost work. Of those in one trial, people are shown the first. */
-export const LOSS_NAMES = [
-  'never-retried',
-  'abandoned',
-  'result-missing',
-  'not-recovered',
-  'false-success',
-  'work-skipped',
-] as const;
-
-const RETRY = 'Retry a 429, a 5xx, a timeout and a broken connection, also while reading the body.';
 const LEFT_TO_A_QUEUE = 'If a queue or cron runs the command again when it fails, say so with --reruns.';
 const KEEP_IT = 'When they do run out, keep the key and the body, and try again later.';
 const KEEP_IT_QUEUED = 'Leave a job queued until its result is stored.';
-const WAS_BLOCKED = {
-  cause:
-    'No retry could have helped in this trial, so it is only a warning. --suite recovery shows whether such rows are finished once the API is back.',
-};
 
-export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
+export const LOSSES: Wordings<
+  'never-retried' | 'abandoned' | 'result-missing' | 'not-recovered' | 'false-success' | 'work-skipped' | 'result-lost'
+> = {
   'never-retried': {
     summary: 'An unconfirmed attempt is never retried.',
     rule: 'D21',
     fix: RETRY,
     tell({ attempts }, { record }) {
       const only = attempts[0] as Attempt;
-      const { cause, fix } = silenceCause(attempts, record);
+      const { fix, ...cause } = silenceCause(attempts, record);
       const { hasReruns, runs } = record.history;
       const mayHaveQueue = !hasReruns && runs.some((run) => run.exitCode && !run.isService);
       return {
         message: `${subjectOf(only)} was not retried after ${describeFailure(only)}. ${billedOrNot(only.units)}`,
-        cause,
+        ...cause,
         fix: [RETRY, fix, ...(mayHaveQueue ? [LEFT_TO_A_QUEUE] : [])].join(' '),
         rule: statusOf(only) === 500 || only.clientSaw?.outcome === 'gave-up' ? 'D21' : 'A17',
       };
@@ -53,90 +47,66 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
       const message = `${subjectOf(first)} was given up after ${attempts.length} attempts, the last ending in ${describeFailure(last)}. ${billedOrNot(unitsOf(attempts))}`;
       if (attempts.every(({ clientSaw }) => clientSaw?.outcome === 'gave-up')) {
         const fix = `Allow a longer timeout or more attempts, so that together they outlast a slow answer. ${KEEP_IT}`;
-        return { message, cause: 'Every attempt timed out.', fix };
+        return { message, causeId: 'all-timed-out', cause: 'Every attempt timed out.', fix };
       }
-      const { cause, fix } = silenceCause(attempts, record);
+      const { fix, ...cause } = silenceCause(attempts, record);
       return {
         message,
-        cause,
+        ...cause,
         fix: `${this.fix} If the client made more attempts than these, the rest were never sent. ${fix}`,
       };
     },
   },
   'result-missing': {
-    summary: 'A transaction has no stored row, or an empty one.',
+    summary: 'A row ends without its result.',
     rule: 'A20',
-    fix: 'Store every result, a replayed or deduplicated one too, and mark the job done only together with it. Take a 2xx for a result only if it is whole, and is JSON.',
-    tell({ rows }, { record, namesOf, loss }) {
-      const own = rows?.[0]?.attempts ?? [];
-      const fate =
-        own.length === 0
-          ? 'It was never sent'
-          : own.some(gotResult)
-            ? 'Noryo had answered it'
-            : 'It never got its result';
-      const sequel = record.history.afterLifting
-        ? ' It was still missing once the failure was lifted, and the client had had another go.'
-        : '';
-      return {
-        message: `No result is stored for ${someRows(namesOf(rows))}, though there is one when nothing fails. ${fate}.${sequel}`,
-        ...loss(),
-      };
+    fix: KEEP_IT_QUEUED,
+    tell({ rows = [] }, { record, namesOf }) {
+      const names = someRows(namesOf(rows));
+      const seen = hasEmptyEntries(rows, record)
+        ? `An empty result is stored for ${names}.`
+        : rows.every((row) => record.lacks.get(row)?.isMissing)
+          ? `No result is stored for ${names}.`
+          : `The work on ${names} was never finished.`;
+      const message = [seen, fateOf(rows), endingOf(record.history.runs.at(-1) as ClientRun)];
+      return { message: message.filter(Boolean).join(' '), ...lossCause(rows, record) };
     },
   },
   'not-recovered': {
-    summary: 'The trouble is over, and work stays undone.',
+    summary: 'A job stays queued, or the client keeps failing.',
     rule: 'A20',
     fix: KEEP_IT_QUEUED,
-    tell({ rows = [] }, { record, namesOf, loss }) {
-      const { attempts, runs, afterLifting } = record.history;
-      const { stoppedBy, durationMs = 0, pending, isService } = afterLifting?.run ?? runs.at(-1) ?? {};
-      const { sinceMs, failedStarts } = aftermathOf(record.history);
-      const isOutOfTime = stoppedBy === 'time-limit' && !afterLifting;
-      const when = isOutOfTime
-        ? `At the time limit, ${formatDuration(durationMs)} into the trial,`
-        : 'It had another go, and';
-      const message = [
-        afterLifting ? 'The failure was lifted.' : '',
-        pending === 0 ? 'No job was pending any more, yet' : when,
-        rows.length > 0
-          ? `${counted(rows.length, 'row')} still had no result: ${someRows(namesOf(rows))}.`
-          : 'it was still failing.',
-        attempts.every(({ arrivedMs }) => arrivedMs <= sinceMs) ? 'No attempt came after the trouble was over.' : '',
-        failedStarts > 1 ? `It had exited with an error ${failedStarts} times since.` : '',
-        isService && pending === null ? 'The work may only be late.' : '',
-      ];
-      return { message: message.filter(Boolean).join(' '), ...loss() };
+    tell({ run }, { record }) {
+      if (isStranded(run)) return { message: `Every row has its result. ${endingOf(run)}`, ...STRANDED };
+      const { failedStarts } = aftermathOf(record.history);
+      const message = `Every row has its result, yet the client exited with an error ${failedStarts} times after the trouble was over, up to the time limit.`;
+      return { message, ...KEEPS_FAILING };
     },
   },
   'false-success': {
-    summary: 'The command exits 0 without a result.',
-    rule: 'D19',
-    fix: 'Treat anything but a whole 2xx as no result, and exit with another code than 0 if a result is missing.',
-    tell: ({ rows = [], severity }, { loss }) => ({
-      message: `The command exited 0, though ${counted(rows.length, 'row')} ended unconfirmed.`,
-      ...(severity === 'error' ? loss() : WAS_BLOCKED),
-    }),
-  },
-  'work-skipped': {
-    summary: 'The command exits 0 with work never sent.',
+    summary: 'The command exits 0 with work undone.',
     rule: 'A20',
-    fix: 'Go on with the next row after one that needed a retry: look for a break, a return or a catch outside the loop over rows. Exit with another code than 0 if rows are left. If the client remembers earlier trials, clear that with --before.',
-    tell({ rows, severity }, { record, namesOf, loss }) {
-      const { attempts, baseline, expectedUnits } = record.history;
-      if (baseline) {
-        const message = `The command exited 0, but never sent all the work of ${rows?.length} of its ${counted(record.rows.length, 'row')}: ${someRows(namesOf(rows))}.`;
-        return { message, ...(severity === 'error' ? loss() : WAS_BLOCKED) };
-      }
-      const message = `With nothing failing, the bill came to ${counted(unitsOf(attempts), 'unit')}, and --expect-units is ${expectedUnits}.`;
-      if (rows?.length === 0) {
-        return {
-          message,
-          fix: 'See that every row is sent, or correct --expect-units. Each create and each refresh costs a unit.',
-        };
-      }
+    fix: 'Exit with another code than 0 whenever a row is left without its result, so that whoever runs the command knows to run it again.',
+    tell({ rows = [] }, { record, namesOf }) {
+      const message = `The command exited 0 with ${counted(rows.length, 'row')} undone: ${someRows(namesOf(rows))}.`;
+      if (lostRows(record).length > 0) return { message, ...lossCause(rows, record) };
       return {
         message,
+        causeId: 'gave-up-quietly',
+        cause: 'It gave up during the failure, and its exit code did not say so. Nothing tells you to run it again.',
+      };
+    },
+  },
+  'work-skipped': {
+    summary: 'happy-path bills less than --expect-units.',
+    rule: 'A20',
+    fix: 'See that every row is sent, or correct --expect-units. Each create and each refresh costs a unit.',
+    tell({ rows }, { record: { history } }) {
+      const message = `With nothing failing, the bill came to ${counted(unitsOf(history.attempts), 'unit')}, and --expect-units is ${history.expectedUnits}.`;
+      if (rows?.length === 0) return { message, causeId: 'never-sent', cause: 'The client never sent the rest.' };
+      return {
+        message,
+        causeId: 'shared-id',
         cause: 'Noryo took several calls for one transaction.',
         fix: "Two equal purchases need two ids. Use the row's own id, never a hash of its fields, for external_transaction_id and for the key.",
       };
@@ -149,3 +119,23 @@ export const LOSSES: Wordings<(typeof LOSS_NAMES)[number] | 'result-lost'> = {
     tell: ({ run }) => ({ message: `Every operation got its result, yet the command exited ${run.exitCode}.` }),
   },
 };
+
+/** How far the rows had got, as in `1 was answered, and 2 were never sent.` */
+function fateOf(rows: readonly Row[]): string {
+  const fate = ({ works }: Row): string => {
+    if (works[0].state === 'unsent') return 'never sent';
+    return works.some(isUndone) ? 'sent and never finished' : 'answered';
+  };
+  const groups = [...groupBy(rows, fate)];
+  const countOf = (count: number): string => (groups.length > 1 ? String(count) : count > 1 ? 'They' : 'It');
+  return `${andList(groups.map(([what, { length }]) => `${countOf(length)} ${length > 1 ? 'were' : 'was'} ${what}`))}.`;
+}
+
+/** What shows that the work will not be done any more. */
+function endingOf(run: ClientRun): string {
+  const { pending, stoppedBy, durationMs, fruitlessRecoveries } = run;
+  if (isStranded(run))
+    return `--recover ran ${fruitlessRecoveries} times with no progress, and --pending still counted ${counted(pending ?? 0, 'job')}.`;
+  if (pending === 0) return 'No job was pending any more.';
+  return stoppedBy === 'time-limit' ? `The client had ${formatDuration(durationMs)}, and may only be late.` : '';
+}

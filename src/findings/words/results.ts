@@ -5,19 +5,31 @@ import type { RowRecord } from '../../judge/rows/record.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
 import { type Version, versionsOf } from '../../judge/rows/versions.ts';
 import { storedTwice } from '../causes/crash.ts';
+import { LATE_ANSWER } from '../causes/given-up.ts';
 import { afterEmptyRefresh } from '../causes/lost-rows.ts';
 import { someRows } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
-const MIXED_UP =
-  'Keep each answer with the request that it answers. Concurrent answers arrive in any order, so never pair them with rows by position.';
+const MIXED_UP = {
+  causeId: 'mixed-up',
+  cause:
+    "It holds another row's answer. Answers that are paired with rows by position would do that, as would a variable that several calls share.",
+  fix: 'Keep each answer with the request that it answers. Concurrent answers arrive in any order, so never pair them with rows by position.',
+};
 const LEFT_OVER = {
+  causeId: 'left-over',
   cause: "Its own call failed, and another row's answer was stored in its place.",
   fix: 'After a failed call, store nothing. Look for a variable that still holds the last answer.',
 };
 const SPLIT = {
+  causeId: 'split-character',
   cause: 'A character was cut between two chunks of the answer, and each half was decoded by itself.',
   fix: 'Decode the whole body at once, or with a decoder that keeps its state between chunks.',
+};
+const UNFENCED = {
+  causeId: 'unfenced-write',
+  cause: 'A copy woke after its job had been taken over, and wrote its older result over the newer one.',
+  fix: 'Fence the write: store a result only if its revision is higher than the stored one, or only while the lease is still your own.',
 };
 const NEVER_GIVEN =
   'Store only a whole 2xx that is JSON and has an id. After an error, leave the row empty and the job queued.';
@@ -49,7 +61,8 @@ export const RESULTS: Wordings<
         message: `The row for ${someRows(namesOf(rows))} holds ${describe(entry, entry)}, but ${gave}.${whose}`,
         ...(emptied ||
           (entry.merchant?.includes('\ufffd') && SPLIT) ||
-          (other ? (right ? { fix: MIXED_UP } : LEFT_OVER) : right ? {} : { fix: NEVER_GIVEN })),
+          (other && record.history.behindLateAnswers.length > 0 && LATE_ANSWER) ||
+          (other ? (right ? MIXED_UP : LEFT_OVER) : right ? {} : { fix: NEVER_GIVEN })),
       };
     },
   },
@@ -57,13 +70,10 @@ export const RESULTS: Wordings<
     summary: 'A stored row is older than what the client was given.',
     rule: 'A13',
     fix: 'Store each refresh, and write a result only if its revision is higher than the stored one. A create that is sent again under its key replays its first answer, however many refreshes came since.',
-    tell: ({ rows, stale: { held, given } }, { namesOf, record }) => ({
-      ...(record.history.events.some(({ kind }) => kind === 'pause') && {
-        cause: 'A copy woke after its job had been taken over, and wrote its older result over the newer one.',
-        fix: 'Fence the write: store a result only if its revision is higher than the stored one, or only while the lease is still your own.',
-      }),
-      message: `The row for ${someRows(namesOf(rows))} holds revision ${held}, though the client was given revision ${given}.`,
-    }),
+    tell({ rows, stale: { held, given } }, { namesOf, record }) {
+      const message = `The row for ${someRows(namesOf(rows))} holds revision ${held}, though the client was given revision ${given}.`;
+      return record.history.events.some(({ kind }) => kind === 'pause') ? { message, ...UNFENCED } : { message };
+    },
   },
   'result-duplicated': {
     summary: 'A transaction is stored more often than when nothing fails.',
@@ -88,7 +98,7 @@ export const RESULTS: Wordings<
   'results-incomplete': {
     summary: '--results shows too little to judge what is stored.',
     rule: 'A20',
-    fix: 'Have --results print a row for each transaction. If the client really stores nothing for these, allow this warning.',
+    fix: 'Have --results print a row for each transaction. If the client really stores nothing for these, accept that with --allow results-incomplete.',
     tell({ rows = [] }, { namesOf }) {
       if (rows.length > 0) {
         return {
@@ -98,7 +108,7 @@ export const RESULTS: Wordings<
       return {
         message:
           "--results has no column for Noryo's id, the merchant or the revision, so it shows only which rows exist.",
-        fix: 'Name at least one column id, merchant or revision, as in: SELECT merchant_name AS merchant.',
+        fix: 'Name at least one column id, merchant or revision, as in: SELECT merchant_name AS merchant. If the client stores none of them, accept that with --allow results-incomplete.',
       };
     },
   },

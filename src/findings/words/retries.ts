@@ -51,7 +51,7 @@ export const RETRIES: Wordings<
     rule: 'D23',
     fix: 'Give up after a fixed number of attempts. Retry layers multiply, so count them together. If your limit is higher on purpose, pass it as --max-attempts.',
     tell: ({ attempts, run: { isService } }) => ({
-      message: `${subjectOf(attempts[0] as Attempt)} reached ${attempts.length} attempts${isService ? ' with next to no pause' : ''}, and the client was stopped.`,
+      message: `${subjectOf(attempts[0] as Attempt)} reached ${attempts.length} attempts${isService ? ' with next to no pause' : ''}.`,
       ...(isService && {
         fix: 'A service may retry for ever, but must back off: pause longer after each failure, and before a failed job is given out again.',
       }),
@@ -72,11 +72,11 @@ export const RETRIES: Wordings<
     },
   },
   'still-retrying': {
-    summary: 'The client outlasts a failure that never ends.',
+    summary: 'The command does not give up in a long failure.',
     rule: 'D23',
     fix: 'See that the client gives up in the end. If it is only patient, raise --time-limit to watch it do so.',
-    tell: ({ run }) => ({
-      message: `The command had not given up at the time limit, ${formatDuration(run.durationMs)} into the run.`,
+    tell: () => ({
+      message: 'The command had not given up by the time limit, so the failure was ended before it did.',
     }),
   },
   'no-jitter': {

@@ -8,16 +8,13 @@ import type { RuleId } from '../contract-rules.ts';
 export interface Context {
   record: RowRecord;
   namesOf(rows?: readonly Row[]): string[];
-  /** Why rows were lost in this trial. One cause serves every mistake that tells of the loss. */
-  loss(): Advice;
 }
 
-/** Where it differs from a mistake's usual. */
-export interface Advice {
-  cause?: string;
-  fix?: string;
-  rule?: RuleId;
-}
+/** Where it differs from a mistake's usual. A cause that the evidence does not single out names each thing that would do it. */
+export type Advice = { fix?: string; rule?: RuleId } & (
+  | { causeId: string; cause: string }
+  | { causeId?: undefined; cause?: undefined }
+);
 
 export interface Wording<Name extends MistakeName> {
   summary: string;

@@ -20,8 +20,14 @@ const LIKELY_CAUSES: [RegExp, string][] = [
   [/CIPHER|SIGNATURE_ALGORITHM/, "the client offered no cipher that suits the certificate's key"],
 ];
 
+export interface TlsFront {
+  unwrap: ListenerOptions['unwrap'];
+  /** For the connections that follow. */
+  replaceCertificate(credentials: Credentials): void;
+}
+
 /** Serves TLS and plain HTTP on one port, telling them apart by the first byte. */
-export function tlsOrPlain({ cert, key }: Credentials, onFailure: (cause: string) => void): ListenerOptions['unwrap'] {
+export function tlsOrPlain({ cert, key }: Credentials, onFailure: (cause: string) => void): TlsFront {
   const tls = createServer({ cert, key, handshakeTimeout: NEVER_MS });
   // A TLS socket does not say which socket it wraps, but the two have the same addresses.
   const handshakes = new Map<string, (socket: Socket) => void>();
@@ -35,7 +41,7 @@ export function tlsOrPlain({ cert, key }: Credentials, onFailure: (cause: string
     onFailure(LIKELY_CAUSES.find(([sign]) => sign.test(code))?.[1] ?? `the client's TLS was not understood (${code})`);
   });
 
-  return (raw, serve) => {
+  const unwrap: TlsFront['unwrap'] = (raw, serve) => {
     const hangUp = (): void => void raw.destroy();
     raw.once('end', hangUp).once('data', (first: Buffer) => {
       raw.off('end', hangUp).pause().unshift(first);
@@ -55,6 +61,7 @@ export function tlsOrPlain({ cert, key }: Credentials, onFailure: (cause: string
       tls.emit('connection', raw);
     });
   };
+  return { unwrap, replaceCertificate: (next) => tls.setSecureContext({ cert: next.cert, key: next.key }) };
 }
 
 /** Under TLS, a write that meets a reset may neither end nor fail, and a socket that no longer reads would never notice. */

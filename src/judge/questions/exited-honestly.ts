@@ -1,7 +1,7 @@
 import type { Break } from '../break.ts';
-import { claimsSuccess } from '../history.ts';
-import { attemptsAtFaults, type RowRecord } from '../rows/record.ts';
-import type { Row, Work } from '../rows/row.ts';
+import { merged } from '../operations.ts';
+import { attemptsAtFaults, lostRows, type RowRecord, stopUnderFailure, wrongRows } from '../rows/record.ts';
+import { isUndone, type Row } from '../rows/row.ts';
 import { wasRefused } from '../what-client-knew.ts';
 
 /** Exit 0 means done, and done means exit 0. */
@@ -9,17 +9,21 @@ export function exitedHonestly(record: RowRecord): Break[] {
   return [...falseSuccess(record), ...resultLost(record)];
 }
 
-const isUnconfirmed = ({ state }: Work): boolean => state === 'unconfirmed';
+/** The rows that the command had left undone when it exited 0 during a lasting failure. */
+export function leftInSilence(record: RowRecord): Row[] {
+  const stop = stopUnderFailure(record);
+  const isLeft = (place: number): boolean => {
+    const row = stop?.rows[place];
+    return row !== undefined && !row.isRefused && row.works.some(isUndone);
+  };
+  return stop?.exitCode === 0 ? record.rows.filter((_, place) => isLeft(place)) : [];
+}
 
-/** Where no retry could have helped, nothing is lost that the client could have saved. */
-function falseSuccess({ rows, history: { runs } }: RowRecord): Break[] {
-  const left = claimsSuccess(runs.at(-1)) ? rows.filter(({ works }) => works.some(isUnconfirmed)) : [];
-  if (left.length === 0) return [];
-  const lost = left.filter(({ block }) => block === null);
-  const shown: Row[] = lost.length > 0 ? lost : left;
-  const attempts = shown.flatMap(({ works }) => works.filter(isUnconfirmed).flatMap((work) => work.attempts));
-  const severity = lost.length > 0 ? 'error' : 'warning';
-  return [{ mistake: 'false-success', attempts, rows: shown, wasted: attempts, severity }];
+/** If the next run did not make them good either, that graver harm is the one to report. */
+function falseSuccess(record: RowRecord): Break[] {
+  const rows = leftInSilence(record);
+  if (rows.length === 0 || lostRows(record).length + wrongRows(record).size > 0) return [];
+  return [{ mistake: 'false-success', attempts: merged(rows.map(({ attempts }) => attempts)), rows }];
 }
 
 function resultLost(record: RowRecord): Break[] {

@@ -16,19 +16,18 @@ export function paidOnce(record: RowRecord): Break[] {
 }
 
 function overBaseline(record: RowRecord): Break[] {
-  const { attempts, firstImportEnd } = record.history;
+  const startMs = record.history.attempts[0]?.clockMs ?? 0;
   const late = new Set(lateWork(record));
-  const overpaid = record.works.flatMap((work) => (late.has(work) ? [] : excessOf(work, attempts[0]?.clockMs ?? 0)));
-  // The client may not know that it has made this import before.
-  const isReimported = ({ paid, again }: Excess): boolean =>
-    (paid ?? again).sequence <= firstImportEnd && again.sequence > firstImportEnd;
-  return [...groupBy(overpaid, (excess) => (isReimported(excess) ? 'warning' : 'error'))].map(([severity, alike]) => ({
-    mistake: 'billed-twice',
-    severity: severity === 'warning' ? severity : 'error',
-    attempts: merged([...new Set(alike.map(({ work }) => work.attempts))]),
-    wasted: alike.map(({ again }) => again),
-    paidTwice: alike.flatMap(({ paid, again }): Pair[] => (paid ? [[paid, again]] : [])),
-  }));
+  const overpaid = record.works.flatMap((work) => (late.has(work) ? [] : excessOf(work, startMs)));
+  if (overpaid.length === 0) return [];
+  return [
+    {
+      mistake: 'billed-twice',
+      attempts: merged([...new Set(overpaid.map(({ work }) => work.attempts))]),
+      wasted: overpaid.map(({ again }) => again),
+      paidTwice: overpaid.flatMap(({ paid, again }): Pair[] => (paid ? [[paid, again]] : [])),
+    },
+  ];
 }
 
 interface Excess {

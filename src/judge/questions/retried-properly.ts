@@ -1,4 +1,5 @@
 import type { Break } from '../break.ts';
+import { mendedMs } from '../history.ts';
 import type { RowRecord } from '../rows/record.ts';
 import { keyBreaks } from './protocol/keys.ts';
 import { limitBreaks } from './protocol/limits.ts';
@@ -7,12 +8,14 @@ import { retriedRefusals } from './protocol/refusals.ts';
 
 /** Keys, bodies, refusals, pauses and limits follow the protocol. */
 export function retriedProperly(record: RowRecord): Break[] {
-  const { attempts, isUntrusted } = record.history;
+  const { history } = record;
+  const trustedMs = history.isUntrusted ? mendedMs(history) : Number.NEGATIVE_INFINITY;
+  const attempts = history.attempts.filter(({ arrivedMs }) => arrivedMs < trustedMs);
   return [
     ...keyBreaks(record),
     ...retriedRefusals(record),
     ...pauseBreaks(record),
     ...limitBreaks(record),
-    ...(isUntrusted && attempts.length > 0 ? [{ mistake: 'certificate-unchecked', attempts } as const] : []),
+    ...(attempts.length > 0 ? [{ mistake: 'certificate-unchecked', attempts } as const] : []),
   ];
 }

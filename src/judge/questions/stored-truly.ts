@@ -1,6 +1,5 @@
 import type { Break } from '../break.ts';
-import { claimsSuccess } from '../history.ts';
-import { type RowRecord, rowsLeft } from '../rows/record.ts';
+import type { RowRecord } from '../rows/record.ts';
 import type { Row } from '../rows/row.ts';
 import { foundNothing, type Stored } from '../rows/stored.ts';
 import { versionsOf } from '../rows/versions.ts';
@@ -10,16 +9,14 @@ const MAX_SHOWN = 50;
 
 /** A row holds the newest result that Noryo gave for it, and the user's own invariants hold. */
 export function storedTruly(record: RowRecord): Break[] {
-  const { attempts, runs, failedAssertions } = record.history;
+  const { attempts, failedAssertions } = record.history;
   // With no attempt at all, what is stored is left from an earlier trial, and that has a doubt of its own.
   if (attempts.length === 0) return [];
-  const isTimingSensitive = !claimsSuccess(runs.at(-1));
-  const staleRows = new Set(rowsLeft(record, 'isStale'));
   const breaks = record.stored.flatMap(({ rows, attempts, wrong, stale }): Break[] => {
     if (wrong) return [{ mistake: 'result-wrong', attempts, rows, wasted: attempts, wrong }];
-    if (!stale || !rows.some((row) => staleRows.has(row))) return [];
+    if (!stale || !record.isFinal || !rows.some((row) => record.lacks.has(row))) return [];
     const wasted = versionsOf(attempts).flatMap(({ revision, attempt }) => (revision > stale.held ? attempt : []));
-    return [{ mistake: 'result-stale', attempts, rows, wasted, stale, isTimingSensitive }];
+    return [{ mistake: 'result-stale', attempts, rows, wasted, stale }];
   });
   // Nothing says which row an assertion is about, so it is shown with whatever followed the first fault.
   const from = Math.max(

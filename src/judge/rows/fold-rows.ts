@@ -3,7 +3,6 @@ import type { Attempt } from '../../journal/attempt.ts';
 import type { History } from '../history.ts';
 import { merged, type Operation, scoped } from '../operations.ts';
 import { gotResult, unitsOf, wasRefused, wasResultRead } from '../what-client-knew.ts';
-import { blocksIn } from './blocks.ts';
 import { exampleOf, type Row, type SameWork, type Work } from './row.ts';
 import { CREATE_LIKENESSES, inputOf, refreshLikenesses, sameWork } from './same-work.ts';
 import { versionsOf } from './versions.ts';
@@ -40,13 +39,11 @@ export function foldRows(history: History, sent: Operation[], usual: Operation[]
   });
   // A report may be filtered to refreshes, and a refresh may name no transaction at all.
   const orphans = refreshesOf.get('undefined')?.map((same): [Work] => [workOf(same, wasDelivered)]) ?? [];
-  const all = [...rows, ...orphans];
-  const blockOf = blocksIn(all.flat(), history);
-  return all.map((works, place) => ({
+  return [...rows, ...orphans].map((works, place) => ({
     works,
     isNew: place >= known.length && place < creates.length,
     attempts: merged(works.map(({ attempts }) => attempts)),
-    block: works.map(blockOf).find(Boolean) ?? null,
+    isRefused: works.some(({ state }) => state === 'refused'),
   }));
 }
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { type ClientRun, claimsSuccess, type History, hasRun, isWhole } from '../history.ts';
+import { type History, hasRun, isWhole, mendedMs } from '../history.ts';
 import { keyOf, type Operation, operationsOf } from '../operations.ts';
-import { isLate, ranWithoutRestart, wasNotCutShort } from '../run-endings.ts';
+import { hadEveryChance, wasNotCutShort } from '../run-endings.ts';
 import { gotResult, isUnconfirmed } from '../what-client-knew.ts';
 import { type Callers, callersIn } from './callers.ts';
 import { foldRows } from './fold-rows.ts';
@@ -17,15 +17,13 @@ export interface RowRecord {
   byKey: Map<string, Operation>;
   rows: Row[];
   works: Work[];
-  /** Empty without `--results`. */
+  /** Empty unless `--results` was read. */
   stored: Stored[];
   callers: Callers;
-  /** What each row that is not blocked still lacks. A row that lacks nothing is not in it. */
+  /** What each row that was not refused still lacks. A row that lacks nothing is not in it. */
   lacks: Map<Row, Lack>;
-  /** The same rows once the failure had been lifted, if it was. */
-  later: RowRecord | null;
-  /** A blocked row may be why the client has stopped, so what other rows lack may only be waiting. */
-  mayHaveStoppedAtBlock: boolean;
+  /** The client has had every chance to make good what its rows lack. */
+  isFinal: boolean;
   /** No attempt is missing or still to come, and no restart came between. So a retry that has not come never will. */
   canJudgeRetries: boolean;
   /** The attempts that come straight after an answer to their row's create. */
@@ -39,20 +37,14 @@ export interface Lack {
   isMissing: boolean;
   /** What is stored is older than what the client was given. */
   isStale: boolean;
-  /** The client has had every chance to make it good. */
-  isFinal: boolean;
 }
 
 export function recordOf(history: History): RowRecord {
-  const { attempts, baseline, results, runs, afterLifting } = history;
+  const { attempts, baseline, results, runs } = history;
   const operations = operationsOf(attempts);
   const rows = foldRows(history, operations, operationsOf(baseline ?? []));
-  const stored = results ? foldStored(rows, results) : [];
-  const isBlocked = baseline !== null && rows.some(({ block }) => block !== null);
-  const mayHaveStoppedAtBlock = afterLifting !== null || (isBlocked && !claimsSuccess(runs.at(-1)));
+  const stored = results?.rows ? foldStored(rows, results) : [];
   const whole = isWhole(history);
-  const lacks = lacksOf(rows, stored, whole && hasRun(history) && !mayHaveStoppedAtBlock && runs.every(wasNotCutShort));
-  const later = afterLifting && recordOf({ ...history, ...afterLifting, afterLifting: null });
   return {
     history,
     operations,
@@ -61,10 +53,9 @@ export function recordOf(history: History): RowRecord {
     works: rows.flatMap(({ works }) => works),
     stored,
     callers: callersIn(history),
-    lacks: afterLifting && later ? stillLacking(lacks, rows, later, afterLifting.run) : lacks,
-    later,
-    mayHaveStoppedAtBlock,
-    canJudgeRetries: whole && runs.every(ranWithoutRestart),
+    lacks: lacksOf(rows, stored),
+    isFinal: whole && hasRun(history) && runs.length > 0 && runs.every((run) => hadEveryChance(run, history)),
+    canJudgeRetries: whole && runs.every((run) => !run.isSupervised && wasNotCutShort(run, history)),
     attemptsAfterResult: new Set(
       rows.flatMap((row) =>
         row.attempts.filter(
@@ -75,35 +66,37 @@ export function recordOf(history: History): RowRecord {
   };
 }
 
-function lacksOf(rows: Row[], stored: Stored[], isFinal: boolean): Map<Row, Lack> {
+function lacksOf(rows: Row[], stored: Stored[]): Map<Row, Lack> {
   const missing = new Set(stored.flatMap((one) => one.missing));
   const stale = new Set(stored.flatMap((one) => (one.stale ? one.rows : [])));
   const lacks = new Map<Row, Lack>();
   for (const row of rows) {
-    const [isMissing, isStale] = [missing.has(row), stale.has(row)];
-    const lack = { isUndone: row.works.some(isUndone), isMissing, isStale, isFinal };
-    if (row.block === null && (lack.isUndone || isMissing || isStale)) lacks.set(row, lack);
+    const lack = { isUndone: row.works.some(isUndone), isMissing: missing.has(row), isStale: stale.has(row) };
+    if (!row.isRefused && Object.values(lack).includes(true)) lacks.set(row, lack);
   }
   return lacks;
 }
 
-/** The go that followed the lifting decides whether these rows were lost or only waiting, and nothing else. */
-function stillLacking(lacks: Map<Row, Lack>, rows: Row[], later: RowRecord, run: ClientRun): Map<Row, Lack> {
-  const usualOf = ({ works: [first] }: Row): Attempt | undefined => (first.usual ?? first.operations[0])?.[0];
-  const laterLacks = new Map([...later.lacks].map(([row, lack]) => [usualOf(row), lack]));
-  // No lifting shortens a wait that the client has been told of.
-  const isFinal = !isLate(run) && (run.exitCode === 0 || !rows.some(({ block }) => block === 'postponed'));
-  return new Map(
-    [...lacks.keys()].flatMap((row) => {
-      const lack = laterLacks.get(usualOf(row));
-      return lack ? [[row, { ...lack, isFinal }]] : [];
-    }),
-  );
+/** The rows that end with no result, after every chance. One that holds a wrong result is reported as that. */
+export function lostRows(record: RowRecord): Row[] {
+  const wrong = wrongRows(record);
+  const lacks = record.isFinal ? [...record.lacks] : [];
+  return lacks.flatMap(([row, { isUndone, isMissing }]) => ((isUndone || isMissing) && !wrong.has(row) ? row : []));
 }
 
-/** The rows that lack this, and have had every chance. */
-export function rowsLeft({ lacks }: RowRecord, what: Exclude<keyof Lack, 'isFinal'>): Row[] {
-  return [...lacks].flatMap(([row, lack]) => (lack.isFinal && lack[what] ? row : []));
+export function wrongRows({ stored }: RowRecord): Set<Row> {
+  return new Set(stored.flatMap(({ wrong, rows }) => (wrong ? rows : [])));
+}
+
+/** If the command stopped by itself during a lasting failure: its exit code, and the rows as it left them. */
+export function stopUnderFailure({ history }: RowRecord): { exitCode: number; rows: Row[] } | null {
+  const endMs = mendedMs(history);
+  if (endMs === Number.POSITIVE_INFINITY || history.runs.some(({ isService }) => isService)) return null;
+  const { exitCode } =
+    history.events.findLast(({ kind, atMs }) => atMs <= endMs && ['start', 'exit'].includes(kind)) ?? {};
+  if (exitCode === undefined) return null;
+  const sent = operationsOf(history.attempts.filter(({ arrivedMs }) => arrivedMs <= endMs));
+  return { exitCode, rows: foldRows(history, sent, operationsOf(history.baseline ?? [])) };
 }
 
 /** There is one attempt, it is unconfirmed, and its key never returns. */

@@ -7,14 +7,11 @@ export interface Row {
   works: [Work, ...Work[]];
   /** In order of arrival. */
   attempts: Attempt[];
-  /** Why no retry can finish it, so that leaving it is right. */
-  block: Block | null;
+  /** Noryo has refused its create or a refresh, so it need not be finished. */
+  isRefused: boolean;
   /** A second import brought it, and the baseline has nothing to say of it. */
   isNew: boolean;
 }
-
-/** A final 4xx, a failure that never ends, or a `Retry-After` too long to sit out. */
-export type Block = 'refused' | 'failing' | 'postponed';
 
 /** One thing to pay for once: a row's create, or one of its refreshes. */
 export interface Work extends SameWork {

@@ -13,7 +13,8 @@ export interface Stored {
   attempts: Attempt[];
   /** Those that hold something. */
   entries: StoredRow[];
-  emptyCount: number;
+  /** Those that hold nothing. */
+  empty: StoredRow[];
   /** How many hold something when nothing fails. */
   usualCount: number;
   /** The rows that have a result when nothing fails, and have none here. */
@@ -60,6 +61,7 @@ export function foldStored(rows: Row[], results: StoredResults): Stored[] {
     const attempts = merged(alike.map(sentIn));
     const versions = versionsOf(attempts);
     const entries = filled(now.get(name), versions);
+    const isFilled = new Set(entries);
     const usualEntries = filled(usual.get(name), versionsOf(alike.flatMap(usualIn)));
     // A new row is held to what the baseline does with its own: one entry each, or one for each answer.
     const added = usualPrinted.length < knownCount ? [] : alike.filter(({ isNew }) => isNew);
@@ -70,7 +72,7 @@ export function foldStored(rows: Row[], results: StoredResults): Stored[] {
       rows: alike,
       attempts,
       entries,
-      emptyCount: (now.get(name)?.length ?? 0) - entries.length,
+      empty: now.get(name)?.filter((entry) => !isFilled.has(entry)) ?? [],
       usualCount: usualEntries.length + addedCount,
       missing: likeliestMissing(due, entries).slice(0, Math.max(0, dueCount - resultCount(entries))),
       ...compare(entries, versions, merchants),
@@ -124,13 +126,13 @@ function resultCount(entries: StoredRow[]): number {
   return new Set(entries.map((entry) => entry.id || entry)).size;
 }
 
-/** Of rows that look alike, first those with no answer, then those whose result is not there, then the blocked. */
+/** Of rows that look alike, first those with no answer, then those whose result is not there, then the refused. */
 function likeliestMissing(rows: Row[], entries: StoredRow[]): Row[] {
   const ids = new Set(entries.map(({ id }) => id));
-  const rankOf = ({ works: [create], block }: Row): number =>
+  const rankOf = ({ works: [create], isRefused }: Row): number =>
     4 * Number(create.state === 'delivered') +
     2 * Number(rows.length > 1 && versionsOf(create.attempts).some(({ id }) => ids.has(id))) +
-    Number(block === null);
+    Number(!isRefused);
   const ranks = new Map(rows.map((row) => [row, rankOf(row)]));
   return rows.toSorted((one, other) => (ranks.get(one) as number) - (ranks.get(other) as number));
 }

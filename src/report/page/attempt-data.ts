@@ -37,8 +37,8 @@ export function packAttempts(trials: TrialRecord[], drawnIds: Set<string>): { pa
 function listedIn(trial: TrialRecord, drawnIds: Set<string>): Listed[] {
   const mistakes = new Map<string, Set<string>>();
   const findings = [...trial.findings, ...trial.waived];
-  for (const { harm, requestIds } of findings) {
-    for (const id of requestIds) mistakes.set(id, (mistakes.get(id) ?? new Set<string>()).add(harm));
+  for (const { mistake, requestIds } of findings) {
+    for (const id of requestIds) mistakes.set(id, (mistakes.get(id) ?? new Set<string>()).add(mistake));
   }
   const wasted = new Set(findings.flatMap(({ wastedRequestIds }) => wastedRequestIds));
   return trial.attempts.map((attempt) => ({

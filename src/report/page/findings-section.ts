@@ -15,7 +15,7 @@ import { callsToDraw, doubleBillStory } from './story.ts';
 /** Shared among the mistakes. With the bounds on a drawing, it keeps the page small. */
 export const MAX_DRAWN = 120;
 
-/** A card for each harm, with its findings inside. The first is open. */
+/** A card for each mistake, with its findings inside. The first is open. */
 export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): Html {
   const trialOf = trialFinder(trials);
   const attempts = new Map(trials.flatMap((trial) => trial.attempts.map((attempt) => [attempt.requestId, attempt])));
@@ -30,7 +30,7 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
       isFirst,
     );
 
-  const cards = groups.map(({ harm, severity, units, rows, instances: findings }, index) => {
+  const cards = groups.map(({ mistake, severity, units, rows, findings }, index) => {
     const [first, ...others] = findings;
     const undrawn = findings.length - most;
     const folded = others.slice(0, most - 1).map(
@@ -39,10 +39,10 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
         ${body(finding)}
       </details>`,
     );
-    return html`<details class="card ${severity}" id="${harm}" data-filtered="${harm}" ${index === 0 && 'open'}>
+    return html`<details class="card ${severity}" id="${mistake}" data-filtered="${mistake}" ${index === 0 && 'open'}>
       <summary>
-        ${badge(severity)}<h3>${harm}</h3>
-        <span class="about">${WORDINGS[harm].summary}</span>
+        ${badge(severity)}<h3>${mistake}</h3>
+        <span class="about">${WORDINGS[mistake].summary}</span>
         <span class="quiet">${counted(findings.length, 'finding')}</span>
         ${units > 0 && html`<span class="cost">${counted(units, 'unit')} wasted</span>`}
       </summary>
@@ -50,11 +50,11 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
       <footer>
         ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}${rows.some((row) => / #\d+$/.test(row)) && html` <span class="quiet">Equal purchases are numbered, in the order in which they are sent when nothing fails.</span>`}</p>`}
         ${others.length > 0 && html`<h4>${others.length} more like it</h4>`}${folded}
-        <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="mistake:${harm}">List every call with this mistake</button></p>
+        <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="mistake:${mistake}">List every call with this mistake</button></p>
       </footer>
     </details>`;
   });
-  return html`<section id="findings"><h2>Findings, costliest first</h2>${isShared && html`<p class="quiet">One wasted unit can show under several mistakes. The total counts it once.</p>`}${cards}</section>`;
+  return html`<section id="findings"><h2>Findings</h2>${isShared && html`<p class="quiet">One wasted unit can show under several mistakes. The total counts it once.</p>`}${cards}</section>`;
 }
 
 function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[], isFirst: boolean): Html {

@@ -7,6 +7,8 @@ import type { TimelineEvent } from '../../journal/timeline.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 
 const MAX_CALLS = 6;
+/** The journal rounds its times. */
+const ROUNDING_MS = 0.02;
 
 /** The attempts to draw. Of a double bill of many rows, they are those for one descriptor, by choice one that a fault hit. */
 export function callsToDraw({ wastedRequestIds, paidTwice }: Finding, attempts: Attempt[]): Attempt[] {
@@ -41,6 +43,7 @@ export function doubleBillStory(
     `${some.length > 1 ? 'calls' : 'call'} ${andList(some.map((call) => String(calls.indexOf(call) + 1)))}`;
   const between = events.filter(({ atMs }) => paid.arrivedMs <= atMs && atMs <= repeat.arrivedMs);
   const kill = between.find(({ kind }) => kind === 'kill');
+  const wasKilledFirst = kill && kill.atMs < paid.arrivedMs + (paid.noryoDid?.afterMs ?? 0) - ROUNDING_MS;
 
   const name = `${paid.route === 'refresh' ? 'refresh of ' : ''}${quoted(paid.descriptor ?? paid.path)}`;
   const subject =
@@ -49,10 +52,13 @@ export function doubleBillStory(
   const isOneOfMany = repeats.length > 1;
   return [
     `${subject} ${severity === 'error' ? 'was' : 'seems to have been'} billed ${times}.`,
+    ...(wasKilledFirst
+      ? [`The process was killed by ${kill.signal} while Noryo was still working on ${numbers([paid])}.`]
+      : []),
     firsts.length > 1
       ? `Noryo billed ${numbers(firsts)}, as was due.`
-      : `Noryo billed ${numbers(firsts)}${kill ? '' : fateOf(firsts[0] as Attempt)}.`,
-    ...(kill ? [`The process was then killed by ${kill.signal}.`] : []),
+      : `Noryo billed ${numbers(firsts)}${wasKilledFirst ? ' all the same' : kill ? '' : fateOf(firsts[0] as Attempt)}.`,
+    ...(kill && !wasKilledFirst ? [`The process was then killed by ${kill.signal}.`] : []),
     ...(between.some(({ kind }) => kind === 'start') ? ['A new process started.'] : []),
     `${numbers(repeats).replace('c', 'C')} asked for the same thing with ${identifiersOf(repeat, paid)}${isOneOfMany ? ' each' : ''}, so Noryo took ${isOneOfMany ? 'them' : 'it'} for new work and billed ${isOneOfMany ? 'them' : 'it'} too.`,
   ].join(' ');

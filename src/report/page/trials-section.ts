@@ -2,7 +2,7 @@ import { counted } from '../../common/phrases.ts';
 import { wasteOf } from '../../findings/finding.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { cutShort } from '../redact-record.ts';
-import { harmsOf, outcomeOf, type RunRecord, type Search, type TrialRecord } from '../run-record.ts';
+import { mistakesOf, type RunRecord, type Search, type TrialRecord } from '../run-record.ts';
 import { diagram } from './diagram.ts';
 import { type Html, html } from './html.ts';
 import { badge, commandBlock, outputBlock } from './parts.ts';
@@ -44,7 +44,7 @@ function trialRow(trial: TrialRecord): Html {
   const wastedIds = [...findings, ...trial.waived].flatMap(({ wastedRequestIds }) => wastedRequestIds);
   return html`<details class="trial" data-filtered="${name}">
     <summary>
-      ${badge(outcomeOf(trial))}<b>${name}</b><span class="about">${harmsOf(trial)} <span class="quiet">${trial.about}</span></span>
+      ${badge(trial.verdict)}<b>${name}</b><span class="about">${mistakesOf(trial)} <span class="quiet">${trial.about}</span></span>
       ${wasted > 0 && html`<span class="cost">${wasted} wasted</span>`}
       <span class="quiet">${counted(attempts.length, 'call')} · ${counted(units, 'unit')} · ${formatDuration(durationMs ?? 0)}</span>
     </summary>

@@ -14,7 +14,7 @@ import { scrolled, scrollPages } from './page-view.ts';
 
 const COLUMNS: Column<FindingGroup>[] = [
   { heading: 'severity', text: ({ severity }) => severity, paint: paintSeverity },
-  { heading: 'mistake', text: ({ harm }) => harm, reserve: 19 },
+  { heading: 'mistake', text: ({ mistake }) => mistake, reserve: 19 },
   { heading: 'wasted', text: ({ units }) => (units > 0 ? counted(units, 'unit') : '·') },
   { heading: 'found', text: ({ findings }) => `×${findings.length.toLocaleString('en')}` },
   { heading: 'what happened', text: ({ findings }) => findings[0].message, min: 20 },
@@ -86,7 +86,7 @@ function selection(ui: Ui): { groups: FindingGroup[]; selected: number; alike: F
   return { groups, selected, alike, index: clampIndex(ui.findingIndex, alike.length) };
 }
 
-function textsOf({ mistake, harm, severity, message, attempts }: Finding): (string | null)[] {
+function textsOf({ mistake, severity, message, attempts }: Finding): (string | null)[] {
   const ofAttempts = attempts.flatMap(({ requestId, key, transactionId, descriptor, clientSaw, noryoDid, faults }) => [
     requestId,
     key,
@@ -96,17 +96,17 @@ function textsOf({ mistake, harm, severity, message, attempts }: Finding): (stri
     noryoDid,
     ...faults,
   ]);
-  return [mistake, harm, severity, message, ...ofAttempts];
+  return [mistake, severity, message, ...ofAttempts];
 }
 
 export function explanation(finding: Finding, width: number, evidence: string[] = []): string[] {
-  const { harm, severity, message, cause, fix } = finding;
+  const { mistake, severity, message, cause, fix } = finding;
   const labelled = (label: string, text: string): string[] =>
     wrap(text, width - LABEL_WIDTH).map(
       (line, row) => style.strong((row === 0 ? label : '').padEnd(LABEL_WIDTH)) + line,
     );
   return [
-    ...wrap(`${paintSeverity(finding)(severity)} ${style.strong(harm)}: ${visible(message)}`, width),
+    ...wrap(`${paintSeverity(finding)(severity)} ${style.strong(mistake)}: ${visible(message)}`, width),
     ...evidence,
     ...(cause ? labelled('Why', cause) : []),
     ...labelled('Fix', fix),

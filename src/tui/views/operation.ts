@@ -52,7 +52,7 @@ function title(attempts: Attempt[], findings: Finding[], width: number): string 
   const own = cut(visibleEnds(transactionId ?? key ?? requestId), Math.floor(width / 4), 'middle');
   const name = operations.length > 1 ? counted(operations.length, 'operation') : `Operation ${own}`;
   const units = unitsOf(attempts);
-  const mistakes = new Set(findings.map((finding) => paintSeverity(finding)(finding.harm)));
+  const mistakes = new Set(findings.map((finding) => paintSeverity(finding)(finding.mistake)));
   const tally = `${counted(attempts.length, 'attempt')}, ${counted(units, 'unit')}`;
   return [style.strong(name), tally, ...mistakes].join('  ');
 }

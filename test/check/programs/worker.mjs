@@ -133,6 +133,7 @@ export async function main(is, io) {
     if (result?.status === 'partial' && is['refreshes-partial'])
       result = await call(shape.refreshPath(result, job), `retry-${job.id}`, {});
     if (result === null && is.placeholder) store(job, { merchant: { name: 'Unknown' }, revision: 1 });
+    if (result === null && is.fallback) result = {};
     if (!result) return result === false || Boolean(is['drops-job']);
     if (!(is['skips-deduplicated'] && result.deduplicated) && !(is['skips-replays'] && result.isReplay))
       store(job, result);

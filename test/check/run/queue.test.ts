@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { virtualRun } from './virtual-run.ts';
 
 const DONE = { isUndone: false };
-const OUTAGE = { failure: { forMs: 6000, atMostMs: 20_000 } };
 
 function running(config, names = 'web') {
   const run = virtualRun(names, config);
@@ -41,7 +40,7 @@ describe('--pending', () => {
       '',
       'read @100',
       '',
-      'draining',
+      'working',
     ]);
     expect([run.counting(0), run.read(true), run.state.phase]).toEqual(['read @1500', '', 'over']);
   });
@@ -84,13 +83,8 @@ describe('--pending', () => {
   });
 
   test('a failure ends when the queue is empty, since the client has given up', () => {
-    const run = running({ ...PENDING, ...OUTAGE, idleMs: 10_000 });
-    expect([run.fail({ mayHaveRetriesLeft: true }), run.counting(0)]).toEqual(['', 'heal @2400']);
-  });
-
-  test('a service may stop at a row that is blocked, with its job still queued', () => {
-    const run = running(PENDING);
-    expect([run.fail({ isBlocked: true }), run.counting(1), run.state.stoppedBy]).toEqual(['', 'read @2000', null]);
+    const run = running({ ...PENDING, idleMs: 10_000 });
+    expect([run.block(), run.counting(0)]).toEqual(['', 'mend @2400']);
   });
 });
 
@@ -132,9 +126,9 @@ describe('--recover', () => {
   });
 
   test('it runs when a failure ends, and never during it', () => {
-    const run = running({ ...RECOVER, ...OUTAGE });
-    run.fail({ mayHaveRetriesLeft: true, longestBackoffMs: 10_000 });
-    expect(run.wait()).toBe('heal @20000, recover @20000');
+    const run = running(RECOVER);
+    run.block({ longestBackoffMs: 5000 });
+    expect(run.wait()).toBe('mend @15000, recover @15000');
   });
 
   test('it runs again while work is undone and nothing moves', () => {
@@ -150,7 +144,6 @@ describe('--recover', () => {
   });
 
   test.each([
-    ['a row is blocked', { isBlocked: true }],
     ['the client waits for an answer', { isWaiting: true }],
     ['Retry-After has not passed', { retryAfterLeftMs: 1 }],
     ['Retry-After has only just passed', { retryAfterLeftMs: -1999 }],
@@ -159,17 +152,16 @@ describe('--recover', () => {
     expect([run.fail(progress), run.wait()]).toEqual(['', expect.stringMatching(/^read/)]);
   });
 
-  test('it does not run for a client that is only slow to start', () => {
-    expect(virtualRun('cmd', RECOVER).wait()).toBe('read @60000');
+  test('however short the time limit is, it has its three tries, which start again when the work gets further', () => {
+    const run = running({ ...RECOVER, timeLimitMs: 2500 });
+    const next = () => run.wait() + run.recovered();
+    expect([run.fail(), next(), next(), run.call({ workLeft: 8 })]).toEqual(['', 'recover @2000', 'recover @4000', '']);
+    while (run.state.phase === 'working') next();
+    expect([run.state.stoppedBy, run.state.tries.recoveries >= 3]).toEqual(['time-limit', true]);
   });
 
-  test('it runs when a failure is lifted', () => {
-    const run = running(RECOVER);
-    expect([run.fail({ isBlocked: true }), run.wait(), run.read(true)]).toEqual([
-      '',
-      'read @2000',
-      'lift @2000, recover @2000',
-    ]);
+  test('it does not run for a client that is only slow to start', () => {
+    expect(virtualRun('cmd', RECOVER).wait()).toBe('read @60000');
   });
 
   test('with --pending, dead letters are redriven once before the work is called lost', () => {

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { virtualRun } from './virtual-run.ts';
 
 const DONE = { isUndone: false };
-const OUTAGE = { failure: { forMs: 6000, atMostMs: 20_000 } };
 
 function running(config = {}) {
   const run = virtualRun('web', config);
@@ -12,13 +11,12 @@ function running(config = {}) {
 
 test('services start in order, each once the last is ready, and then the command', () => {
   const run = virtualRun('db web cmd');
-  expect([run.opening, run.wait(1000), run.ready('db'), run.state.phase]).toEqual([
+  expect([run.opening, run.wait(1000), run.ready('db')]).toEqual([
     'start db @0',
     '',
     'start web @1000',
-    'starting',
   ]);
-  expect([run.wait(5000), run.ready('web'), run.state.phase]).toEqual(['', 'start cmd @6000', 'working']);
+  expect([run.wait(5000), run.ready('web')]).toEqual(['', 'start cmd @6000']);
   expect([run.kill('web'), run.state.processes.map(({ status }) => status)]).toEqual([
     'start web @6000',
     ['up', 'starting', 'up'],
@@ -26,7 +24,7 @@ test('services start in order, each once the last is ready, and then the command
 });
 
 test('a service that never gets ready ends the run, and one that did get ready has the whole limit', () => {
-  const run = virtualRun('web cmd');
+  const run = virtualRun('web cmd', { startLimitMs: 30_000 });
   expect([run.wait(), run.state.stoppedBy, run.state.readySinceMs]).toEqual(['read @30000', 'time-limit', null]);
   const ready = running();
   expect([ready.call(), ready.wait(), ready.state.stoppedBy]).toEqual(['', 'read @60000', 'time-limit']);
@@ -41,7 +39,7 @@ test('a service that is done is watched for the whole of --idle, and a late call
     '',
     'read @4075',
   ]);
-  expect([run.read(true), run.state.phase, run.state.stoppedBy]).toEqual(['', 'over', null]);
+  expect([run.read(), run.state.phase, run.state.stoppedBy]).toEqual(['', 'over', null]);
 });
 
 test('it is not idle while an attempt is on its way, or its command is running', () => {
@@ -65,7 +63,7 @@ test.each([
     '',
     '',
   ]);
-  expect([run.state.phase, run.wait(), run.read(), run.state.phase]).toEqual(['draining', 'read @4100', '', 'over']);
+  expect([run.state.phase, run.wait(), run.read(), run.state.phase]).toEqual(['working', 'read @4100', '', 'over']);
 });
 
 test('happy-path ends when the service is idle, or at once if its command fails', () => {
@@ -79,38 +77,6 @@ test('happy-path ends when the service is idle, or at once if its command fails'
     '',
     '',
     'read @60000',
-  ]);
-});
-
-test('a service that never calls is given up on, unless its port is closed', () => {
-  const slow = virtualRun('web');
-  expect([slow.wait(1000), slow.ready('web'), slow.wait(), slow.state.stoppedBy]).toEqual([
-    '',
-    '',
-    'read @13000',
-    null,
-  ]);
-  const shut = virtualRun('web', { failure: { forMs: 2000, isUnseen: true } });
-  shut.tell({ type: 'first-fault' });
-  expect([shut.ready('web'), shut.wait(), shut.wait()]).toEqual(['', 'heal @2000', 'read @62000']);
-});
-
-test('a service that dies by itself ends the run, also while its results are read', () => {
-  const run = running();
-  expect([run.exit('web', 9), run.state.stoppedBy]).toEqual(['read @0', 'service-died']);
-  const late = running();
-  expect([late.call(DONE), late.wait(), late.exit('web', 9), late.state.stoppedBy]).toEqual([
-    '',
-    'read @2000',
-    '',
-    'service-died',
-  ]);
-  const stopped = running();
-  expect([stopped.call(), stopped.wait(), stopped.exit('web', 9), stopped.state.stoppedBy]).toEqual([
-    '',
-    'read @60000',
-    '',
-    'time-limit',
   ]);
 });
 
@@ -129,7 +95,7 @@ test('after a kill it is started again until it stays up, and is given time to s
     '',
     'start web @4300',
   ]);
-  expect([run.wait(3000), run.ready('web'), run.state.phase, run.wait()]).toEqual(['', '', 'healed', 'read @9800']);
+  expect([run.wait(3000), run.ready('web'), run.wait()]).toEqual(['', '', 'read @10300']);
 });
 
 test('after a kill, rows that are not stored are waited for until the limit, with growing pauses', () => {
@@ -186,7 +152,7 @@ test('a service whose child is killed lives on, and its rows are waited for', ()
     '',
     'read @3000',
   ]);
-  expect([run.read(true), run.state.phase, run.state.deadlineMs]).toEqual(['', 'draining', 61_000]);
+  expect([run.read(true), run.state.phase, run.state.deadlineMs]).toEqual(['', 'working', 61_000]);
 });
 
 test('a service that is killed before it is ready, or has called, has the whole limit', () => {
@@ -216,13 +182,6 @@ test("a replica's later services wait for its first, however long another replic
   );
 });
 
-test('a service with no command has the failure lifted too, and is read only once it is idle', () => {
-  const run = running();
-  const retry = () => run.wait(1000) + run.fail({ isBlocked: true });
-  expect(Array.from({ length: 8 }, retry).join('')).toBe('read @7025');
-  expect([run.read(true), run.wait()]).toEqual(['lift @7025', 'read @9025']);
-});
-
 test('a command that has failed is not run again while its service is only drained', () => {
   const run = virtualRun('web cmd');
   expect(
@@ -231,81 +190,12 @@ test('a command that has failed is not run again while its service is only drain
   expect([run.wait(), run.state.exitCode]).toEqual(['read @4025', 1]);
 });
 
-test.each([
-  [{}, 'heal @2000'],
-  [{ mayHaveRetriesLeft: true, longestBackoffMs: 1000 }, 'heal @5000'],
-  [{ longestBackoffMs: 1000 }, 'heal @2000'],
-])('a failure ends once the service has given up (%j)', (progress, orders) => {
-  const run = virtualRun('web cmd', OUTAGE);
-  expect([run.ready('web'), run.fail({ isBlocked: true, ...progress }), run.exit('cmd', 0)]).toEqual([
-    'start cmd @0',
-    '',
-    '',
-  ]);
-  expect(run.wait()).toBe(orders);
-  Object.assign(run.progress, DONE, { isBlocked: false });
-  expect(run.wait()).toBe(`read @${Number(orders.split('@')[1]) + 2500}`);
-});
-
-test('a job that is backing off when a long failure ends is waited for, though its row was blocked until then', () => {
-  const run = running(OUTAGE);
-  const retry = () => run.fail({ isBlocked: true, mayHaveRetriesLeft: true }) + run.wait(1000);
-  expect(Array.from({ length: 7 }, retry).join('')).toBe('');
-  run.progress.mayHaveRetriesLeft = false;
-  expect([run.wait(), run.wait(20_000), run.call(DONE), run.wait()]).toEqual(['heal @7025', '', '', 'read @29025']);
-  Object.assign(run.progress, { isBlocked: false });
-  expect([run.read(true), run.state.phase]).toEqual(['', 'draining']);
-});
-
 test('work that is begun while the results are read is waited for', () => {
   const run = running();
   expect(
-    [run.call(DONE), run.wait(), run.wait(25), run.fail({ isUndone: true }), run.read(true), run.wait()].at(-1),
-  ).toBe('read @4025');
-  expect([run.read(true), run.state.phase]).toEqual(['', 'draining']);
-});
-
-test("a failure ends when the service's command fails", () => {
-  const run = virtualRun('web cmd', OUTAGE);
-  expect([run.ready('web'), run.fail(), run.exit('cmd', 1)]).toEqual(['start cmd @0', '', 'heal @0, start cmd @0']);
-});
-
-test('a service may retry for ever, but only if it backs off', () => {
-  const run = running();
-  expect([run.tell({ type: 'runaway', backsOff: true }), run.forgettings]).toEqual(['', 2]);
-  expect([run.tell({ type: 'runaway', backsOff: false }), run.state.stoppedBy]).toEqual(['read @0', 'max-attempts']);
-});
-
-test('a service that retries a blocked row is watched until it has paid for nothing new for a while', () => {
-  const run = running();
-  const retry = () => run.wait(1000) + run.fail({ isBlocked: true });
-  expect([retry(), retry(), run.call(), ...Array.from({ length: 6 }, retry)].join('')).toBe('');
-  expect([run.wait(), run.state.stoppedBy]).toEqual(['read @8025', null]);
-
-  const unblocked = running();
-  expect(Array.from({ length: 9 }, () => unblocked.wait(1000) + unblocked.fail()).join('')).toBe('');
-});
-
-test('one that was told to wait is watched for all of the time, though it is idle', () => {
-  const run = running({ watchMs: 5000 });
-  expect([run.fail({ isBlocked: true }), run.wait()]).toEqual(['', 'read @5000']);
-});
-
-test('rows that lack something beside a blocked one are waited for with the failure lifted, and not queued again', () => {
-  const run = virtualRun('web cmd');
-  expect([run.ready('web'), run.exit('cmd', 0), run.fail({ isBlocked: true }), run.wait()]).toEqual([
-    'start cmd @0',
-    '',
-    '',
-    'read @2000',
-  ]);
-  expect([run.read(true), run.wait(), run.read(true), run.wait()]).toEqual([
-    'lift @2000',
-    'read @4000',
-    '',
-    'read @4200',
-  ]);
-  expect([run.read(false), run.state.phase]).toEqual(['', 'over']);
+    [run.call(DONE), run.wait(), run.wait(25), run.fail({ isUndone: true }), run.read(true), run.wait(9000)].at(-1),
+  ).toBe('');
+  expect([run.call(DONE), run.wait()]).toEqual(['', 'read @13025']);
 });
 
 test('of two copies, one may leave the work to the other, or stand by', () => {
@@ -324,4 +214,23 @@ test('of two copies, one may leave the work to the other, or stand by', () => {
   const slow = virtualRun('web1 cmd1 web2 cmd2');
   expect([slow.ready('web1'), slow.wait(2000), slow.ready('web2')]).toEqual(['start cmd1 @0', '', 'start cmd2 @2000']);
   expect([slow.exit('cmd1', 0), slow.exit('cmd2', 1), slow.state.exitCode]).toEqual(['', '', 0]);
+});
+
+test.each([true, false])('a service has until the time limit to make its first call (baseline: %s)', (hasBaseline) => {
+  const slow = virtualRun('web', { hasBaseline, hasPending: true });
+  expect([slow.ready('web'), slow.wait(), slow.state.stoppedBy]).toEqual(['', 'read @60000', 'time-limit']);
+});
+
+test('a service that dies before it has called, or in happy-path, ends the run', () => {
+  const run = running();
+  expect([run.exit('web', 9), run.state.stoppedBy]).toEqual(['read @0', 'service-died']);
+  const late = running({ hasBaseline: false });
+  expect([late.call(DONE), late.wait(), late.exit('web', 9)]).toEqual(['', 'read @2000', '']);
+  expect(late.state.stoppedBy).toBe('service-died');
+});
+
+test('one that dies of a fault is started again, after --recover', () => {
+  const run = running({ hasRecover: true });
+  expect([run.fail(), run.exit('web', 9), run.tell({ type: 'recovered' })]).toEqual(['', 'recover @0', '']);
+  expect([run.wait(), run.state.isSupervised]).toEqual(['start web @100', true]);
 });

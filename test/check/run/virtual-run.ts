@@ -4,12 +4,11 @@ import { step } from '../../../src/check/run/step.ts';
 const TICK_MS = 25;
 const PROGRESS = {
   isUndone: true,
-  isBlocked: false,
+  hasRefusal: false,
   workLeft: 9,
   isCalling: false,
   isWaiting: false,
   retryAfterLeftMs: -Infinity,
-  mayHaveRetriesLeft: false,
   longestBackoffMs: 0,
 };
 
@@ -28,21 +27,17 @@ export function virtualRun(names, given = {}) {
     role: name.startsWith('cmd') ? 'command' : 'service',
     replica: Number(/\d$/.exec(name) ?? 1),
   }));
-  const limits = { timeLimitMs: 60_000, readyLimitMs: 30_000, idleMs: 2000, startUpMs: 500, reruns: 0 };
+  const limits = { timeLimitMs: 60_000, startLimitMs: 60_000, idleMs: 2000, startUpMs: 500, firstPauseMs: 0, reruns: 0 };
   const config = frozen({ processes, hasBaseline: true, isSupervised: false, ...limits, ...given });
   const run = {
     state: firstState(config),
     progress: { ...PROGRESS },
     nowMs: 0,
-    /** How often the count of attempts was started afresh. */
-    forgettings: 0,
     tell(input) {
       // A step that changed what it was given would throw.
       const { state, orders } = step(frozen(run.state), input, { config, progress: run.progress, nowMs: run.nowMs });
       run.state = state;
-      const told = orders.filter(({ type }) => type !== 'forget-attempts');
-      run.forgettings += orders.length - told.length;
-      return told.map(({ type, name }) => `${[type, name].filter(Boolean).join(' ')} @${run.nowMs}`).join(', ');
+      return orders.map(({ type, name }) => `${[type, name].filter(Boolean).join(' ')} @${run.nowMs}`).join(', ');
     },
     /** Lets time pass, until there is an order or `ms` is up. */
     wait(ms = 600_000) {
@@ -54,16 +49,14 @@ export function virtualRun(names, given = {}) {
       return '';
     },
     /** An attempt, after which the work stands as `progress` says. */
-    call(progress = {}, { wasBilled = true, isFaulted = false } = {}) {
+    call(progress = {}, ...outcome) {
       Object.assign(run.progress, progress);
-      const inputs = [
-        { type: 'arrived' },
-        ...(isFaulted ? [{ type: 'first-fault' }] : []),
-        { type: 'finished', wasBilled },
-      ];
-      return inputs.map(run.tell).join('');
+      return [{ type: 'arrived' }, ...outcome, { type: 'finished' }].map(run.tell).join('');
     },
-    fail: (progress = {}) => run.call(progress, { wasBilled: false, isFaulted: true }),
+    /** One that meets a fault which passes, a failure which lasts, or a long `Retry-After`. */
+    fail: (progress = {}) => run.call(progress, { type: 'struck' }),
+    block: (progress = {}) => run.call(progress, { type: 'blocked', isWait: false }),
+    postpone: (progress = {}) => run.call(progress, { type: 'blocked', isWait: true }),
     ready: (name) => run.tell({ type: 'ready', name }),
     exit: (name, exitCode, wasKilled = false) => run.tell({ type: 'exited', name, exitCode, wasKilled }),
     signal: (name, signal) => run.tell({ type: 'signalled', name, signal }),

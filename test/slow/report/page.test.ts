@@ -179,7 +179,7 @@ test('at 360 px the names of three lanes do not overlap', async () => {
 });
 
 test('a finding says what its trial does, shows the stored row beside what Noryo gave, and draws the outage', async () => {
-  const page = await pageFor('check', [...RESULTS, ...only('outage-then-rerun')], workerWith('placeholder drops-job'));
+  const page = await pageFor('check', [...RESULTS, ...only('outage')], workerWith('placeholder drops-job'));
   const finding = page.locator('#result-wrong');
   await finding.evaluate((card) => card.setAttribute('open', ''));
   expect(await finding.innerText()).toContain('Every call gets a 503 until the client gives up.');

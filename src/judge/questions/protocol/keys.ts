@@ -11,9 +11,7 @@ export function keyBreaks(record: RowRecord): Break[] {
   return [
     ...missingIdentifiers(record.history.attempts),
     ...record.operations.flatMap((operation) => newKeyForOneId(operation, record)),
-    ...record.rows.flatMap(({ works, block }) =>
-      block === 'failing' ? [] : works.flatMap((work) => newIdentifiers(work, record)),
-    ),
+    ...record.works.flatMap((work) => newIdentifiers(work, record)),
     ...[...record.byKey.values()].flatMap(otherRequests),
   ];
 }
@@ -42,15 +40,14 @@ function newKeyForOneId(operation: Operation, { callers, history: { hasReruns, r
   const byKey = groupBy(operation, ({ key }) => key ?? '');
   if (byKey.size <= callers.countOf(operation)) return [];
   // A queue gives a job out again once its retries have run out, and the new delivery knows nothing of the old.
-  const mayHaveQueue = runs.some(({ isService, isSupervised }) => isService || isSupervised);
+  const mayHaveQueue = runs.some(({ isService }) => isService);
   const pair = findPair(operation, (failed, retry) => {
     const underOldKey = byKey.get(failed.key ?? '') as Operation;
     const isHandover = lastOf(underOldKey) === failed && byKey.get(retry.key ?? '')?.[0] === retry;
     if (!isHandover || failed.key === null || (mayHaveQueue && underOldKey.length > 1)) return false;
     return isUnconfirmed(failed) && callers.remembers(failed, retry) && !underOldKey.some(gotResult);
   });
-  const severity = mayHaveQueue ? 'warning' : 'error';
-  return pair ? [{ mistake: 'key-changed', attempts: operation, pair, severity }] : [];
+  return pair ? [{ mistake: 'key-changed', attempts: operation, pair }] : [];
 }
 
 function newIdentifiers(work: Work, record: RowRecord): Break[] {
@@ -59,6 +56,8 @@ function newIdentifiers(work: Work, record: RowRecord): Break[] {
   if (!pair) return [];
   const dropped = new Set(changes.map(([only]) => only));
   const paidTwice = pairsOf(work.attempts.filter(({ units }) => units > 0)).filter(([paid]) => dropped.has(paid));
+  // Against a baseline, that is `billed-twice`.
+  if (paidTwice.length > 0 && record.history.baseline) return [];
   const wasted = paidTwice.map(([, again]) => again);
   return [{ mistake: 'key-changed', attempts: work.attempts, pair, paidTwice, wasted }];
 }

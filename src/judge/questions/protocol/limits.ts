@@ -3,16 +3,15 @@ import type { RowRecord } from '../../rows/record.ts';
 import { stuckAttempt } from '../../run-endings.ts';
 
 /** A client has a timeout, and gives up in the end. */
-export function limitBreaks({ history: { runs, hasOwnTimeLimit, isUntrusted }, rows }: RowRecord): Break[] {
-  const blocks = new Set(rows.map(({ block }) => block));
+export function limitBreaks({ history: { runs, hasOwnTimeLimit } }: RowRecord): Break[] {
   return runs.flatMap((run): Break[] => {
     if (run.runaway.length > 0) return [{ mistake: 'unbounded-retries', attempts: run.runaway, run }];
     const stuck = stuckAttempt(run);
     // Our own limit says nothing of how long a timeout may be.
     if (stuck && !hasOwnTimeLimit) return [];
     if (stuck) return [{ mistake: 'no-timeout', attempts: [stuck], wasted: [stuck], run, isTimingSensitive: true }];
-    if (run.stoppedBy !== 'time-limit' || isUntrusted || !blocks.has('failing') || blocks.has('postponed')) return [];
+    if (!run.outlastedFailure) return [];
     const attempts = run.attempts.filter(({ effects }) => effects.length > 0);
-    return [{ mistake: 'still-retrying', attempts, run, isTimingSensitive: true }];
+    return [{ mistake: 'still-retrying', attempts, isTimingSensitive: true }];
   });
 }

@@ -1,6 +1,7 @@
 import { pairsOf } from '../../../common/lists.ts';
 import type { Attempt } from '../../../journal/attempt.ts';
 import type { Break, Pair } from '../../break.ts';
+import type { History } from '../../history.ts';
 import { inARow, type Operation } from '../../operations.ts';
 import type { Callers } from '../../rows/callers.ts';
 import type { RowRecord } from '../../rows/record.ts';
@@ -22,19 +23,21 @@ const MAX_COMPARED = 200;
 /** A retry waits out `Retry-After`, follows a pause, and does not come in a crowd. */
 export function pauseBreaks(record: RowRecord): Break[] {
   const repeated = record.operations.filter(({ length }) => length > 1);
-  const breaks = repeated.flatMap((one) => [...earlyReturn(one, record.callers), ...storm(one, record.callers)]);
+  const breaks = repeated.flatMap((one) => [...earlyReturn(one, record), ...storm(one, record.callers)]);
   return [...breaks, ...noJitter(crowdIn(record) ?? [])].map((found) => ({ ...found, isTimingSensitive: true }));
 }
 
 /** An attempt is early if every caller that may have sent it had been told to wait. */
-function earlyReturn(operation: Operation, callers: Callers): Break[] {
+function earlyReturn(operation: Operation, { callers, history }: RowRecord): Break[] {
   const count = operation.some(askedMs) ? callers.countOf(operation) : 1;
   const toldToWait: Attempt[] = [];
   for (const [index, attempt] of operation.entries()) {
     const busy = toldToWait[toldToWait.length - count];
     if (busy && attempt.arrivedMs < dueMs(busy) && callers.remembers(busy, attempt)) {
       if (returnsOnTime(busy, operation.slice(index))) return [];
-      return [{ mistake: 'retry-after-ignored', attempts: operation, pair: [busy, attempt] }];
+      // That Noryo may send a date is only our assumption.
+      const severity = wasGivenADate(busy, history) ? 'warning' : 'error';
+      return [{ mistake: 'retry-after-ignored', attempts: operation, pair: [busy, attempt], severity }];
     }
     if (askedMs(attempt) > 0) toldToWait.push(attempt);
   }
@@ -52,6 +55,10 @@ function returnsOnTime(busy: Attempt, fromEarlyOne: Attempt[]): boolean {
       isSameDay(busy, attempt) &&
       (gotResult(previous) || (askedMs(previous) > 0 && attempt.arrivedMs >= dueMs(previous))),
   );
+}
+
+export function wasGivenADate({ effects }: Attempt, { rules }: History): boolean {
+  return rules.some(({ id, retryAfterAs }) => retryAfterAs === 'date' && effects.some(({ ruleId }) => ruleId === id));
 }
 
 function askedMs({ clientSaw }: Attempt): number {

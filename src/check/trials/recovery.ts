@@ -1,0 +1,75 @@
+import { parseRule } from '../../faults/parse-rule.ts';
+import { HOUR_MS } from '../../time/duration.ts';
+import { killedInBackoff } from './killed-in-backoff.ts';
+import { killedTwice } from './killed-twice.ts';
+import { oneRefused, partialResult } from './odd-rows.ts';
+import { pausedReplica } from './paused-replica.ts';
+import { type Trial, whyNoRefresh } from './trial.ts';
+import { twoReplicas } from './two-replicas.ts';
+
+/** A client that starts from the top replays what it has done, and a kill there would put nothing at stake. */
+const plan: Trial['plan'] = { mayKill: ({ step, units }) => step === 'engine' || units > 0 };
+
+export const RECOVERY: Trial[] = [
+  {
+    name: 'killed-mid-call',
+    about: 'The client is killed while Noryo is still working on its call, and is started again.',
+    rule: 'kill:at=engine',
+    plan,
+  },
+  {
+    name: 'killed-after-billing',
+    about: 'The client is killed once its call is billed, before the answer, and is started again.',
+    rule: 'kill:at=billed',
+    plan,
+  },
+  {
+    name: 'killed-after-answer',
+    about: 'The client is killed just as its answer is sent, and is started again.',
+    rule: 'kill:at=answered',
+    plan,
+  },
+  killedInBackoff,
+  killedTwice,
+  {
+    name: 'killed-alone',
+    about: 'Only the child process that made a call is killed, as when it runs out of memory.',
+    rule: 'kill:alone=true',
+    plan,
+    needsCaller: true,
+    skipReason: ({ callerPlace }) => (callerPlace === 'leader' ? 'the client calls from its main process' : null),
+  },
+  {
+    name: 'terminated',
+    about: 'The client gets SIGTERM during a call, as in a deploy, and is started again.',
+    rule: 'kill:at=billed,signal=term',
+    plan,
+  },
+  {
+    name: 'late-restart',
+    about: 'The client is killed once its call is billed, and is started again after its keys have expired.',
+    rule: 'kill:at=billed',
+    among: 'create',
+    play: (stage) => stage.run({ beforeRestart: () => stage.advanceClock(25 * HOUR_MS) }),
+  },
+  twoReplicas,
+  pausedReplica,
+  {
+    name: 'refresh-blackout-then-rerun',
+    about: 'Every refresh loses its answer until the client gives up. Then the API works again.',
+    rule: 'drop-response:times=always',
+    among: 'refresh',
+    skipReason: whyNoRefresh,
+  },
+  {
+    name: 'empty-refresh',
+    about: 'Every refresh finds no merchant.',
+    skipReason: whyNoRefresh,
+    play(stage) {
+      stage.arm([parseRule('engine-not-found:times=always,match.route=refresh')]);
+      return stage.run();
+    },
+  },
+  oneRefused,
+  partialResult,
+];

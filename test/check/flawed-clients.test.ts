@@ -6,22 +6,12 @@ vi.setConfig({ maxConcurrency: 16 });
 // The twin is the same client without the last of its traits.
 test.concurrent.each([
   ['a new key on each attempt', 'new-key', 'settled-500', ['key-changed']],
-  ['a new key and no id', 'key-only new-key', 'settled-500', ['key-changed', 'billed-twice']],
+  ['a new key and no id', 'key-only new-key', 'settled-500', ['billed-twice']],
   ['a timestamp in the body', 'timestamp', 'settled-500', ['body-changed']],
   ['Retry-After read as milliseconds', 'milliseconds', 'contention', ['retry-after-ignored']],
   ['one timeout signal for all attempts', 'one-signal', 'hang', ['never-retried']],
   ['a consumed body stream that throws', 'stream', 'engine-error', ['never-retried']],
   ['a consumed body stream that sends nothing', 'drained', 'engine-error', ['body-changed']],
-  ['a retried 409', 'retry-4xx', 'refusal', ['retried-refusal']],
-  ['twins that retry a 409', 'twins retry-4xx', 'refusal', ['retried-refusal']],
-  ['a 409 retried under new keys', 'rotate retry-4xx', 'refusal', ['retried-refusal']],
-  [
-    'a 400 retried under new keys, with no id',
-    'key-only rows=2 identical rotate retry-4xx',
-    'refusal',
-    ['retried-refusal'],
-  ],
-  ['a refused refresh retried under new keys', 'refresh rotate retry-4xx', 'refusal', ['retried-refusal']],
   ['a loop with no end', 'attempts=Infinity', 'outage', ['unbounded-retries']],
   ['a loop with no end and no steady key', 'key-only new-key attempts=Infinity', 'outage', ['unbounded-retries']],
   [
@@ -30,20 +20,23 @@ test.concurrent.each([
     'engine-error',
     ['key-changed', 'billed-twice'],
   ],
-  ['a sound key-only loop in an outer retry', 'key-only outer', 'blackout', ['billed-twice']],
-  ['exit 0 with no result', 'exit-0 attempts=1', 'settled-500', ['never-retried', 'false-success']],
+  ['a key-only loop, run again after a blackout', 'key-only', 'blackout', ['billed-twice']],
+  ['a key-only client that imports a statement again', 'key-only', 'reimport', ['billed-twice']],
+  ['exit 0 in an outage', 'exit-0', 'outage', ['false-success']],
+  ['exit 0 in an outage, with rows not yet tried', 'stops rows=4 exit-0', 'outage', ['false-success']],
+  ['exit 0 when told to wait an hour', 'gives-up-at-long-wait exit-0', 'long-wait', ['false-success']],
+  ['exit 0 with no result', 'exit-0 attempts=1', 'settled-500', ['false-success']],
   ['a replay taken for an error', 'fears-replay', 'drop-response', ['result-lost']],
   ['a create with no retry, beside a sound refresh', 'refresh attempts=1', 'settled-500', ['never-retried']],
   ['a refresh with no retry, in a batch', 'rows=2 refresh refresh-attempts=1', 'settled-500', ['never-retried']],
-  ['a batch that ends at its first retry', 'rows=10 stray-break', 'settled-500', ['work-skipped']],
-  ['the same, with equal rows', 'rows=4 identical stray-break', 'engine-error', ['work-skipped']],
-  ['the same, with other inputs on each run', 'rows=4 dated stray-break', 'engine-error', ['work-skipped']],
+  ['a batch that ends at its first retry', 'rows=10 stray-break', 'settled-500', ['false-success']],
+  ['the same, with equal rows', 'rows=4 identical stray-break', 'engine-error', ['false-success']],
+  ['the same, with other inputs on each run', 'rows=4 dated stray-break', 'engine-error', ['false-success']],
   ['one count of retries for the whole batch', 'rows=6 shared-count', 'flaky', ['never-retried']],
   ['a 429 taken as final', 'final-429', 'rate-limit', ['never-retried']],
-  ['a Retry-After date ignored', 'no-date', 'retry-after-date', ['retry-after-ignored']],
   ['a long Retry-After cut short', 'cap=1000', 'long-wait', ['retry-after-ignored']],
-  ['a page taken for a result', 'any-200', 'html-200', ['never-retried', 'false-success']],
-  ['a refused connection swallowed', 'swallows-refused', 'connection-refused', ['work-skipped']],
+  ['a page taken for a result', 'any-200', 'html-200', ['false-success']],
+  ['a refused connection swallowed', 'swallows-refused', 'connection-refused', ['false-success']],
 ])('%s fails, and its twin passes', async (_title, traits, trial, mistakes) => {
   const twin = traits.split(' ').slice(0, -1).join(' ');
   const [flawed, sound] = await Promise.all([traits, twin].map((words) => checked(trial, client(words))));
@@ -51,35 +44,36 @@ test.concurrent.each([
   expect(sound.notPassed).toEqual({});
 });
 
+// These rest on our assumptions alone.
 test.concurrent.each([
-  ['a batch with ids that restarts', 'rows=4 restart', 'blackout', {}, {}],
-  ['as many attempts as are allowed', 'attempts=15', 'outage', {}, {}],
-  ['more attempts, once they are allowed', 'attempts=16', 'outage', { maxAttempts: 16 }, {}],
-  ['a refresh that is billed again three weeks later', 'refresh', 'reimport', {}, {}],
-  ['a refresh that a replayed create makes needless', 'refresh=if-fresh', 'settled-500', {}, {}],
-  ['a batch that skips a refused row', 'rows=2 refresh skip-refused', 'refusal', {}, {}],
-  ['exit 0 when no retry could help', 'exit-0', 'outage', {}, { outage: ['false-success'] }],
-  [
-    'rows left when no retry could help',
-    'exit-0 stops rows=4',
-    'outage',
-    {},
-    { outage: ['false-success', 'work-skipped'] },
-  ],
-  ['a waived mistake', 'timestamp', 'settled-500', { allow: ['body-changed'] }, {}],
-  ['a long pause in an outage', 'pause=600000', 'outage', { timeLimitMs: 3000 }, { outage: ['still-retrying'] }],
-  ['stopping when told to wait an hour', 'gives-up-at-long-wait', 'long-wait', {}, {}],
-  [
-    'exit 0 when told to wait an hour',
-    'gives-up-at-long-wait exit-0',
-    'long-wait',
-    {},
-    { 'long-wait': ['false-success'] },
-  ],
-  ['giving up at a closed port, to be run again', 'attempts=1', 'connection-refused', {}, {}],
-])('%s passes', async (_title, traits, trial, options, warned) => {
+  ['a retried 409', 'retry-4xx', 'refusal', 'retried-refusal'],
+  ['twins that retry a 409', 'twins retry-4xx', 'refusal', 'retried-refusal'],
+  ['a 409 retried under new keys', 'rotate retry-4xx', 'refusal', 'retried-refusal'],
+  ['a refused refresh retried under new keys', 'refresh rotate retry-4xx', 'refusal', 'retried-refusal'],
+  ['a Retry-After date ignored', 'no-date', 'retry-after-date', 'retry-after-ignored'],
+])('%s is a warning, which fails only --strict, and its twin has none', async (_title, traits, trial, mistake) => {
+  const twin = traits.split(' ').slice(0, -1).join(' ');
+  const [lenient, strict, sound] = await Promise.all([
+    checked(trial, client(traits)),
+    ...[traits, twin].map((words) => checked(trial, { ...client(words), strict: true })),
+  ]);
+  expect([lenient.verdict, strict.verdict, sound.verdict]).toEqual(['pass', 'fail', 'pass']);
+  expect(lenient.warned).toEqual({ [trial]: [mistake] });
+});
+
+test.concurrent.each([
+  ['a batch with ids that restarts', 'rows=4 restart', 'blackout'],
+  ['as many attempts as are allowed', 'attempts=15', 'outage'],
+  ['more attempts, once they are allowed', 'attempts=16', 'outage', { maxAttempts: 16 }],
+  ['a refresh that is billed again three weeks later', 'refresh', 'reimport'],
+  ['a refresh that a replayed create makes needless', 'refresh=if-fresh', 'settled-500'],
+  ['a batch that skips a refused row', 'rows=2 refresh skip-refused', 'refusal'],
+  ['a waived mistake', 'timestamp', 'settled-500', { allow: ['body-changed'] }],
+  ['stopping when told to wait an hour', 'gives-up-at-long-wait', 'long-wait'],
+  ['giving up at a closed port, to be run again', 'attempts=1', 'connection-refused'],
+])('%s passes', async (_title, traits, trial, options = {}) => {
   const report = await checked(trial, { ...client(traits), ...options });
-  expect({ notPassed: report.notPassed, warned: report.warned }).toEqual({ notPassed: {}, warned });
+  expect({ notPassed: report.notPassed, warned: report.warned }).toEqual({ notPassed: {}, warned: {} });
 });
 
 test.concurrent.each([
@@ -104,7 +98,7 @@ test.concurrent.each([
     'exit 0 with a row that one retry would have got',
     'attempts=1 rows=2 exit-0',
     ['settled-500', 'engine-error:times=always,match.descriptor=SHOP 1'],
-    ['never-retried', 'false-success'],
+    ['false-success'],
   ],
   ['stopping at a wait of 61 s', 'attempts=1', ['contention:retryAfter=61s'], []],
   ['stopping at a wait of 60 s', 'attempts=1', ['contention:retryAfter=60s'], ['never-retried']],
@@ -164,7 +158,7 @@ test.concurrent('no timeout fails at a time limit that the user set, and a long 
 
 test.concurrent('a client that has timed out before is not said to lack a timeout', async () => {
   const { found, warned } = await checked(['hang:times=always'], { ...client('attempts=9'), timeLimitMs: 5000 });
-  expect({ found, warned }).toEqual({ found: {}, warned: { own: ['still-retrying'] } });
+  expect({ found, warned }).toEqual({ found: {}, warned: {} });
 });
 
 test.concurrent('a refresh billed twice is shown alone, with a fix that applies to it', async () => {
@@ -187,13 +181,13 @@ test.concurrent.each([
   expect((await checked(rules, client(traits))).last.findings).toMatchObject([{ fix: expect.stringMatching(fix) }]);
 });
 
-test.concurrent('seven double bills cost seven units, though two mistakes name each', async () => {
+test.concurrent('seven double bills cost seven units', async () => {
   const rules = Array.from({ length: 7 }, (_, row) => `settled-500:match.descriptor=SHOP ${row}`);
   const report = await checked(rules, client('rows=10 key-only new-key'));
   expect(report).toMatchObject({
     wastedUnits: 7,
     last: { units: 17, wastedUnits: 7 },
-    found: { own: ['key-changed', 'billed-twice'] },
+    found: { own: ['billed-twice'] },
   });
 });
 

@@ -26,20 +26,43 @@ test.concurrent.each(['killed-in-backoff', 'killed-after-answer'])(
       [false, true].map((owns) => checked(trial, { command: owning(command, owns) })),
     );
     expect(missed.last).toMatchObject({ verdict: 'inconclusive', doubts: [expect.stringContaining('did not reach')] });
-    expect(reached.last).toMatchObject({ verdict: 'pass', unjudged: [] });
+    expect(reached.last).toMatchObject({ name: trial, verdict: 'pass' });
   },
 );
 
 test.concurrent('a client that has exited by itself is not said to have been killed', async () => {
   const { command } = worker('once rows=1 key=memory key-only');
   const deaf = { start: (launch) => ({ exited: command.start(launch).exited, kill() {} }) };
-  const { last } = await checked('killed-in-backoff', { command: deaf, allow: ['billed-twice'] });
-  expect(last).toMatchObject({ verdict: 'pass', unjudged: [expect.stringContaining('exited by itself')] });
   const { finding } = await checked('killed-in-backoff', { command: deaf });
   expect(finding('billed-twice').events.map(({ text }) => text)).toEqual([
     'the command exited 1',
     'the command started again',
   ]);
+});
+
+test.concurrent('killed-in-backoff is skipped for a client that has no backoff', async () => {
+  const { command } = worker('once rows=1');
+  const deaf = { start: (launch) => ({ exited: command.start(launch).exited, kill() {} }) };
+  expect(await checked('killed-in-backoff', { command: deaf })).toMatchObject({
+    verdict: 'pass',
+    skipReasons: { 'killed-in-backoff': expect.stringContaining('no backoff') },
+  });
+});
+
+test.concurrent('with no results a kill proves nothing, unless the user says that nothing is stored', async () => {
+  const { command, results } = worker();
+  const given = [{ storesNothing: false }, { storesNothing: true }, { results }];
+  const reports = await Promise.all(given.map((more) => checked('killed-after-billing outage', { command, ...more })));
+  expect(reports.map(({ verdict, skipFlag }) => [verdict, skipFlag])).toEqual([
+    ['inconclusive', '--skip killed-after-billing'],
+    ['pass', null],
+    ['pass', null],
+  ]);
+});
+
+test.concurrent('a trial that must know who called is inconclusive where the system cannot tell', async () => {
+  const report = await checked('killed-alone paused-replica', { ...worker(), skip: [] });
+  expect(report).toMatchObject({ verdict: 'inconclusive', skipFlag: '--skip killed-alone,paused-replica' });
 });
 
 test.concurrent('without --results, a job that is marked done before its answer is read is still missed', async () => {

@@ -18,19 +18,17 @@ test.concurrent("with an hour's lease, a killed job is late; with --recover, it 
   expect([report.notPassed, report.trials.length]).toEqual([{}, 15]);
 });
 
-test.concurrent('a --recover that does nothing leaves it late, and that is said', async () => {
+test.concurrent('a job that --recover does not move, time after time, is stranded', async () => {
   const options = { ...worker(LONG_LEASE), pending, recover: line(() => 0), timeLimitMs: 5000 };
-  expect((await checked('killed-after-billing', options)).last.doubts).toEqual([
-    expect.stringContaining('--recover ran, but'),
-  ]);
+  expect((await checked('killed-after-billing', options)).last).toMatchObject({
+    verdict: 'fail',
+    findings: [{ mistake: 'result-missing', causeId: 'stranded' }],
+  });
 });
 
 test.concurrent('without --pending, the finding says that the work may only be late', async () => {
   const report = await checked('killed-after-billing', { ...worker(LONG_LEASE), timeLimitMs: 4000 });
-  expect(report.finding('not-recovered')).toMatchObject({
-    message: expect.stringContaining('may only be late'),
-    fix: expect.stringContaining('--pending'),
-  });
+  expect(report.finding('result-missing').fix).toMatch(/only late.*--pending/);
 });
 
 test.concurrent.each([
@@ -41,22 +39,18 @@ test.concurrent.each([
   async (_title, results) => {
     // With a limit of an hour, only the empty queue can end the trial.
     const options = { ...worker('polls acks-first'), results, pending, recover, timeLimitMs: 3_600_000 };
-    expect((await checked('killed-after-billing', options)).finding('not-recovered')).toMatchObject({
-      rows: ['tx-1'],
-      message: expect.stringMatching(/^No job was pending any more, yet 1 row still had no result: "tx-1"\.$/),
-      cause: expect.stringContaining('acknowledged before it was done'),
-    });
+    expect((await checked('killed-after-billing', options)).last.findings).toMatchObject([
+      { mistake: 'result-missing', rows: ['tx-1'], causeId: 'taken-before-done' },
+    ]);
   },
 );
 
 test.concurrent('a dead letter is lost, unless --recover redrives it', async () => {
   const options = { ...worker('polls buries'), pending };
   expect((await checked('outage', options)).found).toEqual({
-    'outage': ['not-recovered', 'result-missing'],
+    outage: ['result-missing'],
   });
-  expect((await checked('outage refusal', { ...options, recover, strict: true })).notPassed).toEqual(
-    {},
-  );
+  expect((await checked('outage refusal', { ...options, recover, strict: true })).notPassed).toEqual({});
 });
 
 test.concurrent('--recover shows a key that does not outlive its process', async () => {
@@ -68,14 +62,14 @@ test.concurrent('--recover shows a key that does not outlive its process', async
   expect(report.found).toEqual({ 'killed-after-billing': ['billed-twice'] });
 });
 
-test.concurrent('an assertion runs once in each trial whose work should be complete', async () => {
+test.concurrent('an assertion runs once in each trial, when the work is done', async () => {
   const urls = [];
   const options = {
     ...client(),
     ...asserting(({ env }) => void urls.push(env.NORYO_SIM_STATE_DIR + env.NORYO_SIM_RUN)),
   };
   const report = await checked('reimport settled-500 refusal outage long-wait', options);
-  expect([report.verdict, urls.map((one) => one.at(-1)).sort()]).toEqual(['pass', ['1', '1', '2']]);
+  expect([report.verdict, urls.map((one) => one.at(-1)).sort()]).toEqual(['pass', ['1', '1', '1', '1', '1', '2']]);
 });
 
 test.concurrent('one that fails is an error with what it printed, which a waiver for that trial alone lifts', async () => {

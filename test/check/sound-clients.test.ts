@@ -16,7 +16,11 @@ test.concurrent.each([
 ])('%s: the basic and network trials pass, with no warning', async (_title, traits) => {
   const report = await checked('basic network', { ...client(traits), strict: true });
   expect(report.notPassed).toEqual({});
-  expect(report).toMatchObject({ verdict: 'pass', trials: { length: 25 }, skipped: ['untrusted-certificate'] });
+  expect(report).toMatchObject({
+    verdict: 'pass',
+    trials: { length: 24 },
+    skipped: ['stampede', 'untrusted-certificate'],
+  });
 });
 
 test.concurrent('a client with state of its own needs --before, and reimport says that it sent nothing', async (context) => {
@@ -34,10 +38,11 @@ test.concurrent('a client with state of its own needs --before, and reimport say
   expect((await checked('reimport', client())).last.notes).toEqual([]);
 });
 
-test.concurrent('a key-only client passes with warnings, even with two identical coffees at once', async () => {
-  const { notPassed, warned } = await checked('basic', client('key-only rows=2 lanes=2 identical'));
-  expect(notPassed).toEqual({});
-  expect(warned).toMatchObject({ 'happy-path': ['one-identifier'], reimport: ['one-identifier', 'billed-twice'] });
+test.concurrent('a key-only client pays twice only when it is run again, and is warned of that once', async () => {
+  const { found, warned } = await checked('basic', client('key-only rows=2 lanes=2 identical'));
+  const twice = ['billed-twice'];
+  expect(found).toEqual({ reimport: twice, refusal: twice, outage: twice, blackout: twice });
+  expect(warned).toEqual({ 'happy-path': ['one-identifier'] });
 });
 
 test.concurrent('a client that bad luck outlasts is warned, not failed', async () => {
@@ -46,11 +51,15 @@ test.concurrent('a client that bad luck outlasts is warned, not failed', async (
 });
 
 test.concurrent('a check says what it left out, and what it did not try', async () => {
-  const report = await checked('recovery', { ...client(), skip: ['Two_Replicas', 'hang'] });
+  const report = await checked('recovery', {
+    ...client(),
+    storesNothing: false,
+    skip: ['Two_Replicas', 'killed-alone', 'PAUSED-replica', 'hang'],
+  });
   expect(report.skipReasons).toEqual({
-    'killed-alone': expect.stringContaining('does not tell which process'),
+    'killed-alone': 'left out by --skip',
     'two-replicas': 'left out by --skip',
-    'paused-replica': expect.stringContaining('does not tell which process'),
+    'paused-replica': 'left out by --skip',
     'refresh-blackout-then-rerun': 'the client never refreshes',
     'empty-refresh': 'the client never refreshes',
     'one-refused': 'the client sends only one row',

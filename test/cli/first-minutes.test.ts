@@ -5,12 +5,12 @@ import { cli, folderFor } from '../support/cli.ts';
 test.concurrent('list has every trial that --scenario and --skip take', async () => {
   const names = ['happy-path', ...Object.values(SUITES).flatMap(({ trials }) => trials.map(({ name }) => name))];
   expect(JSON.parse((await cli(['list', '--json'])).stdout).trials.map(({ name }) => name)).toEqual(names);
-  expect((await cli(['list'])).stdout).toMatch(/Trials in recovery.*\n +killed-mid-call +The client is killed/);
+  expect((await cli(['list'])).stdout).toMatch(/Trials in recovery.*\n +outage +Every call gets a 503/);
 });
 
-test.concurrent("check's help begins with the five options that a beginner needs", async () => {
+test.concurrent("check's help begins with the options that a beginner needs", async () => {
   const flags = (await cli(['check', '--help'])).stdout.match(/(?<=^ {2})--[\w-]+/gm);
-  expect(flags.slice(0, 5)).toEqual(['--suite', '--results', '--html', '--jobs', '--config']);
+  expect(flags.slice(0, 6)).toEqual(['--suite', '--results', '--no-results', '--html', '--jobs', '--config']);
 });
 
 test.concurrent('a file that is not found says where it was looked for', async (context) => {

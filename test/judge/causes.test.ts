@@ -9,26 +9,32 @@ import { judged } from './histories.ts';
 
 const LATE = { exit: null, run: { stoppedBy: 'time-limit' } };
 
+const EMPTY_QUEUE = { run: { isService: true, pending: 0 } };
+const STILL_QUEUED = { run: { isService: true, stoppedBy: 'time-limit', pending: 1, fruitlessRecoveries: 3 } };
+
 test.each([
-  ['A, B killed, kill, start, C', { stores: 'A C' }, 'B', /marked done too early, or its claim never ends/],
-  ['A, B killed, kill, start', { stores: 'A' }, 'B,C', /Rows after .* cursor or checkpoint/],
-  ['A, B killed, kill, start, B, C', { stores: 'B C' }, 'A', /before the kill .* cursor or checkpoint/],
-  ['A, B killed, kill, start, exit=1, exit=1', { stores: 'A', ...LATE }, 'B,C', /left behind/],
-  ['A, B termed, term, start, C', { stores: 'A C' }, 'B', /shutdown path/],
-  ['A, B 500, B, C', { stores: 'A C' }, 'B', /replay, or deduplicated/],
-  ['A, B killed, kill, start, B key=x, C', { stores: 'A C' }, 'B', /replay, or deduplicated/],
-  ['A, B date', { stores: 'A', exit: 1 }, 'B,C', /date was probably not read/],
-  ['A, B 409, C', { stores: '' }, 'A,C', /dropped along with it/],
-  ['A, B 503, C 503, healed', { stores: 'A' }, 'B,C', /when their retries ran out/],
-  ['A, B 503, healed', { stores: 'A', ...LATE }, 'B,C', /never been tried/],
-  ['replica, A, B', { stores: 'A B' }, 'C', /two copies/],
-  ['A, B, C 500, C key=x id=x', {}, 'C', /the retry had new identifiers/],
-  ['A, B, C killed, kill, start, C key=x id=x', {}, 'C', /After SIGKILL/],
-  ['A, B, C id=- killed, kill, day, start, C id=-', {}, 'C', /same key, but it had expired/],
-])('%s is one harm, with all its rows and one cause', (steps, options, rows, cause) => {
-  const groups = groupFindings(judged('A, B, C', steps, options).findings);
-  expect(groups).toMatchObject([{ rows: rows.split(',') }]);
-  expect(groups[0].findings[0].cause).toMatch(cause);
+  ['A, B killed, kill, start, C', { stores: 'A C' }, 'B', 'not-given-out-again'],
+  ['A, B killed, kill, start', { stores: 'A' }, 'B,C', 'not-given-out-again'],
+  ['A, B killed, kill, start', { stores: 'A', ...EMPTY_QUEUE }, 'B,C', 'taken-before-done'],
+  ['A, B killed, kill, start, C', { stores: 'A C', ...STILL_QUEUED }, 'B', 'stranded'],
+  ['A, B killed, kill, start, B, C', { stores: 'B C' }, 'A', 'done-before-stored'],
+  ['A, B killed, kill, start, exit=1, exit=1', { stores: 'A', ...LATE }, 'B,C', 'keeps-failing'],
+  ['A, B termed, term, start, C', { stores: 'A C' }, 'B', 'lost-in-shutdown'],
+  ['A, B 500, B, C', { stores: 'A C' }, 'B', 'replay-skipped'],
+  ['A, B killed, kill, start, B key=x, C', { stores: 'A C' }, 'B', 'replay-skipped'],
+  ['A, B date', { stores: 'A', exit: 1 }, 'B', 'date-unread'],
+  ['A, B 409, C', { stores: '' }, 'A,C', 'dropped-with-refused'],
+  ['A, B 503, C 503, healed', { stores: 'A' }, 'B,C', 'dropped-in-outage'],
+  ['A, B 503, C 503, healed', { stores: 'A B= C=' }, 'B,C', 'stored-empty'],
+  ['A, B 503, healed', { stores: 'A', ...EMPTY_QUEUE }, 'B,C', 'not-resumed'],
+  ['A, B slow, C', { stores: 'A C', behindLateAnswers: ['req_3'] }, 'B', 'late-answer'],
+  ['A, B 500, B', { stores: 'A B' }, 'C', 'never-sent'],
+  ['replica, A, B', { stores: 'A B' }, 'C', 'left-by-both'],
+  ['A, B, C 500, C key=x id=x', {}, 'C', 'new-key-on-retry'],
+  ['A, B, C killed, kill, start, C key=x id=x', {}, 'C', 'key-in-memory'],
+  ['A, B, C id=- killed, kill, day, start, C id=-', {}, 'C', 'key-expired'],
+])('%s with %j is one finding, with the rows %s and the cause %s', (steps, options, rows, causeId) => {
+  expect(judged('A, B, C', steps, options).findings).toMatchObject([{ rows: rows.split(','), causeId }]);
 });
 
 function asResult(name, ...history) {
@@ -36,9 +42,10 @@ function asResult(name, ...history) {
   const { attempts } = report.judgement.record.history;
   return {
     ...report,
-    trial: { name },
+    trial: { name, about: 'Something fails.' },
+    rowCount: 2,
     attempts,
-    notes: report.unjudged,
+    notes: [],
     printed: [],
     events: [],
     units: 0,
@@ -53,30 +60,40 @@ test('the shutdown path is blamed only if nothing else loses the row', () => {
   const killed = asResult('killed', 'A, B', 'A killed, kill, start, B', { stores: 'B' });
   expect(textOf(asCheck('fail', terminated))).toContain('shutdown path');
   const text = textOf(asCheck('fail', terminated, killed));
-  expect(text).toContain('Only the row in flight');
+  expect(text).toContain('Only the work in flight');
   expect(text).not.toMatch(/shutdown|false-success/);
   expect(text.match(/^✗ .*error.*/gm)).toEqual(['✗ result-missing  error, one of 2']);
 });
 
-test('ids, the rule and the other names are kept for --verbose', () => {
+test('ids and the rule are kept for --verbose', () => {
   const check = asCheck('fail', asResult('own', 'A', 'A 500, A key=x id=x'));
-  expect(textOf(check)).not.toMatch(/req_1|D8|key-changed/);
-  expect(textOf(check, true)).toMatch(/names +billed-twice, key-changed\n +rule +D8[\s\S]*ids +req_1, req_2/);
+  expect(textOf(check)).not.toMatch(/req_1|D8/);
+  expect(textOf(check, true)).toMatch(/rule +D8[\s\S]*ids +req_1, req_2/);
 });
 
-test('a trial that is warned, or could not judge, gets no tick', () => {
-  const baseline = asResult('happy-path', null, 'A id=-');
-  const warned = asResult('reimport', 'A id=-', 'A id=-, day, run, A id=-');
+test('only a trial that passed with no warning gets a tick', () => {
+  const baseline = asResult('happy-path', null, 'A');
+  const warned = asResult('retry-after-date', 'A', 'A date, A');
   const failed = asResult('late-restart', 'A id=-', 'A id=- killed, kill, day, start, A id=-');
-  const unjudged = asResult('long-wait', 'A, B', 'A hour, B 500', { exit: 1 });
-  const marks = [baseline, warned, failed, unjudged].map((result) =>
-    plain(trialRow(result, baseline, 16)[0]).match(/\S+/g),
+  const unseen = asResult('killed-mid-call', 'A', 'A killed, kill, start, A', { needsResults: true });
+  const marks = [baseline, warned, failed, unseen].map((result) => plain(trialRow(result, 16)[0]).match(/\S+/g));
+  expect(marks.map(([mark, , verdict]) => `${mark} ${verdict}`)).toEqual([
+    '✓ pass',
+    '! pass',
+    '✗ fail',
+    '? inconclusive',
+  ]);
+  const check = { ...asCheck('inconclusive', baseline, unseen), skipFlag: '--skip killed-mid-call' };
+  expect(textOf(check)).toMatch(/--no-results[\s\S]*--skip killed-mid-call[\s\S]*INCONCLUSIVE/);
+  expect(checkJunit('check', check, () => null)).toMatch(/name="killed-mid-call"[^>]*><error[^>]*--results/);
+});
+
+test('the summary opens with money and rows, and gives the size of the baseline', () => {
+  const baseline = { ...asResult('happy-path', null, 'A, B'), units: 2 };
+  const failed = asResult('settled-500', 'A, B', 'A 500, A key=x id=x, B');
+  expect(textOf(asCheck('fail', baseline, failed)).replace(/\s+/g, ' ')).toMatch(
+    /FAIL Money and rows: .*Protocol: .*The baseline had 2 rows and 2 units/,
   );
-  expect(marks.map(([mark, , verdict]) => `${mark} ${verdict}`)).toEqual(['✓ pass', '! pass', '✗ fail', '– unjudged']);
-  expect(textOf(asCheck('fail', baseline, warned, failed))).toMatch(/trials +late-restart; only a warning in reimport/);
-  const check = asCheck('pass', baseline, unjudged);
-  expect(textOf(check)).toMatch(/✓ paid once .* \? stored truly[\s\S]*1 of 2 trials passed. 1 could not be judged/);
-  expect(checkJunit('check', check, () => null)).toMatch(/skipped="1"[\s\S]*name="long-wait"[^>]*><skipped/);
 });
 
 function storyOf(...history) {
@@ -87,11 +104,16 @@ function storyOf(...history) {
   return doubleBillStory(finding, callsToDraw(finding, own), events);
 }
 
-test('the story of two equal purchases blames the calls after the restart, and names the kill', () => {
-  expect(storyOf('A, A2, B', 'A id=1, A key=2 id=2 killed, kill, start, A key=3 id=3, A key=4 id=4, B')).toMatch(
-    /billed calls 1 and 2, as was due.*killed by SIGKILL.*Calls 3 and 4 asked for the same/,
-  );
-});
+test.each([
+  [0, /billed calls 1 and 2, as was due.*killed by SIGKILL.*Calls 3 and 4 asked for the same/],
+  [50, /killed by SIGKILL while Noryo was still working on call 2.*billed calls 1 and 2.*Calls 3 and 4 asked/],
+])(
+  'a bill that came %i ms after the kill is told in its order, and the calls after the restart are blamed',
+  (afterMs, story) => {
+    const steps = 'A id=1, A key=2 id=2 killed, kill, start, A key=3 id=3, A key=4 id=4, B';
+    expect(storyOf('A, A2, B', steps, { changes: { 1: { noryoDid: { afterMs } } } })).toMatch(story);
+  },
+);
 
 test('a wrong row of two equal purchases is not told as a double bill', () => {
   expect(storyOf('A, A2, B', 'A, A2, B', { stores: 'A A2=B B', columns: 'descriptor merchant' })).toBeNull();

@@ -102,7 +102,12 @@ const CASES = {
         calls(BOTH, BOTH),
         { message: /told to wait 1h/, fix: /fast-forwards/ },
       ],
-      ['a date', ['contention:retryAfter=1h,retryAfterAs=date'], calls(BOTH, BOTH), { rule: { basis: 'assumed' } }],
+      [
+        'a date',
+        ['contention:retryAfter=1h,retryAfterAs=date'],
+        calls(BOTH, BOTH),
+        { severity: 'warning', rule: { basis: 'assumed' } },
+      ],
     ],
     near: [
       [
@@ -123,7 +128,14 @@ const CASES = {
     ],
   },
   'retried-refusal': {
-    flawed: [['a 409', ['refusal:times=always'], calls(BOTH, BOTH), { message: /409 transaction_id_conflict/ }]],
+    flawed: [
+      [
+        'a 409',
+        ['refusal:times=always'],
+        calls(BOTH, BOTH),
+        { severity: 'warning', message: /409 transaction_id_conflict/ },
+      ],
+    ],
     near: [
       ['a reimport', ['refusal:times=always'], calls(BOTH, '21d', BOTH)],
       ['a 409 that a proxy hid', ['refusal:times=always', 'gateway-error'], calls(BOTH, BOTH)],

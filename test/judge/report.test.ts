@@ -55,7 +55,9 @@ test('the command exits by the verdict, and fits 80 columns', async () => {
   ];
   const results = await Promise.all(flags.map((given) => cli(['report', '--url', sim.url, ...given])));
   expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 0, 1, 3, 2]);
-  expect(results[0].stdout).toMatch(/billed-twice[\s\S]*500 internal_error +settled[\s\S]*cost +1 unit[\s\S]*FAIL/);
+  expect(results[0].stdout).toMatch(
+    /key-changed[\s\S]*billed twice[\s\S]*500 internal_error +settled[\s\S]*cost +1 unit[\s\S]*FAIL/,
+  );
   expect(results[0].stdout.split('\n').filter((line) => line.length > 79)).toEqual([]);
 });
 
@@ -70,7 +72,7 @@ test('list names the mistakes', async () => {
 test('verify and the matchers explain a failure', async () => {
   const { sim, requestIds } = await afterChangedKey();
   const explanation = new RegExp(
-    `billed-twice[^]*client saw +Noryo did[^]*${requestIds[1]}[^]*D22[^]*fix: [^]*key-changed`,
+    `key-changed[^]*billed twice[^]*client saw +Noryo did[^]*${requestIds[1]}[^]*D22[^]*fix: `,
   );
   await expect(sim.verify()).rejects.toThrow(explanation);
   await expect(expect(sim).toPassVerification()).rejects.toThrow(explanation);

@@ -33,7 +33,7 @@ test('a wait at the default time limit is inconclusive, since a 60 s timeout is 
 test('a row billed twice is seen though the whole bill is under the baseline', async () => {
   const baseline = await attemptsOf([], row('a', 'A'), row('b', 'B'), row('c', 'C'));
   const { findings } = judged(await attemptsOf([], row('a', 'A'), row('z', 'A')), baseline);
-  expect(findings).toMatchObject([{ mistake: 'billed-twice', units: 1 }, { mistake: 'work-skipped' }]);
+  expect(findings).toMatchObject([{ mistake: 'billed-twice', units: 1 }, { mistake: 'false-success' }]);
 });
 
 test('inputs that differ from run to run are held to the whole bill alone', async () => {

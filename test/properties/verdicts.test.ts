@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judged } from '../judge/histories.ts';
+import { judged, play } from '../judge/histories.ts';
 
 // Each history is judged twice, so these get a tenth of the usual runs.
 const RUNS = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) / 10 };
@@ -19,7 +19,6 @@ const FLAWED = [
   (row) => [row, `${row}@2`],
   (row) => [`${row} 503, ${row} key=${row}x`, row],
   (row) => [`${row} 500, ${row} 503, ${row} key=${row}x id=${row}x`, row],
-  (row) => [`${row} 409, ${row} 409`, ''],
   () => ['', ''],
 ];
 const FAULTS = ['Z 500, Z', 'Z 409', 'Z 409!', 'Z 503!, Z 503!', 'Z hang!, Z hang!'];
@@ -30,16 +29,16 @@ const batch = fc.array(fc.record({ letter: fc.constantFrom(...'ABC'), fate }), {
 const named = (rows, letterOf = (letter) => letter, first = 1) =>
   rows.map(({ letter, fate }, place) => ({ name: `${letterOf(letter)}${first + place}`, fate }));
 
-/** The last row is sound, so that there is always an attempt. A client that stops stores nothing more when run again. */
-function verdictOn(rows, { exit, usual = rows, fault = 'Z', place = rows.length }) {
+/** The last row is sound, so that there is always an attempt. A client that stops does only that row when run again. */
+function historyOf(rows, { exit, usual = rows, fault = 'Z', place = rows.length }) {
   const played = rows.map(({ name, fate }) => fate(name));
   const steps = played.map(([own]) => own).toSpliced(place, 0, fault);
-  const isBlocked = !['Z', 'Z 500, Z'].includes(fault);
-  const stores = [...played.map(([, entries]) => entries), isBlocked ? '' : 'Z'].join(' ');
-  const lift = isBlocked && exit !== 0 ? ['lift', 'Z'] : [];
+  const isMended = fault.includes('!');
+  const stores = [...played.map(([, entries]) => entries), fault === 'Z 409' ? '' : 'Z'].join(' ');
   const baseline = [...usual.map(({ name }) => name), 'Z'].join(', ');
-  return judged(baseline, [...steps, ...lift].filter(Boolean).join(', '), { exit, stores, later: `${stores} Z` });
+  return [baseline, [...steps, isMended && 'stop=1, Z'].filter(Boolean).join(', '), { exit, stores }];
 }
+const verdictOn = (rows, options) => judged(...historyOf(rows, options));
 const errorsOf = ({ findings }) =>
   findings.filter(({ severity, mistake }) => severity === 'error' && mistake !== 'result-lost');
 const harmedIn = (report) =>
@@ -71,7 +70,7 @@ test('sound rows pass beside any fault, and one flawed row fails', () => {
     fc.constantFrom(...FAULTS),
     fc.nat(5),
     (rows, flaw, fault, place) => {
-      const options = { exit: fault.includes('!') ? 1 : 0, fault, place };
+      const options = { exit: 0, fault, place };
       expect(verdictOn(named(rows), options).verdict).toBe('pass');
       expect(verdictOn(named([...rows, { letter: 'A', fate: flaw }]), options).verdict).toBe('fail');
     },
@@ -102,4 +101,29 @@ test('reordering rows, in the trial or in its baseline, changes no verdict', () 
     expect([reordered.verdict, reordered.answers]).toEqual([one.verdict, one.answers]);
   });
   fc.assert(property, RUNS);
+});
+
+const KILLS = ['Z killed, kill, start, Z', 'Z unread, kill, start, Z', 'Z termed, term, start, Z'];
+/** Each takes something out of a history. */
+const LOSSES_OF_EVIDENCE = {
+  'the results': ([usual, steps, options]) => [usual, steps, { ...options, stores: undefined }],
+  'results that can be read': ([usual, steps, options]) => [usual, steps, { ...options, stores: null }],
+  'a landed kill': ([usual, steps, options]) => [usual, steps.replace(/, (kill|term),/, ','), options],
+  "an attempt's end": ([usual, steps, options], place) => {
+    const unfinished = { state: 'running', clientSaw: null, noryoDid: null };
+    return [usual, steps, { ...options, changes: { [place % play(steps).attempts.length]: unfinished } }];
+  },
+};
+
+test.each(Object.entries(LOSSES_OF_EVIDENCE))('without %s, no verdict is a pass', (what, without) => {
+  const verdicts = new Set();
+  const faults = fc.constantFrom(...KILLS, ...(what.includes('kill') ? [] : FAULTS));
+  const property = fc.property(batch, fc.constantFrom(0, 1), faults, fc.nat(5), (rows, exit, fault, place) => {
+    const [usual, steps, options] = historyOf(named(rows), { exit, fault, place });
+    const history = [usual, steps, { ...options, needsResults: true }];
+    verdicts.add(judged(...history).verdict);
+    expect(judged(...without(history, place)).verdict).not.toBe('pass');
+  });
+  fc.assert(property, RUNS);
+  expect([...verdicts]).toEqual(expect.arrayContaining(['pass', 'fail']));
 });

@@ -2,6 +2,7 @@ import { stripVTControlCharacters as plain } from 'node:util';
 import { expect, test } from 'vitest';
 import { happyPath } from '../../src/check/trials/happy-path.ts';
 import { SUITES } from '../../src/check/trials/list.ts';
+import { scenarioTrial } from '../../src/check/trials/scenario.ts';
 import { parseRule } from '../../src/faults/parse-rule.ts';
 import { groupFindings } from '../../src/findings/finding-groups.ts';
 import { MISTAKE_NAMES } from '../../src/judge/mistakes.ts';
@@ -11,20 +12,19 @@ import { markdownOf } from '../../src/report/markdown.ts';
 import { reportPage } from '../../src/report/page/page.ts';
 import { reportText } from '../../src/report/report-text.ts';
 import { recordOfReport } from '../../src/report/run-record.ts';
-import { aboutTrial } from '../../src/report/trial-sentences.ts';
 import { simulator } from '../support/simulator.ts';
 import { sevenDoubleBills } from './support.ts';
 
 function asCheck({ findings }, attempts) {
-  const trial = { name: 'own' };
-  const told = { doubts: [], notes: [], unjudged: [], answers: {}, printed: [], events: [], waived: [] };
+  const trial = { name: 'own', about: 'Mine.' };
+  const told = { doubts: [], notes: [], rowCount: 7, units: 14, answers: {}, printed: [], events: [], waived: [] };
   const result = { trial, verdict: 'fail', findings, attempts, ...told, durationMs: 1500 };
   return { verdict: 'fail', isComplete: true, results: [result], skipped: [], untried: [] };
 }
 
 test('seven double bills cost 7 units in every report', async () => {
   const { sim, report, attempts } = await sevenDoubleBills();
-  const rows = '"SHOP 1", "SHOP 2", "SHOP 3", "SHOP 4", "SHOP 5", "SHOP 6",';
+  const rows = '"SHOP 1", "SHOP 2", "SHOP 3", "SHOP 4", "SHOP 5"';
   const check = asCheck(report, attempts);
   expect(report.wastedUnits).toBe(7);
   for (const text of [reportText(report, attempts), checkText(check, () => null)].map(plain)) {
@@ -43,7 +43,6 @@ test('seven double bills cost 7 units in every report', async () => {
 test('groups go by cost and then by severity, and count a unit once', () => {
   const finding = (mistake, severity, ...wasted) => ({
     mistake,
-    harm: mistake,
     severity,
     rows: [],
     events: [],
@@ -56,13 +55,13 @@ test('groups go by cost and then by severity, and count a unit once', () => {
     finding('c', 'warning', 'r1'),
     finding('c', 'warning', 'r1', 'r2'),
   ]);
-  expect(groups.map(({ harm, units }) => `${harm} ${units}`)).toEqual(['c 2', 'b 0', 'a 0']);
+  expect(groups.map(({ mistake, units }) => `${mistake} ${units}`)).toEqual(['c 2', 'b 0', 'a 0']);
 });
 
 test('with every mistake at once, the verdict and the lines after it fit 24 rows', async () => {
   const { report, attempts } = await sevenDoubleBills();
   const check = asCheck(
-    { findings: MISTAKE_NAMES.map((name) => ({ ...report.findings[0], mistake: name, harm: name })) },
+    { findings: MISTAKE_NAMES.map((name) => ({ ...report.findings[0], mistake: name })) },
     attempts,
   );
   check.skipped = MISTAKE_NAMES.map((name) => ({ trial: { name }, reason: `because of ${name}` }));
@@ -102,9 +101,11 @@ test('an injected refusal says so, and an earned one does not', async () => {
 
 test('every trial of ours has a sentence, and a scenario has its description or its rules', () => {
   const trials = [happyPath, ...Object.values(SUITES).flatMap((suite) => suite.trials)];
-  expect(trials.filter((trial) => !/^[A-Z].*\.$/.test(aboutTrial(trial)))).toEqual([]);
+  expect(trials.filter((trial) => !/^[A-Z].*\.$/.test(trial.about))).toEqual([]);
   const faults = [parseRule('hang')];
   expect(
-    [{ faults }, { faults, description: 'Mine.' }].map((scenario) => aboutTrial({ name: 'outage', scenario })),
+    [{ faults }, { faults, description: 'Mine.' }].map(
+      (scenario) => scenarioTrial({ name: 'outage', ...scenario }, 'outage.yaml').about,
+    ),
   ).toEqual(['It arms hang.', 'Mine.']);
 });

@@ -8,14 +8,14 @@ test('with the keyboard alone: a double bill, its finding, and the keys expiring
   await screen.press('R');
   await screen.shows('billed 2 units');
   await screen.press('3');
-  await screen.shows(/› warning +billed-twice +1/);
+  await screen.shows(/› warning +possible-duplicate +1/);
   expect(screen.text).toMatch(/k1 .*500 internal_error.*\n.*k2 .*200 OK.*\n Fix /);
   await screen.press('4');
   expect(screen.text).toMatch(/k1 +2[34]h.*\n.*k2 +2[34]h/);
   await screen.press(`t${DOWN}${ENTER}`);
   expect(screen.text).toMatch(/clock \+25h.*k1 +expired.*k2 +expired/s);
   await server.close();
-  expect(screen.written).toMatch(/billed 2 units, with seed 7.\n {2}warning: billed-twice, 1 unit wasted\n/);
+  expect(screen.written).toMatch(/billed 2 units, with seed 7.\n {2}warning: possible-duplicate, 1 unit wasted\n/);
 });
 
 test('findings are live: a retry that has not come yet is none', async () => {

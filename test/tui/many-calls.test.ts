@@ -21,11 +21,11 @@ test('seven double bills cost 7 units, and come before errors that cost nothing'
   for (let row = 1; row <= 7; row += 1) await billTwice(ui, `SHOP${row}`);
   await screen.shows('7 wasted  billed 23 units');
   await screen.press('3');
-  expect(screen.text).toMatch(/› warning +billed-twice +7 units +×7 .*\n +error +key-changed +· +×9 /);
+  expect(screen.text).toMatch(/› warning +possible-duplicate +7 units +×7 .*\n +error +key-changed +· +×9 /);
   await screen.press(RIGHT + RIGHT);
   expect(screen.text).toMatch(/lost-SHOP3.*finding 3 of 7/s);
   await screen.press(`/shop5 WARNING dup${ENTER}`);
-  expect(screen.text).toMatch(/billed-twice +1 unit +×1 .*lost-SHOP5/s);
+  expect(screen.text).toMatch(/possible-duplicate +1 unit +×1 .*lost-SHOP5/s);
   expect(screen.text).not.toContain('key-changed');
   expect(screen.lines[0]).toContain('7 wasted');
 });

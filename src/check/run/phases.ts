@@ -21,7 +21,14 @@ export function beginFailure(turn: Turn, isWait: boolean): void {
   if (state.failure || state.phase !== 'working') return;
   const leastMs = nowMs + Math.max(LONG_FAILURE_MS, nextPauseMs(turn));
   const endsMs = hasService(state) || isWait ? leastMs : Math.max(leastMs, state.deadlineMs);
-  Object.assign(state, { phase: 'failing', failure: { endsMs, isWait, wasOutlasted: false } });
+  Object.assign(state, { phase: 'failing', failure: { sinceMs: nowMs, endsMs, isWait, wasOutlasted: false } });
+}
+
+/** A client has made all the attempts allowed. One that may go on is watched for long enough to see its pace. */
+export function shortenFailure(turn: Turn, mayGoOn: boolean): void {
+  const { state } = turn;
+  if (!mayGoOn || !state.failure) mend(turn);
+  else state.failure = { ...state.failure, endsMs: Math.min(state.failure.endsMs, state.failure.sinceMs + WATCH_MS) };
 }
 
 /** A client that exits has given up too, which `supervise.ts` notices. */
@@ -55,7 +62,7 @@ export function mend(turn: Turn): void {
 /** The work is drained until it is done, or cannot be. */
 export function readIfDrained(turn: Turn): void {
   const { state, config, nowMs } = turn;
-  if (state.phase !== 'working') return;
+  if (state.phase !== 'working' || state.processes.some(({ exit }) => exit && !isCommandBusy(state))) return;
   // Without `--recover`, nothing ends a wait that the client has stored.
   const mayWait = state.failure?.isWait && !config.hasRecover;
   const isOutOfTime = nowMs >= (hasBegun(state) ? state.deadlineMs : config.startLimitMs);

@@ -41,14 +41,14 @@ export interface ProcessState extends ProcessSpec {
   /** How many of its last starts in a row have failed. */
   failures: number;
   /** How a command ended, until that has been acted on. */
-  exit: { exitCode: number; wasKilled: boolean } | null;
+  exit: { exitCode: number; wasKilled: boolean; atMs: number } | null;
 }
 
 export interface RunState {
   /** `failing`: a failure has begun that lasts until it is mended. A fault that passes leaves the run `working`. */
   phase: 'working' | 'failing' | 'reading' | 'over';
   /** The lasting failure, once it has begun. A run has at most one. A `Retry-After` that is too long to sit out `isWait`. */
-  failure: { endsMs: number; isWait: boolean; wasOutlasted: boolean } | null;
+  failure: { sinceMs: number; endsMs: number; isWait: boolean; wasOutlasted: boolean } | null;
   processes: ProcessState[];
   /** Why the run was cut short, if it was. */
   stoppedBy: ClientRun['stoppedBy'];
@@ -131,7 +131,7 @@ export interface Turn {
 export function firstState({ processes, timeLimitMs, isSupervised, unreachableMs }: RunConfig): RunState {
   return {
     phase: unreachableMs ? 'failing' : 'working',
-    failure: unreachableMs ? { endsMs: unreachableMs, isWait: false, wasOutlasted: false } : null,
+    failure: unreachableMs ? { sinceMs: 0, endsMs: unreachableMs, isWait: false, wasOutlasted: false } : null,
     processes: processes.map((spec) => ({
       ...spec,
       status: 'due',

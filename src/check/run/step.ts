@@ -1,5 +1,5 @@
 import { DEPLOY_GRACE_MS, POOL_NOTICES_MS } from './durations.ts';
-import { afterReading, beginFailure, mend, mendIfDue, read, readIfDrained } from './phases.ts';
+import { afterReading, beginFailure, mendIfDue, read, readIfDrained, shortenFailure } from './phases.ts';
 import { countIfDue, noteCount, noteRecovery, recoverIfDue } from './queue.ts';
 import {
   grantTime,
@@ -59,7 +59,7 @@ function note(turn: Turn, input: Input): void {
       beginFailure(turn, input.isWait);
       break;
     case 'runaway':
-      if (state.phase === 'failing') mend(turn);
+      if (state.phase === 'failing') shortenFailure(turn, input.isAllowed);
       else if (isLive(state) && !input.isAllowed) read(turn, 'max-attempts');
       break;
     case 'too-many-strays':
@@ -87,7 +87,7 @@ function note(turn: Turn, input: Input): void {
       if (input.wasKilled || state.childKilledMs !== null) noteTrouble(turn);
       state.childKilledMs = null;
       if (process.role === 'service') afterServiceExit(turn, process, input.wasKilled);
-      else process.exit = { exitCode: input.exitCode, wasKilled: input.wasKilled };
+      else process.exit = { exitCode: input.exitCode, wasKilled: input.wasKilled, atMs: nowMs };
       break;
     case 'counted':
       noteCount(turn, input.count);

@@ -1,5 +1,5 @@
 // Which processes to start, and when. It is what a process supervisor, a queue or cron would do.
-import { growingPauseMs, WATCH_MS } from './durations.ts';
+import { COUNT_EVERY_MS, growingPauseMs, WATCH_MS } from './durations.ts';
 import { mend, read } from './phases.ts';
 import {
   grantTime,
@@ -53,9 +53,12 @@ export function afterServiceExit(turn: Turn, service: ProcessState, wasKilled: b
 
 /** Once every copy of the command has ended, decides whether it is run again. */
 export function afterCommands(turn: Turn): void {
-  const { state, config, progress } = turn;
+  const { state, config, progress, nowMs } = turn;
   const exits = state.processes.flatMap(({ exit }) => exit ?? []);
   if (exits.length === 0 || isCommandBusy(state)) return;
+  // We may hear of an exit before we hear that its last attempt was given up, which can begin a failure.
+  const isFresh = exits.some(({ wasKilled, atMs }) => !wasKilled && nowMs < atMs + COUNT_EVERY_MS);
+  if (isFresh && !hasService(state) && progress.isWaiting) return;
   for (const process of state.processes) process.exit = null;
   // Of two copies, one may leave with any exit code, so long as the other does the work.
   const failed = exits.find(({ exitCode }) => exitCode !== 0);

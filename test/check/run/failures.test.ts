@@ -24,11 +24,14 @@ test.each([
 test.each([
   [60_000, 'mend @60000', 'read @123000'],
   [2000, 'mend @21000', 'read @26000'],
-])('a command that goes on retrying has its limit of %i ms, or 20 s, and then its next pause', (timeLimitMs, ...orders) => {
-  const run = virtualRun('cmd', { timeLimitMs });
-  expect([run.wait(1000), run.block(), run.wait(1000), run.block({ longestBackoffMs: 1000 })].join('')).toBe('');
-  expect([run.wait(), run.wait(), run.state.failure.wasOutlasted]).toEqual([...orders, true]);
-});
+])(
+  'a command that goes on retrying has its limit of %i ms, or 20 s, and then its next pause',
+  (timeLimitMs, ...orders) => {
+    const run = virtualRun('cmd', { timeLimitMs });
+    expect([run.wait(1000), run.block(), run.wait(1000), run.block({ longestBackoffMs: 1000 })].join('')).toBe('');
+    expect([run.wait(), run.wait(), run.state.failure.wasOutlasted]).toEqual([...orders, true]);
+  },
+);
 
 test('a loop with no end ends the failure, and after that the run', () => {
   const run = virtualRun('cmd');
@@ -47,7 +50,12 @@ test('a command that keeps failing over a refusal is run again only while other 
   const run = virtualRun('cmd');
   expect([run.block({ hasRefusal: true }), run.exit('cmd', 1)]).toEqual(['', 'mend @0, start cmd @0']);
   expect([run.exit('cmd', 1), run.wait()]).toEqual(['', 'start cmd @100']);
-  expect([run.call(DONE), run.exit('cmd', 1), run.read(true), run.wait()]).toEqual(['', 'read @100', '', 'start cmd @300']);
+  expect([run.call(DONE), run.exit('cmd', 1), run.read(true), run.wait()]).toEqual([
+    '',
+    'read @100',
+    '',
+    'start cmd @300',
+  ]);
   expect([run.exit('cmd', 1), run.read(false), run.state.phase]).toEqual(['read @300', '', 'over']);
 });
 
@@ -56,10 +64,13 @@ test.each([
   [{}, { longestBackoffMs: 1000 }, 'mend @3000'],
   [{ firstPauseMs: 23_000 }, {}, 'mend @69000'],
   [{}, { isWaiting: true }, 'mend @20000'],
-])('a service has given up once it has been silent for longer than its next pause (%j, %j)', (config, progress, orders) => {
-  const run = running(config, 'web cmd');
-  expect([run.block(progress), run.exit('cmd', 0), run.wait()]).toEqual(['', '', orders]);
-});
+])(
+  'a service has given up once it has been silent for longer than its next pause (%j, %j)',
+  (config, progress, orders) => {
+    const run = running(config, 'web cmd');
+    expect([run.block(progress), run.exit('cmd', 0), run.wait()]).toEqual(['', '', orders]);
+  },
+);
 
 test('a service that never gives up has the failure ended after 20 s', () => {
   const run = running();

@@ -5,37 +5,30 @@ import { Teardown } from '../../../src/check/teardown.ts';
 import { elapsedMs } from '../../../src/time/real-time.ts';
 import { judged, play } from '../../judge/histories.ts';
 
-const progress = (steps, isService = false) =>
+const progress = (steps) =>
   progressOf(
     () => judged('A, ^A, B', steps).judgement.record,
     () => false,
-    isService,
   );
 
 test.each([
-  ['', { isUndone: true, isBlocked: false, workLeft: 6, isCalling: false }],
-  ['A 503', { isUndone: true, isBlocked: false, workLeft: 5 }],
-  ['A, B 503!', { isUndone: true, isBlocked: true, workLeft: 3 }],
-  ['A, ^A, B 409', { isUndone: false, isBlocked: true, workLeft: 0 }],
+  ['', { isUndone: true, hasRefusal: false, workLeft: 6, isCalling: false }],
+  ['A 503', { isUndone: true, hasRefusal: false, workLeft: 5 }],
+  ['A, B 503!', { isUndone: true, hasRefusal: false, workLeft: 3 }],
+  ['A, ^A, B 409', { isUndone: false, hasRefusal: true, workLeft: 0 }],
   ['A, ^A, B, C 503', { isUndone: true, workLeft: 0 }],
-  ['A, B 503', { mayHaveRetriesLeft: true, longestBackoffMs: 0 }],
-  ['A 503, B 503, A 503, +700, A 503, A', { mayHaveRetriesLeft: true, longestBackoffMs: 700 }],
-  ['A 503, A, B 503', { mayHaveRetriesLeft: true, longestBackoffMs: 0 }],
-  ['A 503, A 503, B 503', { mayHaveRetriesLeft: false }],
+  ['A, B 503', { longestBackoffMs: 0 }],
+  ['A 503, B 503, A 503, +700, A 503, A', { longestBackoffMs: 700 }],
+  ['A 503, A, B 503', { longestBackoffMs: 0 }],
 ])('after %j, the work stands at %j', (steps, expected) => {
   const known = progress(steps);
   expect(Object.fromEntries(Object.keys(expected).map((name) => [name, known[name]]))).toEqual(expected);
 });
 
-test('only a service is followed no further than five attempts', () => {
-  const left = (count, isService) => progress(Array(count).fill('A 503').join(), isService).mayHaveRetriesLeft;
-  expect([left(4, true), left(5, true), left(5, false)]).toEqual([true, false, true]);
-});
-
-test('the latest Retry-After is counted from its answer', () => {
+test('the latest Retry-After that can be sat out is counted from its answer', () => {
   const [beforeMs, leftMs, afterMs] = [elapsedMs(), progress('A hour, B date, B').retryAfterLeftMs, elapsedMs()];
-  expect(leftMs + beforeMs).toBeLessThanOrEqual(3_600_101);
-  expect(leftMs + afterMs).toBeGreaterThanOrEqual(3_600_101);
+  expect(leftMs + beforeMs).toBeLessThanOrEqual(3201);
+  expect(leftMs + afterMs).toBeGreaterThanOrEqual(3201);
 });
 
 test.each([
@@ -53,8 +46,8 @@ test.each([
 ])('with two attempts allowed and a baseline of %j, %s runs away at %i', (usual, steps, place) => {
   const watch = new RunawayWatch(2, play(usual).attempts);
   const { attempts } = play(steps);
-  expect(attempts.findIndex((attempt) => watch.note(attempt)) + 1).toBe(place);
-  expect(watch.latest).toHaveLength(place);
+  const noted = attempts.map((attempt) => watch.note(attempt));
+  expect([noted.findIndex(Boolean) + 1, noted.find(Boolean)?.length ?? 0]).toEqual([place, place]);
   watch.forget();
   expect(watch.note(attempts[0])).toBeUndefined();
 });

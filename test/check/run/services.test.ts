@@ -11,11 +11,7 @@ function running(config = {}) {
 
 test('services start in order, each once the last is ready, and then the command', () => {
   const run = virtualRun('db web cmd');
-  expect([run.opening, run.wait(1000), run.ready('db')]).toEqual([
-    'start db @0',
-    '',
-    'start web @1000',
-  ]);
+  expect([run.opening, run.wait(1000), run.ready('db')]).toEqual(['start db @0', '', 'start web @1000']);
   expect([run.wait(5000), run.ready('web')]).toEqual(['', 'start cmd @6000']);
   expect([run.kill('web'), run.state.processes.map(({ status }) => status)]).toEqual([
     'start web @6000',

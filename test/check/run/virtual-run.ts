@@ -27,7 +27,14 @@ export function virtualRun(names, given = {}) {
     role: name.startsWith('cmd') ? 'command' : 'service',
     replica: Number(/\d$/.exec(name) ?? 1),
   }));
-  const limits = { timeLimitMs: 60_000, startLimitMs: 60_000, idleMs: 2000, startUpMs: 500, firstPauseMs: 0, reruns: 0 };
+  const limits = {
+    timeLimitMs: 60_000,
+    startLimitMs: 60_000,
+    idleMs: 2000,
+    startUpMs: 500,
+    firstPauseMs: 0,
+    reruns: 0,
+  };
   const config = frozen({ processes, hasBaseline: true, isSupervised: false, ...limits, ...given });
   const run = {
     state: firstState(config),

@@ -27,7 +27,7 @@ export default defineConfig({
       { test: { ...quick, name: 'quick', include: [ALL], exclude: [SLOW, ...isolated], isolate: false } },
       { test: { ...quick, name: 'quick-isolated', include: isolated, exclude: [SLOW] } },
       // These keep a core busy each, so they run two at a time, and never beside the quick tests.
-      { test: { testTimeout, name: 'slow', include: [SLOW], maxWorkers: 2, sequence: { groupOrder: 1 } } },
+      { test: { testTimeout, name: 'slow', include: [SLOW], maxWorkers: 4, sequence: { groupOrder: 1 } } },
     ],
   },
 });

@@ -1,5 +1,4 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { parse } from 'yaml';
@@ -12,7 +11,9 @@ import { packagePath } from '../src/package-root.ts';
 import type { Channel } from '../src/simulator/channel.ts';
 import { Simulation } from '../src/simulator/simulation.ts';
 import { startRedis } from '../test/slow/crash/servers.ts';
-import { spread } from './rounds.ts';
+import { builtRelease } from './release.ts';
+import { inRounds, printMedians, printRatio, spread } from './rounds.ts';
+import { scratchFolder } from './scratch.ts';
 import { PLAIN_ENV } from './servers.ts';
 
 const SIZES = [10_000, 40_000];
@@ -92,18 +93,19 @@ export async function timeReports(): Promise<void> {
 }
 
 const MODEL_CLIENT = ['--', process.execPath, packagePath('examples/clients/fetch.mjs')];
+const RECOVERY = ['--suite', 'recovery'];
 const worker = (form: string): string[] => ['--config', packagePath(`examples/worker/${form}.yaml`)];
 
 /** The arguments of each run. One that does not pass ends the benchmark. */
 function checkRuns(scratch: string): Record<string, string[]> {
   const exhaustive = ['--exhaustive', '--depth', '2', '--out', join(scratch, 'failure.yaml')];
   return {
-    'model client, basic, --jobs 1': ['check', '--jobs', '1', ...MODEL_CLIENT],
-    'model client, basic, --jobs 4': ['check', '--jobs', '4', ...MODEL_CLIENT],
-    'model client, all, --jobs 4': ['check', '--suite', 'all', '--jobs', '4', ...MODEL_CLIENT],
+    'model client, basic, --jobs 1': ['check', '--suite', 'basic', '--jobs', '1', ...MODEL_CLIENT],
+    'model client, basic, --jobs 4': ['check', '--suite', 'basic', '--jobs', '4', ...MODEL_CLIENT],
+    'model client, all, --jobs 4': ['check', '--no-results', '--jobs', '4', ...MODEL_CLIENT],
     'model client, exhaustive to depth 2, --jobs 4': ['fuzz', ...exhaustive, '--jobs', '4', ...MODEL_CLIENT],
-    'worker as a command, recovery, --jobs 1': ['check', ...worker('batch'), '--jobs', '1'],
-    'worker as a command, recovery, --jobs 4': ['check', ...worker('batch'), '--jobs', '4'],
+    'worker as a command, recovery, --jobs 1': ['check', ...worker('batch'), ...RECOVERY, '--jobs', '1'],
+    'worker as a command, recovery, --jobs 4': ['check', ...worker('batch'), ...RECOVERY, '--jobs', '4'],
     'worker as a command, crash, --jobs 4': ['check', ...worker('batch'), '--suite', 'crash', '--jobs', '4'],
   };
 }
@@ -115,14 +117,19 @@ async function timeCommand(name: string, args: string[], exitCode = 0): Promise<
   console.log(`  ${name}: ${(ran.durationMs / 1000).toFixed(1)} s`);
 }
 
-function scratchFolder(): string {
-  const scratch = mkdtempSync(join(tmpdir(), 'noryo-sim-bench-'));
-  process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  return scratch;
-}
-
 export async function timeChecks(): Promise<void> {
   for (const [name, args] of Object.entries(checkRuns(scratchFolder()))) await timeCommand(name, args);
+}
+
+/** Every suite on the model batch, by this version and by the latest release. */
+export async function checkAgainstRelease(): Promise<void> {
+  const args = ['bin/noryo-sim.js', 'check', '--config', 'examples/worker/batch.yaml', '--suite', 'all', '--jobs', '4'];
+  const results = await inRounds({ now: packagePath('.'), release: await builtRelease() }, 5, async (cwd) => {
+    const { durationMs } = await execa(process.execPath, args, { cwd, env: PLAIN_ENV, extendEnv: false });
+    return durationMs;
+  });
+  printMedians(results, 'ms');
+  printRatio(results, 'now', 'release');
 }
 
 /** Needs redis-server, and a `python3` that has what the Celery recipe needs. */
@@ -130,6 +137,7 @@ export async function timeStacks(): Promise<void> {
   await timeCommand('worker as a service with pending, recovery, --jobs 4', [
     'check',
     ...worker('queue'),
+    ...RECOVERY,
     '--jobs',
     '4',
   ]);
@@ -139,7 +147,7 @@ export async function timeStacks(): Promise<void> {
   cpSync(packagePath('examples/stacks'), scratch, { recursive: true });
   const celery = ['check', '--config', join(scratch, 'celery/check.yaml'), ...flags];
   try {
-    await timeCommand('Celery recipe, recovery, --jobs 4', celery);
+    await timeCommand('Celery recipe, recovery, --jobs 4', [...celery, ...RECOVERY]);
     const tasks = join(scratch, 'celery/tasks.py');
     writeFileSync(tasks, readFileSync(tasks, 'utf8').replace('acks_late = True', 'acks_late = False'));
     // The recipe's own line, and then the time if it printed 0.

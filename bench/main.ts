@@ -3,7 +3,7 @@ import { requireName } from '../src/input/names.ts';
 import { launchTime, throughput } from './against-peers.ts';
 import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';
-import { timeChecks, timeReports, timeResults, timeStacks } from './judge.ts';
+import { checkAgainstRelease, timeChecks, timeReports, timeResults, timeStacks } from './judge.ts';
 import { tlsThroughput, wireThroughput } from './options.ts';
 import { scale } from './scale.ts';
 import { uiCost } from './ui.ts';
@@ -18,6 +18,7 @@ const BENCHMARKS = {
   scale,
   report: timeReports,
   check: timeChecks,
+  release: checkAgainstRelease,
   stacks: timeStacks,
   results: timeResults,
   ui: uiCost,

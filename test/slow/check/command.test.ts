@@ -100,7 +100,7 @@ test.concurrent('output is kept to a tail, and stays text in the terminal and in
   expect(stdout).toContain('│ <b>&]]>\\x00\\uffff');
   expect(stdout).not.toContain('│ first');
   expect(xml).toContain('&lt;b&gt;&amp;]]&gt;\\x00\\uffff</system-out>');
-  expect(xml).toContain('tests="16" failures="0" errors="1" skipped="15"');
+  expect(xml).toContain('tests="41" failures="0" errors="1" skipped="40"');
   for (const text of [stdout, xml]) {
     expect(text.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
     expect(text.length).toBeLessThan(20_000);

@@ -20,7 +20,7 @@ test.each([
 test.concurrent.each([
   ['rows=3 refresh', 4],
   ['attempts=6 wire-attempts=2', 6],
-  ['rows=3 identical key-only', 4],
+  ['rows=3 identical', 4],
 ])('a sound client with %s is cleared', async (traits, budget) => {
   const report = await fuzzed({ ...client(traits), runs: 30, suites: ['network'] });
   expect(report).toMatchObject({ verdict: 'pass', runs: 30, budget, script: null, explored: null });

@@ -10,11 +10,10 @@ test.concurrent('a 30 s timeout beats the default time limit', async () => {
   expect((await judged('check', only('hang'), clientWith('timeout=30000'))).notPassed).toEqual({});
 });
 
-test.concurrent('the model client passes every suite, with nothing on standard error', async () => {
+test.concurrent('the model client passes every suite, which is the default, with nothing on standard error', async () => {
   const { exitCode, stdout, stderr } = await cli([
     'check',
-    '--suite',
-    'All',
+    '--no-results',
     '--strict',
     '--jobs',
     '15',
@@ -23,7 +22,7 @@ test.concurrent('the model client passes every suite, with nothing on standard e
   ]);
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
   expect(stdout).toMatch(
-    /untrusted-certificate: it needs --https[\s\S]*36 of 37 trials passed. 1 could not be judged. 6 skipped[\s\S]*--results/,
+    /untrusted-certificate: it needs --https[\s\S]*PASS +Money and rows: no harm[\s\S]*34 trials passed/,
   );
 });
 
@@ -59,7 +58,7 @@ const STARVED = `
 
 test.concurrent('a client that is starved past an answer that was written is not failed for sending again', async (context) => {
   const command = [...script(STARVED), join(folderFor(context), 'has-run')];
-  expect((await judged('check', only('refusal'), command)).last).toMatchObject({
+  expect((await judged('check', ['--strict', ...only('refusal')], command)).last).toMatchObject({
     name: 'refusal',
     verdict: 'inconclusive',
     findings: [],
@@ -97,7 +96,7 @@ test.concurrent('fuzz saves a script that check replays, a kill included', async
   const command = clientWith('key-only');
   const report = await judged(
     'fuzz',
-    ['--exhaustive', '--depth', '1', '--suite', 'recovery', '--jobs', '4', '--out', out],
+    ['--exhaustive', '--depth', '1', '--no-results', '--suite', 'recovery', '--jobs', '4', '--out', out],
     command,
   );
   expect(report).toMatchObject({ exitCode: 1, script: [{ fault: 'kill' }], savedAs: out, explored: { depth: 1 } });

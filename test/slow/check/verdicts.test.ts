@@ -47,7 +47,7 @@ onLinux('a kill that misses the caller proves nothing, and is not said to have h
   // The caller has left its parent and its group, and the command only waits for it.
   const detached = `d="$NORYO_SIM_STATE_DIR"; mkdir "$d/on" 2>/dev/null && (setsid sh -c '${shellLine(clientWith('pause=500'))}; touch "$0/done"' "$d" >/dev/null 2>&1 &); until [ -e "$d/done" ]; do sleep 0.05; done`;
   const trials = only('killed-in-backoff', 'killed-after-answer', 'killed-after-billing');
-  const { stdout, exitCode } = await cli(['check', '--verbose', ...trials, '--', 'sh', '-c', detached]);
+  const { stdout, exitCode } = await cli(['check', '--verbose', '--no-results', ...trials, '--', 'sh', '-c', detached]);
   expect(stdout.match(/^ {2}\? killed.*inconclusive/gm)).toHaveLength(3);
   expect(stdout).toContain('The kill did not reach');
   expect({ exitCode, claimsIt: stdout.includes('got SIGKILL') }).toEqual({ exitCode: 3, claimsIt: false });
@@ -68,20 +68,9 @@ test.concurrent('a stall of ours does not hide a 400', async () => {
 test.concurrent.each([
   ['one row of three', `echo transaction_id,revision; echo tx-0,1`, /"tx-1", "tx-2"/],
   ['no column to compare', `printf 'transaction_id,Merchant Name\\ntx-0,a\\ntx-1,b\\ntx-2,c\\n'`, /no column/],
-])('results with %s are a warning, and fail --strict', async (_title, line, message) => {
+])('results with %s are inconclusive until they are allowed', async (_title, line, message) => {
   const run = (...flags) => judged('check', [...flags, '--results', line, ...only('happy-path')], workerWith(''));
-  const [lenient, strict] = await Promise.all([run(), run('--strict')]);
-  expect([lenient.exitCode, strict.exitCode, lenient.last.answers.storedTruly]).toEqual([0, 1, 'unknown']);
+  const [lenient, allowed] = await Promise.all([run(), run('--allow', 'results-incomplete')]);
+  expect([lenient.exitCode, allowed.exitCode, lenient.last.answers.storedTruly]).toEqual([3, 0, 'unknown']);
   expect(lenient.finding('results-incomplete').message).toMatch(message);
-});
-
-test.concurrent('a trial that could not judge, or has a warning, gets no tick', async () => {
-  const { stdout } = await cli([
-    'check',
-    ...only('stampede', 'reimport', 'late-restart'),
-    '--',
-    ...clientWith('key-only'),
-  ]);
-  expect(stdout).toMatch(/– stampede +unjudged[\s\S]*! reimport +pass[\s\S]*✗ late-restart +fail/);
-  expect(stdout).toMatch(/more than 24 hours[\s\S]*late-restart; only a warning in reimport/);
 });

@@ -11,16 +11,19 @@ vi.setConfig({ testTimeout: 400_000 });
 const wireOf = (name) => join(ROOT, `test/fixtures/wires/${name}.yaml`);
 const RESULTS = ['--results', shellLine(workerWith('results'))];
 
-test.each(['nested', 'by-transaction'])(
-  'a %s client passes every suite with its wire, and is led to it without',
+// A wire changes how a create, a refresh and a refusal are read, and what a stored row is held against.
+const TRIALS = only('reimport', 'settled-500', 'contention', 'refusal', 'blackout', 'killed-after-billing', 'empty-refresh', 'one-refused', 'partial-result', 'trickle-body');
+
+test.concurrent.each(['nested', 'by-transaction'])(
+  'a %s client passes with its wire, and is led to it without',
   async (name) => {
     const command = workerWith(`refresh rows=2 shape=${name}`);
     const { notPassed, exitCode, trials } = await judged(
       'check',
-      ['--wire', wireOf(name), '--suite', 'all', '--strict', '--jobs', '4', ...RESULTS],
+      ['--wire', wireOf(name), ...TRIALS, '--strict', '--jobs', '4', ...RESULTS],
       command,
     );
-    expect([notPassed, exitCode, trials.length > 35]).toEqual([{}, 0, true]);
+    expect([notPassed, exitCode, trials.length]).toEqual([{}, 0, 11]);
     const without = await cli(['check', '--', ...command]);
     expect([without.exitCode, without.stdout.replace(/\s+/g, ' ')]).toEqual([
       1,

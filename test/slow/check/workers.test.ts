@@ -14,9 +14,9 @@ function run(traits, flags) {
   return judged('check', ['--jobs', '4', ...lineFlags, ...flags], command);
 }
 
-test.concurrent.each(FLAWED)('a worker with %s fails %s', { repeats }, async (traits, trials, mistakes) => {
+test.concurrent.each(FLAWED)('a worker with %s fails %s', { repeats }, async (traits, trials, mistake) => {
   const report = await run(traits, [...only(...trials.split(' ')), '--time-limit', '6s']);
-  expect(report.found).toEqual(Object.fromEntries(trials.split(' ').map((trial) => [trial, mistakes])));
+  expect(report.found).toEqual(Object.fromEntries(trials.split(' ').map((trial) => [trial, [mistake]])));
   expect(report.exitCode).toBe(1);
 });
 

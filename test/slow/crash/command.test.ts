@@ -31,15 +31,11 @@ describe.runIf(strace).concurrent('the crash suite', () => {
       '[ "$1" = -V ] || { echo "ptrace: Operation not permitted" >&2; exit 1; }',
       /not permitted.*SYS_PTRACE/,
     ],
-  ])('where strace %s, it is exit 2 by name, and untried in all', async ([, source, cure], context) => {
-    const options = withStrace(context, source);
-    const named = await cli(['check', '--suite', 'crash', '--', ...MODEL], options);
-    expect([named.exitCode, named.stdout, named.stderr]).toEqual([2, '', expect.stringMatching(cure)]);
-    const { stdout } = await cli(['check', '--json', '--suite', 'all', '--', ...script('')], options);
-    expect(JSON.parse(stdout).untried[0]).toEqual({
-      what: expect.stringContaining('own writes'),
-      how: expect.stringMatching(cure),
-    });
+  ])('where strace %s, it is inconclusive, with the cure and the flag that accepts it', async ([, source, cure], context) => {
+    const run = (...flags) => cli(['check', ...CRASH, ...flags, '--', ...workerWith('rows=1')], withStrace(context, source));
+    const unseen = await run();
+    expect([unseen.exitCode, textOf(unseen)]).toEqual([3, expect.stringMatching(cure)]);
+    expect((await run(.../--skip \S+/.exec(unseen.stdout)[0].split(' '))).exitCode).toBe(0);
   });
 
   test.for([
@@ -119,7 +115,7 @@ describe.runIf(strace).concurrent('the crash suite', () => {
         String(4 * times),
       ];
       const { last, exitCode } = await judged('check', flags, ['node', 'main.mjs', 'batch', file]);
-      expect([exitCode, last.unjudged]).toEqual([0, []]);
+      expect(exitCode).toBe(0);
       return last.writes.reduce((sum, { tried }) => sum + tried, 0);
     }
     expect(await killsWith(10)).toBeLessThanOrEqual(await killsWith(1));

@@ -67,13 +67,13 @@ const RECIPES = [
         'without acks_late',
         // The pool's parent acknowledges while its child calls. A kill that comes first loses nothing, so give it four.
         'killed-mid-call killed-after-billing killed-after-answer late-restart',
-        /acknowledged before it was done/,
+        /taken-before-done/,
         ['celery/tasks.py', 'acks_late = True', 'acks_late = False'],
       ],
       [
         'without task_reject_on_worker_lost',
         'killed-alone',
-        /A child died/,
+        /child-forgotten/,
         ['celery/tasks.py', 'lost = True', 'lost = False'],
       ],
       ['with a random refresh key', 'refresh-blackout-then-rerun', /^billed-twice/, RANDOM_KEY.python],
@@ -84,7 +84,7 @@ const RECIPES = [
     start: redis,
     canRun: hasRedis,
     flaws: [
-      ['with a random refresh key', 'killed-after-billing', /^billed-twice.*After SIGKILL/, RANDOM_KEY.node],
+      ['with a random refresh key', 'killed-after-billing', /^billed-twice.*key-in-memory/, RANDOM_KEY.node],
       [
         'with a web service that answers first',
         'killed-at-every-write',
@@ -98,8 +98,8 @@ const RECIPES = [
     start: postgres,
     canRun: postgresBin !== null,
     flaws: [
-      ['with a random refresh key', 'killed-after-billing', /^billed-twice.*After SIGKILL/, RANDOM_KEY.node],
-      ['with a random refresh key', 'two-replicas', /^billed-twice.*submitted twice/, RANDOM_KEY.node],
+      ['with a random refresh key', 'killed-after-billing', /^billed-twice.*key-in-memory/, RANDOM_KEY.node],
+      ['with a random refresh key', 'two-replicas', /^billed-twice.*submitted-twice/, RANDOM_KEY.node],
     ],
   },
 ];
@@ -127,9 +127,9 @@ describe.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
     const failed = trials.filter(({ verdict }) => verdict === 'fail');
     context.expect(exitCode).toBe(1);
     for (const trial of failed) {
-      const { harm, message, cause } = trial.findings[0] ?? {};
+      const { mistake, message, causeId } = trial.findings[0] ?? {};
       context.expect(names.split(' ')).toContain(trial.name);
-      context.expect(`${harm}: ${message} ${cause}`).toMatch(story);
+      context.expect(`${mistake}: ${message} ${causeId}`).toMatch(story);
     }
   });
 });

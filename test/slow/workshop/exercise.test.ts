@@ -73,7 +73,7 @@ describe.each(['js', 'python', 'java', 'go'])('the exercise in %s', { timeout: 3
     // The exercise runs the basic suite. Only the trial that matters is run here, to save time.
     context.expect(SUITES.basic.trials.map((trial) => trial.name)).toContain(flaw.trial);
     writeClient(solution.replace(...(flaw.edit ?? flaw[name])));
-    const { exitCode, mistakes } = await paste(commands.check, `--scenario ${flaw.trial}`);
+    const { exitCode, mistakes } = await paste(commands.check.replace('--suite basic', ''), `--scenario ${flaw.trial}`);
     context.expect(mistakes).toContain(flaw.mistake);
     context.expect(exitCode).toBe(1);
   });

@@ -26,7 +26,7 @@ export default defineConfig({
       // A worker runs one file after another, and imports the source once.
       { test: { ...quick, name: 'quick', include: [ALL], exclude: [SLOW, ...isolated], isolate: false } },
       { test: { ...quick, name: 'quick-isolated', include: isolated, exclude: [SLOW] } },
-      // These keep a core busy each, so they run two at a time, and never beside the quick tests.
+      // These mostly wait for the processes that they start. They never run beside the quick tests.
       { test: { testTimeout, name: 'slow', include: [SLOW], maxWorkers: 4, sequence: { groupOrder: 1 } } },
     ],
   },

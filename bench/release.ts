@@ -10,7 +10,11 @@ const LATEST_RELEASE = '86e5aa3';
 export async function builtRelease(): Promise<string> {
   const folder = join(scratchFolder(), 'release');
   mkdirSync(folder);
-  await execa('git', ['archive', LATEST_RELEASE], { cwd: packagePath('.'), encoding: 'buffer' }).pipe('tar', ['-x', '-C', folder]);
+  await execa('git', ['archive', LATEST_RELEASE], { cwd: packagePath('.'), encoding: 'buffer' }).pipe('tar', [
+    '-x',
+    '-C',
+    folder,
+  ]);
   symlinkSync(packagePath('node_modules'), join(folder, 'node_modules'));
   await execa(process.execPath, ['scripts/build.mjs'], { cwd: folder });
   return folder;

@@ -1,5 +1,5 @@
 // A client for Noryo on the standard library of Java 17.
-//   javac -d classes examples/clients/Stdlib.java && noryo-sim check -- java -cp classes Stdlib
+//   javac -d classes examples/clients/Stdlib.java && noryo-sim check --no-results -- java -cp classes Stdlib
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

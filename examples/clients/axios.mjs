@@ -1,5 +1,5 @@
 // axios with axios-retry, set up for Noryo.
-//   noryo-sim check -- node examples/clients/axios.mjs
+//   noryo-sim check --no-results -- node examples/clients/axios.mjs
 import { randomUUID } from 'node:crypto';
 import axios from 'axios';
 import axiosRetry, { exponentialDelay } from 'axios-retry';

@@ -1,6 +1,6 @@
 #!/bin/sh
 # curl 7.71 or later, set up for Noryo.
-#   noryo-sim check -- sh examples/clients/curl.sh
+#   noryo-sim check --no-results -- sh examples/clients/curl.sh
 set -eu
 
 # A file is emptied before each retry. A pipe would keep the half of a body that was cut short.

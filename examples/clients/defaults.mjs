@@ -1,5 +1,5 @@
 // Not to be copied: each library as it comes, and with only its plainest retry options. docs/clients.md has the results.
-//   noryo-sim check --jobs 3 --time-limit 20s -- node examples/clients/defaults.mjs got
+//   noryo-sim check --suite basic --jobs 3 --time-limit 20s -- node examples/clients/defaults.mjs got
 import { randomUUID } from 'node:crypto';
 
 const url = `${process.env.NORYO_BASE_URL}/merchant/v1/enrichments`;

@@ -1,5 +1,5 @@
 // The model client: all of Noryo's advice on plain fetch, with no dependency.
-//   noryo-sim check -- node examples/clients/fetch.mjs
+//   noryo-sim check --no-results -- node examples/clients/fetch.mjs
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 

@@ -1,5 +1,5 @@
 // got 14 or 16, set up for Noryo.
-//   noryo-sim check -- node examples/clients/got.mjs
+//   noryo-sim check --no-results -- node examples/clients/got.mjs
 import { randomUUID } from 'node:crypto';
 import got from 'got';
 

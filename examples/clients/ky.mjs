@@ -1,5 +1,5 @@
 // ky 1 or 2, set up for Noryo.
-//   noryo-sim check -- node examples/clients/ky.mjs
+//   noryo-sim check --no-results -- node examples/clients/ky.mjs
 import { randomUUID } from 'node:crypto';
 import ky from 'ky';
 

@@ -1,6 +1,6 @@
 // A client for Noryo on Go's standard library.
 //
-//	go build -o client examples/clients/stdlib.go && noryo-sim check -- ./client
+//	go build -o client examples/clients/stdlib.go && noryo-sim check --no-results -- ./client
 package main
 
 import (

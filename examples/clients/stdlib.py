@@ -1,6 +1,6 @@
 """A client for Noryo on Python's standard library.
 
-noryo-sim check -- python3 examples/clients/stdlib.py
+noryo-sim check --no-results -- python3 examples/clients/stdlib.py
 """
 
 import json

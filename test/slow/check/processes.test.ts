@@ -11,15 +11,7 @@ test.concurrent('a 30 s timeout beats the default time limit', async () => {
 });
 
 test.concurrent('the model client passes every suite, which is the default, with nothing on standard error', async () => {
-  const { exitCode, stdout, stderr } = await cli([
-    'check',
-    '--no-results',
-    '--strict',
-    '--jobs',
-    '15',
-    '--',
-    ...MODEL,
-  ]);
+  const { exitCode, stdout, stderr } = await cli(['check', '--no-results', '--strict', '--jobs', '15', '--', ...MODEL]);
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
   expect(stdout).toMatch(
     /untrusted-certificate: it needs --https[\s\S]*PASS +Money and rows: no harm[\s\S]*34 trials passed/,

@@ -12,7 +12,18 @@ const wireOf = (name) => join(ROOT, `test/fixtures/wires/${name}.yaml`);
 const RESULTS = ['--results', shellLine(workerWith('results'))];
 
 // A wire changes how a create, a refresh and a refusal are read, and what a stored row is held against.
-const TRIALS = only('reimport', 'settled-500', 'contention', 'refusal', 'blackout', 'killed-after-billing', 'empty-refresh', 'one-refused', 'partial-result', 'trickle-body');
+const TRIALS = only(
+  'reimport',
+  'settled-500',
+  'contention',
+  'refusal',
+  'blackout',
+  'killed-after-billing',
+  'empty-refresh',
+  'one-refused',
+  'partial-result',
+  'trickle-body',
+);
 
 test.concurrent.each(['nested', 'by-transaction'])(
   'a %s client passes with its wire, and is led to it without',

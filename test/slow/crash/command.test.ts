@@ -31,12 +31,16 @@ describe.runIf(strace).concurrent('the crash suite', () => {
       '[ "$1" = -V ] || { echo "ptrace: Operation not permitted" >&2; exit 1; }',
       /not permitted.*SYS_PTRACE/,
     ],
-  ])('where strace %s, it is inconclusive, with the cure and the flag that accepts it', async ([, source, cure], context) => {
-    const run = (...flags) => cli(['check', ...CRASH, ...flags, '--', ...workerWith('rows=1')], withStrace(context, source));
-    const unseen = await run();
-    expect([unseen.exitCode, textOf(unseen)]).toEqual([3, expect.stringMatching(cure)]);
-    expect((await run(.../--skip \S+/.exec(unseen.stdout)[0].split(' '))).exitCode).toBe(0);
-  });
+  ])(
+    'where strace %s, it is inconclusive, with the cure and the flag that accepts it',
+    async ([, source, cure], context) => {
+      const run = (...flags) =>
+        cli(['check', ...CRASH, ...flags, '--', ...workerWith('rows=1')], withStrace(context, source));
+      const unseen = await run();
+      expect([unseen.exitCode, textOf(unseen)]).toEqual([3, expect.stringMatching(cure)]);
+      expect((await run(.../--skip \S+/.exec(unseen.stdout)[0].split(' '))).exitCode).toBe(0);
+    },
+  );
 
   test.for([
     [

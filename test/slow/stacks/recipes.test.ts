@@ -11,7 +11,7 @@ import { PYTHON, postgresBin, startPostgres, startRedis, works } from '../crash/
 
 vi.setConfig({ testTimeout: 900_000 });
 
-const repeats = Number(process.env.WORKER_ROUNDS ?? 1) - 1;
+const inTurn = { concurrent: false, repeats: Number(process.env.WORKER_ROUNDS ?? 1) - 1 };
 const hasRedis = await works('redis-server', '--version');
 const RANDOM_KEY = {
   python: ['celery/tasks.py', 'f"refresh-{name}-{reason}"', 'str(random.random())'],
@@ -104,14 +104,15 @@ const RECIPES = [
   },
 ];
 
-describe.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
+// A recipe's tests share its server, so only the recipes run side by side.
+describe.concurrent.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
   let server = null;
   beforeAll(async () => {
     if (canRun) server = await start();
   });
   afterAll(() => server?.stop());
 
-  test.runIf(canRun)('the recipe passes', { repeats }, async (context) => {
+  test.runIf(canRun)('the recipe passes', inTurn, async (context) => {
     const suite = process.env.RECIPE_SUITE ?? 'all';
     const { notPassed, warned, exitCode, trials } = await checkRecipe(context, name, server, [
       '--suite',
@@ -122,7 +123,7 @@ describe.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
     context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 40 : 1);
   });
 
-  test.runIf(canRun).for(flaws)('%s, it fails %s', { repeats }, async ([, names, story, edit], context) => {
+  test.runIf(canRun).for(flaws)('%s, it fails %s', inTurn, async ([, names, story, edit], context) => {
     const { trials, exitCode } = await checkRecipe(context, name, server, only(...names.split(' ')), edit);
     const failed = trials.filter(({ verdict }) => verdict === 'fail');
     context.expect(exitCode).toBe(1);

@@ -38,6 +38,9 @@ const FLAWS = [
   },
 ];
 
+/** The solutions are one program in four languages. These trials are where a language's own library shows. */
+const FEW_TRIALS = ['reimport', 'contention', 'cut-body', 'stall-body', 'refusal', 'blackout'];
+
 /** Writes the exercise, and gives the commands of its README to paste into a shell. */
 async function exercise(name, context) {
   const cwd = folderFor(context);
@@ -78,11 +81,14 @@ describe.each(['js', 'python', 'java', 'go'])('the exercise in %s', { timeout: 3
     context.expect(exitCode).toBe(1);
   });
 
-  test.concurrent('the solution passes the exercise, with the other suites added', async (context) => {
+  test.concurrent('the solution passes', async (context) => {
     const { commands, paste, solution, writeClient } = await exercise(name, context);
     writeClient(solution);
-    const { exitCode, mistakes, trials } = await paste(commands.check, '--suite all');
+    const isWhole = name === 'js' || process.env.SOLUTION_SUITE === 'all';
+    const choice = isWhole ? '--suite all' : `--scenario ${FEW_TRIALS.join(' --scenario ')}`;
+    const command = commands.check.replace('--suite basic', '--no-results');
+    const { exitCode, mistakes, trials } = await paste(command, choice);
     context.expect({ exitCode, mistakes }).toEqual({ exitCode: 0, mistakes: [] });
-    context.expect(trials.length).toBeGreaterThan(30);
+    context.expect(trials.length).toBeGreaterThan(isWhole ? 30 : FEW_TRIALS.length);
   });
 });

@@ -58,33 +58,55 @@ function valuesOf(call) {
   return all.map((value) => value.toLowerCase());
 }
 
+/** Returns the test of a value for this text, in which … stands for what the page left out of a long one. */
+function partOf(text) {
+  const [start, end] = text.split('…');
+  return (value) => value.includes(text) || (end !== undefined && value.startsWith(start) && value.endsWith(end));
+}
+
 /** As in the terminal UI, a word is looked for whole if any call has it whole. Quotes match a whole value, and ! leaves out. */
 function termsOf(typed) {
-  const terms = typed.toLowerCase().matchAll(/(!?)(?:(trial|mistake):)?(?:"([^"]*)",?|"?(\S+))/g);
+  const anyCallHas = (fits) => attempts.some(({ values }) => values.some(fits));
+  const text = typed.toLowerCase().trim();
+  // A pasted descriptor may have quotes, spaces or a ! of its own, and quotes of ours around it.
+  const pasted = [text, text.replace(/^"(.*)"[,.]?$/, '$1')].map(
+    (whole) => (value) => value === whole || (whole.includes('…') && partOf(whole)(value)),
+  );
+  const isPasted = text !== '' && pasted.find(anyCallHas);
+  if (isPasted) return [(item) => item.values.some(isPasted)];
+  const terms = text.matchAll(/(!?)(?:(trial|mistake):)?(?:"([^"]*)",?|"?(\S+))/g);
   return [...terms].map(([, not, field, exact, word]) => {
     const wanted = exact ?? word;
     const isWhole = (value) => ` ${value} `.includes(` ${wanted} `);
     const isExact = field || exact !== undefined;
-    const fits = isExact
-      ? (value) => value === wanted
-      : attempts.some(({ values }) => values.some(isWhole))
-        ? isWhole
-        : (value) => value.includes(wanted);
+    const fits = isExact ? (value) => value === wanted : anyCallHas(isWhole) ? isWhole : partOf(wanted);
     return (item) => (field ? item[`${field}Names`] : item.values).some(fits) !== Boolean(not);
   });
 }
 
-/** Whatever fits every term stays. A mistake or a trial also stays if one of its calls does. */
+/** Whatever fits every term stays. A mistake, a trial or a trial's story also stays if one of its calls does. */
 function applyFilter() {
   const terms = termsOf(filter.value);
   const matches = (item) => terms.every((holds) => holds(item));
   matching = attempts.filter(matches);
   const names = new Set(matching.flatMap(({ trial, mistakes }) => [trial, ...mistakes.split(', ')]));
+  const fits = (mistake, trial, badge) => {
+    const [mistakeNames, trialNames] = [[mistake], [trial.toLowerCase()]];
+    return matches({ values: [mistake, ...trialNames, badge.textContent], mistakeNames, trialNames });
+  };
   for (const part of document.querySelectorAll('[data-filtered]')) {
-    const own = [part.dataset.filtered.toLowerCase()];
-    const heading = { values: [...own, part.querySelector('.badge').textContent], trialNames: own, mistakeNames: own };
-    part.hidden = !names.has(part.dataset.filtered) && !matches(heading);
+    const { filtered: name } = part.dataset;
+    const badge = part.querySelector('.badge');
+    const stories = [...part.querySelectorAll('[data-trial]')];
+    for (const story of stories) {
+      const { trial } = story.dataset;
+      story.hidden = !(names.has(name) && (!trial || names.has(trial))) && !fits(name, trial, badge);
+    }
+    const shown = stories.find(({ hidden }) => !hidden);
+    if (shown) shown.open = true;
+    part.hidden = !shown && !names.has(name) && (stories.length > 0 || !fits('', name, badge));
   }
+  find('#nothing').hidden = terms.length === 0 || matching.length > 0 || find('[data-filtered]:not([hidden])') !== null;
   find('tbody').replaceChildren();
   showMore();
 }
@@ -146,6 +168,10 @@ document.addEventListener('keydown', (event) => {
   event.preventDefault();
   filter.focus();
 });
+// The bar is higher on a narrow screen, and must not cover what has the focus.
+new ResizeObserver(() => {
+  document.documentElement.style.scrollPaddingTop = `${find('nav').offsetHeight + 8}px`;
+}).observe(find('nav'));
 filter.addEventListener('input', applyFilter);
 find('#more').addEventListener('click', () => showMore()[0].querySelector('button').focus());
 applyFilter();

@@ -27,7 +27,7 @@ for (const group of all('group')) {
   else attempt(() => process.kill(-group, 'SIGKILL'));
 }
 for (const pid of attempt(() => readdirSync('/proc')) ?? []) {
-  const variables = attempt(() => readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0')) ?? [];
-  if (all('variable').some((mark) => variables.includes(mark))) attempt(() => process.kill(Number(pid), 'SIGKILL'));
+  const marks = ['environ', 'limits'].map((file) => attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'))).join();
+  if (all('mark').some((mark) => marks.includes(mark))) attempt(() => process.kill(Number(pid), 'SIGKILL'));
 }
 for (const folder of all('folder')) attempt(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));

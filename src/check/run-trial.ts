@@ -1,5 +1,6 @@
 import type { Program } from '../client/program.ts';
 import { parseRule } from '../faults/parse-rule.ts';
+import type { WriteCoverage } from '../findings/check-report.ts';
 import type { Finding } from '../findings/finding.ts';
 import { type TrialReport, trialReport } from '../findings/trial-report.ts';
 import { unmatchedNote } from '../findings/unmatched-merchants.ts';
@@ -55,6 +56,8 @@ export interface TrialResult extends TrialReport, Baseline {
   skipReason: string | null;
   /** How many rows it was about. */
   rowCount: number;
+  /** The members of a request's body that Noryo bills by. */
+  economicFields: string[];
   /** The starts, kills and exits of the client's processes, on the scale of an attempt's `arrivedMs`. */
   events: readonly TimelineEvent[];
   units: number;
@@ -62,8 +65,7 @@ export interface TrialResult extends TrialReport, Baseline {
   exitCode: number | null;
   /** What the client's processes printed, and `--recover` and `--assert`. Of a flood, only the end is kept. */
   printed: PrintedLine[];
-  /** For a sweep: each kind of the client's own writes, how many it made, and at how many a kill was aimed and landed. */
-  writes?: { name: string; steps: number; tried: number; reached: number }[];
+  writes?: WriteCoverage[];
 }
 
 export interface TrialContext {
@@ -91,7 +93,8 @@ export async function runTrial(trial: Trial, context: TrialContext, options: Tri
     if ((isStarved || (isUnlucky && baseline)) && tries < TRIES) continue;
     if (isStarved) return asInconclusive(result, STARVED);
     if (tries > 1) result.notes.push(`It was run ${tries} times, since a try before the last proved nothing.`);
-    if (!baseline && result.verdict !== 'fail' && result.doubts.length === 0) requireStoredRows(judgement.record);
+    const hasRunWell = result.verdict !== 'fail' && doubts.every(({ why }) => why === 'results-unread');
+    if (!baseline && hasRunWell) requireStoredRows(judgement.record);
     const isUnwatched = result.verdict === 'pass' && baseline?.firstPauseMs === null && tellsToWaitLong(trial);
     return withoutUsualWarnings(isUnwatched ? asInconclusive(result, PAUSE_UNKNOWN) : result, baseline);
   }
@@ -200,6 +203,7 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     ],
     skipReason: stage.skipReason,
     rowCount: rows.length,
+    economicFields: stage.controls.settings().economicFields,
     attempts: [...attempts],
     events,
     rows: baseline === null ? (results?.rows ?? null) : null,

@@ -1,11 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { atExit, temporaryFolder } from '../client/leftovers.ts';
-import { processesWith, signalProcess } from '../client/process-table.ts';
+import { MARK, markedProcesses, newMark } from '../client/mark.ts';
+import { signalProcess } from '../client/process-table.ts';
 import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
 import { reservePort } from './free-port.ts';
-
-const MARK = 'NORYO_SIM_TRIAL';
 
 /** What a trial's processes are given besides the simulator: a state folder, ports and variables. */
 export class Sandbox {
@@ -13,6 +12,7 @@ export class Sandbox {
   readonly folder: string;
   readonly close: () => void;
   readonly stateDir: string;
+  readonly #mark = newMark();
   readonly #ports = new Map<number, Awaited<ReturnType<typeof reservePort>>>();
 
   /** `userEnv` is from `--env`, with its placeholders. */
@@ -25,7 +25,7 @@ export class Sandbox {
     this.folder = folder.path;
     this.stateDir = join(this.folder, 'state');
     mkdirSync(this.stateDir);
-    const endStragglers = atExit({ variable: `${MARK}=${this.folder}` }, () => this.killStragglers());
+    const endStragglers = atExit({ mark: this.#mark }, () => this.killStragglers());
     this.close = () => {
       endStragglers();
       for (const { release } of this.#ports.values()) release();
@@ -66,12 +66,11 @@ export class Sandbox {
 
   /** The same, with a mark by which the client's stragglers are found. A server that `--before` starts is left alone. */
   async clientEnv(replica: number, run: number): Promise<Record<string, string>> {
-    return { ...(await this.env(replica, run)), [MARK]: this.folder };
+    return { ...(await this.env(replica, run)), [MARK]: this.#mark };
   }
 
-  /** A daemon has left its group and its parent, but still carries the mark. */
   killStragglers(): void {
-    for (const pid of processesWith(`${MARK}=${this.folder}`)) signalProcess(pid, 'SIGKILL');
+    for (const pid of markedProcesses(this.#mark)) signalProcess(pid, 'SIGKILL');
   }
 }
 

@@ -15,7 +15,7 @@ import { formatDuration } from '../time/duration.ts';
 import { elapsedMs } from '../time/real-time.ts';
 import { LateAnswerWatch } from './late-answer-watch.ts';
 import type { LineContext } from './lines/run-line.ts';
-import { type Assertion, failedAssertions, runSetUp } from './lines/trial-lines.ts';
+import { failedAssertions, runSetUp } from './lines/trial-lines.ts';
 import { readResults } from './results/read-results.ts';
 import type { Member } from './run/client-process.ts';
 import { SERVICE_LIMIT_MS, SPARE_TIME_MS } from './run/durations.ts';
@@ -32,7 +32,7 @@ export interface StageOptions extends RunOptions {
   /** Prints what the client has stored. */
   results?: Program;
   /** The user's own invariants. */
-  assertions?: Assertion[];
+  assertions?: Program[];
   expectedUnits?: number;
   https?: Credentials;
 }
@@ -144,7 +144,7 @@ export class Stage {
     const envs = await Promise.all(
       replicas.map((replica) => this.sandbox.clientEnv(replica, this.#known.runs.length + 1)),
     );
-    const members = membersOf(options, plan, envs, this.transcript);
+    const members = membersOf(options, plan, envs, this.transcript, baseline === null);
     await this.prepare();
     this.#plan = plan;
     if (this.#known.runs.length > 0) this.#known.firstImportEnd = controls.journal().attempts.at(-1)?.sequence ?? 0;

@@ -24,9 +24,6 @@ export function addCheck(program: Command): void {
 async function checkClient(cli: Command): Promise<void> {
   const { selectTrials } = await import('../check/trials/select.ts');
   const { check } = await import('../check/check.ts');
-  const { checkJson } = await import('../report/check-json.ts');
-  const { checkSummary } = await import('../report/check-summary.ts');
-  const { checkText } = await import('../report/check-text.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<CheckFlags>(cli);
@@ -35,8 +32,5 @@ async function checkClient(cli: Command): Promise<void> {
   await trialSession(invocation, {
     trialNames: selection.trials.map(({ name }) => name),
     run: (options, progress) => check(selection, options, progress),
-    summary: checkSummary,
-    text: checkText,
-    json: checkJson,
   });
 }

@@ -3,7 +3,7 @@ import type { Settings } from '../contract/settings.ts';
 import type { Merchants } from '../engine/merchants.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
-import { quoted } from '../input/printable.ts';
+import { printable, quoted } from '../input/printable.ts';
 import type { Wire } from '../wire/wire.ts';
 
 export const DEFAULT_PORT = 4820;
@@ -15,7 +15,14 @@ export function flag<Value>(
   parse: (written: string, previous: Value) => Value,
 ): Option {
   const option = new Option(flags, description);
-  return option.argParser((written, previous: Value) => blaming(`${option.long}`, () => parse(written, previous)));
+  return option.argParser((written, previous: Value) =>
+    blaming(`${option.long}`, () => {
+      // commander takes the next word for the value, whatever it is.
+      if (written === '--' || (flags.endsWith('file>') && written.startsWith('--')))
+        throw new InputError(`its value is missing. Give it before ${printable(written)}, as in: ${flags}`);
+      return parse(written, previous);
+    }),
+  );
 }
 
 export function blaming<Result>(culprit: string, work: () => Result): Result {

@@ -28,8 +28,7 @@ export function addFuzz(program: Command): void {
 async function fuzzClient(cli: Command): Promise<void> {
   const { fuzz } = await import('../check/search/fuzz.ts');
   const { readInvocation } = await import('./trial-options.ts');
-  const { checkJson } = await import('../report/check-json.ts');
-  const { fuzzSummary, fuzzText, searchOf } = await import('../report/fuzz-text.ts');
+  const { fuzzSummary, searchOf } = await import('../report/fuzz-text.ts');
   const { scriptFile } = await import('../report/script-file.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<FuzzFlags>(cli);
@@ -56,19 +55,15 @@ async function fuzzClient(cli: Command): Promise<void> {
       }
       return outcome;
     },
-    summary: fuzzSummary,
-    search: searchOf,
-    text: fuzzText,
-    json: (outcome, rerun) => ({
-      ...checkJson(outcome, rerun),
-      seed,
-      runs: outcome.runs,
-      budget: outcome.budget,
-      explored: outcome.explored,
-      script: outcome.script?.map(withoutDefaults) ?? null,
-      savedAs: outcome.script && (outcome.results.at(-1)?.trial.source ?? null),
-      faults: outcome.faults,
-      tried: searchOf(outcome)?.sequences ?? [],
-    }),
+    search(outcome) {
+      const { runs, budget, explored, script, faults, results } = outcome;
+      const search = searchOf(outcome);
+      const found = {
+        script: script?.map(withoutDefaults) ?? null,
+        savedAs: script && (results.at(-1)?.trial.source ?? null),
+      };
+      const json = { seed, runs, budget, explored, ...found, faults, tried: search?.sequences ?? [] };
+      return { summary: fuzzSummary(outcome), search, json };
+    },
   });
 }

@@ -39,8 +39,8 @@ const EXAMPLES = {
   'Learn how a retry can be billed twice, in short lessons': 'workshop',
   'Watch a call get billed and still answer 500': 'run settled-500',
   'Serve on port 4820, and fail the first call in that way': 'serve --fault settled-500',
-  'Test your own client, which must call the URL in NORYO_BASE_URL': 'check -- node client.mjs',
-  'Test it against crashes and network failures too': 'check --suite all -- node client.mjs',
+  'Test your own client, which must call the URL in NORYO_BASE_URL': 'check --suite basic -- node client.mjs',
+  'Test it against crashes too, with a line that prints its rows': 'check --results ./rows.sh -- node client.mjs',
 };
 
 function helpFooter(): string {

@@ -1,23 +1,9 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { orNull } from '../common/or-null.ts';
 import { findName } from '../input/names.ts';
+import { isAppendedTo, kindOfOwnFile } from './own-files.ts';
 
 const REPORT_FLAGS = ['html', 'markdown', 'junit'];
-const UNFINISHED = 'The last run did not get as far as a report. Its output says why.';
-const MAX_REPORT_BYTES = 64 * 2 ** 20;
-
-/** How each kind of report begins, and what stands in for it until a run has ended. */
-const KINDS: [RegExp, string][] = [
-  [
-    /^<!doctype html>.{0,600}<title>[^<]*noryo-sim/s,
-    `<!doctype html><html lang="en"><meta charset="utf-8"><title>Incomplete: noryo-sim</title><h1>Incomplete</h1><p>${UNFINISHED}</p></html>\n`,
-  ],
-  [/^# noryo-sim/, `# noryo-sim: INCOMPLETE\n\n${UNFINISHED}\n`],
-  [
-    /^<\?xml.{0,100}<testsuite name="noryo-sim/s,
-    `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n  <testsuite name="noryo-sim" tests="1" failures="0" errors="1">\n    <testcase classname="noryo-sim" name="incomplete"><error type="incomplete" message="${UNFINISHED}"/></testcase>\n  </testsuite>\n</testsuites>\n`,
-  ],
-];
 
 /**
  * An old report must never pass for a new one, so those that this command would write are voided first of all. It
@@ -41,7 +27,7 @@ export async function voidOldReports(words: string[]): Promise<void> {
 
 async function fieldsOf(config: string | undefined): Promise<[string, unknown][]> {
   // A pipe can be read only once.
-  if (config === undefined || !isSmallFile(config)) return [];
+  if (config === undefined || !orNull(() => statSync(config).isFile())) return [];
   const { readText } = await import('../scenario/read-text.ts');
   const { readYaml } = await import('../scenario/read-yaml-file.ts');
   try {
@@ -53,16 +39,7 @@ async function fieldsOf(config: string | undefined): Promise<[string, unknown][]
 }
 
 function voidReport(file: string): void {
-  try {
-    const text = isSmallFile(file) ? readFileSync(file, 'latin1') : '';
-    const standIn = KINDS.find(([beginning]) => beginning.test(text))?.[1];
-    if (standIn) writeFileSync(file, standIn);
-  } catch {
-    // The command says that it cannot write there.
-  }
-}
-
-function isSmallFile(file: string): boolean {
-  const stats = orNull(() => statSync(file));
-  return stats?.isFile() === true && stats.size < MAX_REPORT_BYTES;
+  const standIn = !isAppendedTo(file) && kindOfOwnFile(file)?.standIn;
+  // The command says so if it cannot write there.
+  if (standIn) orNull(() => writeFileSync(file, standIn));
 }

@@ -2,13 +2,13 @@ import { resolve } from 'node:path';
 import type { Option } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
-import type { ClientInputs } from '../report/redact-record.ts';
-import type { RunRecord } from '../report/run-record.ts';
+import type { RunReport } from '../report/run-report.ts';
 import { flag, notEmpty } from './flags.ts';
 
 export interface ReportFileFlags {
   html?: string;
   markdown?: string;
+  junit?: string;
 }
 
 export function reportFileFlags(): [html: Option, markdown: Option] {
@@ -18,24 +18,22 @@ export function reportFileFlags(): [html: Option, markdown: Option] {
   ];
 }
 
-/** Sees now that the files can be written, and returns the function that writes them. Null if none is wanted. */
-export async function reportFiles(
-  { html, markdown, junit }: ReportFileFlags & { junit?: string },
-  inputs?: ClientInputs,
-): Promise<((record: RunRecord) => { hasPage: boolean }) | null> {
-  if (!html && !markdown) return null;
-  const files = [html, markdown, junit].flatMap((file) => (file ? resolve(file) : []));
+/** Sees now that the files can be written. Returns the function that writes them and gives those that it could, or null if none is wanted. */
+export async function reportFiles(flags: ReportFileFlags): Promise<((report: RunReport) => string[]) | null> {
+  const wanted = (['junit', 'markdown', 'html'] as const).flatMap((name) => {
+    const file = flags[name];
+    return file === undefined ? [] : { name, file };
+  });
+  if (wanted.length === 0) return null;
+  const files = wanted.map(({ file }) => resolve(file));
   const shared = files.find((file, index) => files.indexOf(file) < index);
   if (shared) throw new InputError(`two reports would be written to ${printable(shared)}. Give each its own file.`);
   const { outputFile } = await import('./output-file.ts');
-  const { markdownOf } = await import('../report/markdown.ts');
-  const { htmlOf } = await import('../report/page/page.ts');
-  const { redactRecord } = await import('../report/redact-record.ts');
-  const writePage = html ? outputFile('--html', html) : null;
-  const writeMarkdown = markdown ? outputFile('--markdown', markdown) : null;
-  return (record) => {
-    const safe = redactRecord(record, inputs);
-    writeMarkdown?.(markdownOf(safe));
-    return { hasPage: writePage?.(htmlOf(safe)) ?? false };
+  const views = {
+    junit: (await import('../report/check-junit.ts')).checkJunit,
+    markdown: (await import('../report/markdown.ts')).markdownOf,
+    html: (await import('../report/page/page.ts')).htmlOf,
   };
+  const writers = wanted.map(({ name, file }) => ({ name, write: outputFile(`--${name}`, file) }));
+  return (report) => writers.flatMap(({ name, write }) => (write(views[name](report)) ? name : []));
 }

@@ -37,7 +37,6 @@ export function addReport(program: Command): void {
 
 async function printReport(flags: ReportFlags): Promise<void> {
   const { reportText } = await import('../report/report-text.ts');
-  const { recordOfReport } = await import('../report/run-record.ts');
   const leniency = await readLeniency(flags);
   const writeFiles = await reportFiles(flags);
   const simulator = await connect(flags);
@@ -45,7 +44,12 @@ async function printReport(flags: ReportFlags): Promise<void> {
   if (report.attemptCount === 0) await pointElsewhere(simulator);
   if (flags.json) printJson(report);
   else console.log(reportText(report, await offendingRequests(report, simulator), flags.verbose));
-  writeFiles?.(recordOfReport(report, await attemptsToShow(report, simulator), flags.workspace));
+  if (writeFiles) {
+    const { recordOfJournal } = await import('../report/run.ts');
+    const { reportFor } = await import('../report/run-report.ts');
+    const where = { ...(await simulator.settings()), workspace: flags.workspace };
+    writeFiles(reportFor('anyone', recordOfJournal(report, await attemptsToShow(report, simulator), where)));
+  }
   process.exitCode = EXIT[report.verdict];
 }
 

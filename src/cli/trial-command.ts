@@ -50,7 +50,8 @@ export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
   merchants?: string;
   wire?: string;
   json?: boolean;
-  junit?: string;
+  includeOutput?: boolean;
+  reach?: string[];
   verbose?: boolean;
 }
 
@@ -102,6 +103,7 @@ export function withTrialFlags(command: Command, own: Option[] = []): Command {
       'a variable, in which {url}, {key}, {dir}, {port}, {replica}, {run} and {slot} are filled in (repeatable)',
       variable,
     ),
+    flag('--reach <host[:port]>', 'let the client call this host too, or any (repeatable)', repeatable),
     flag('--cwd <folder>', 'where the command and the lines run', notEmpty),
   ]);
   group(JUDGING_GROUP, [
@@ -129,6 +131,7 @@ export function withTrialFlags(command: Command, own: Option[] = []): Command {
     command.createOption('--json', 'print JSON'),
     markdown,
     flag('--junit <file>', 'also write JUnit XML', notEmpty),
+    command.createOption('--include-output', 'put what the client printed in those reports, secrets and all'),
     command.createOption('--verbose', "show each trial's attempts and output, and each finding's ids and rule"),
   ]);
   return command

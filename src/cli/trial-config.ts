@@ -12,7 +12,7 @@ import type { Wire } from '../wire/wire.ts';
 import { type ConfigService, readServices } from './config-services.ts';
 import { commaSeparated } from './flags.ts';
 
-const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env', 'assert'];
+const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env', 'assert', 'reach'];
 /** These say together which trials run, so one as a flag replaces them all. */
 const SELECTORS = ['suite', 'scenario', 'skip'];
 

@@ -1,18 +1,16 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { CheckOptions } from '../check/check.ts';
+import { Reach } from '../check/guard/reach.ts';
 import type { SuiteName } from '../check/trials/list.ts';
 import { suitesNamed } from '../check/trials/select.ts';
 import { startReaper, temporaryFolder } from '../client/leftovers.ts';
 import { commandProgram, shellProgram } from '../client/process-program.ts';
 import type { Program } from '../client/program.ts';
-import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
 import { InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 import { shellLine } from '../input/shell-line.ts';
-import type { ClientInputs } from '../report/redact-record.ts';
 import { parseDuration } from '../time/duration.ts';
 import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag, readWireFlag } from './flags.ts';
 import { exitOnSignals } from './signals.ts';
@@ -27,9 +25,7 @@ export interface Invocation<Flags extends TrialFlags = TrialFlags> {
   suites: SuiteName[];
   /** The client, for a title. */
   clientText: string;
-  /** The same for a report that is handed on: the config's name, or the program's. */
-  safeClientText: string;
-  inputs: ClientInputs;
+  reach: Reach;
   options: Omit<CheckOptions, 'signal'>;
 }
 
@@ -67,7 +63,6 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
   const env: Record<string, string> = Object.fromEntries(variables);
   const sharing = whyOneAtATime(flags, env);
   if (sharing && flags.jobs > 1) console.error(`note: ${sharing}`);
-  const asserts = flags.assert ?? [];
   const lines = [
     ...LINE_FLAGS.flatMap((name) => flags[name] || []),
     ...services.flatMap(({ run, ready }) => [run, ready ?? '']),
@@ -85,7 +80,7 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     services: services.map(({ name, run, ready }) => ({ name, program: shellProgram(run, cwd), ready: line(ready) })),
     pending: line(pending),
     recover: line(recover),
-    assertions: asserts.map((text) => ({ line: text, program: shellProgram(text, cwd) })),
+    assertions: flags.assert?.map((text) => shellProgram(text, cwd)),
     after: line(after),
     results: line(results),
     storesNothing: results === false,
@@ -115,24 +110,9 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     flags,
     options,
     clientText,
-    safeClientText: printable(config ?? programOf(cli.args, cwd)),
-    inputs: {
-      variables: [
-        ...Object.entries(process.env),
-        ...Object.entries(env),
-        ['NORYO_API_KEY', credentialFor(DEFAULT_SCOPE)],
-      ],
-      lines: [...lines, ...[command ?? []].flat()],
-      assertions: asserts,
-    },
+    reach: blaming('--reach', () => new Reach(commaSeparated(flags.reach), env, host)),
     suites: blaming('--suite', () => suitesNamed(commaSeparated(flags.suite))),
   };
-}
-
-/** Such as `python3 sync.py`. An argument that is no file may be a secret. */
-function programOf([program, script]: string[], cwd = '.'): string {
-  if (program === undefined) return 'a service';
-  return script && existsSync(resolve(cwd, script)) ? `${basename(program)} ${script}` : basename(program);
 }
 
 function whyOneAtATime({ port, before }: TrialFlags, env: Record<string, string>): string | null {

@@ -1,17 +1,20 @@
 import chalk from 'chalk';
 import type { CheckOptions, CheckResult } from '../check/check.ts';
+import { Guard } from '../check/guard/guard.ts';
 import { printable } from '../input/printable.ts';
-import { checkJunit } from '../report/check-junit.ts';
+import { checkJson } from '../report/check-json.ts';
 import { checkProgress, type ProgressPrinter, SILENCE } from '../report/check-progress.ts';
-import type { Rerun } from '../report/check-text.ts';
+import { checkText } from '../report/check-text.ts';
 import { underLabel } from '../report/finding-text.ts';
-import { recordOfCheck, type Search } from '../report/run-record.ts';
+import type { RunRecord } from '../report/run.ts';
+import { recordOfCheck } from '../report/run.ts';
+import type { RunReport } from '../report/run-report.ts';
+import { reportFor } from '../report/run-report.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson } from './flags.ts';
 import { exitSoon, printError } from './output.ts';
-import { outputFile } from './output-file.ts';
 import { reportFiles } from './report-files.ts';
-import { rerunner, safeRerunner } from './rerun-line.ts';
+import { rerunner } from './rerun.ts';
 import { exitOnSignals, onSignals } from './signals.ts';
 import type { Invocation } from './trial-options.ts';
 
@@ -21,10 +24,8 @@ interface TrialCommand<Result extends CheckResult> {
   /** Those that are to be listed, as far as they are known. */
   trialNames?: string[];
   run(options: CheckOptions, progress: ProgressPrinter): Promise<Result>;
-  summary(result: Result): string;
-  search?(result: Result): Search | null;
-  text(result: Result, rerun: Rerun, isVerbose?: boolean): string;
-  json(result: Result, rerun: Rerun): object;
+  /** What a search reports besides. */
+  search?(result: Result): Pick<RunRecord, 'summary' | 'search'> & { json: object };
 }
 
 /** What `check` and `fuzz` do alike: show progress, stop at Ctrl-C, and report what they have by then. */
@@ -34,8 +35,8 @@ export async function trialSession<Result extends CheckResult>(
 ): Promise<void> {
   const { cli, flags, options, clientText } = invocation;
   const name = `noryo-sim ${cli.name()}`;
-  const writeJunit = flags.junit === undefined ? undefined : outputFile('--junit', flags.junit);
-  const writeFiles = await reportFiles(flags, invocation.inputs);
+  const writeFiles = await reportFiles(flags);
+  const guard = await Guard.open(invocation.reach);
   const title = [chalk.bold(name), clientText, session.aside && chalk.dim(session.aside)];
   const progress = flags.json
     ? SILENCE
@@ -48,20 +49,26 @@ export async function trialSession<Result extends CheckResult>(
     process.exitCode = exitCode;
     interrupter.abort();
   });
-  const result = await session.run({ ...options, signal: interrupter.signal }, progress).finally(() => {
+  const result = await session.run({ ...options, guard, signal: interrupter.signal }, progress).finally(() => {
+    guard?.close();
     progress.close();
     exitOnSignals();
   });
 
   if (result.error && result.results.length === 0 && !interrupter.signal.aborted) throw result.error;
-  const rerun = rerunner(invocation);
-  const search = session.search?.(result) ?? null;
-  const heading = { title: name, subject: invocation.safeClientText, summary: session.summary(result), search };
-  writeJunit?.(checkJunit(name, result, rerun, search));
-  const written = writeFiles?.(recordOfCheck(result, heading, safeRerunner(invocation)));
-  if (flags.json) printJson(session.json(result, rerun));
-  else if (result.results.length > 0) console.log(session.text(result, rerun, flags.verbose));
-  if (written?.hasPage && !flags.json) console.log(underLabel('page', [printable(flags.html ?? '')]).join(''));
+  const { json, ...searched } = session.search?.(result) ?? {};
+  const heading = {
+    title: name,
+    subject: flags.config ?? null,
+    refusedHosts: [...(guard?.refused ?? [])],
+    ...searched,
+  };
+  const record = recordOfCheck(result, heading, rerunner(invocation));
+  const shared = (): RunReport => reportFor(flags.includeOutput ? 'anyone, with output' : 'anyone', record);
+  const hasPage = writeFiles?.(shared()).includes('html');
+  if (flags.json) printJson({ ...checkJson(shared()), ...json });
+  else if (result.results.length > 0) console.log(checkText(reportFor('terminal', record), flags.verbose));
+  if (hasPage && !flags.json) console.log(underLabel('page', [printable(flags.html ?? '')]).join(''));
   if (result.error) printError(result.error.message);
   if (interrupter.signal.aborted && !result.isComplete) {
     console.error('Interrupted.');

@@ -8,8 +8,8 @@ import { InputError, messageOf } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 import { packagePath } from '../package-root.ts';
 
-/** A process group, a folder, or the processes that have a `NAME=value` in their environment. */
-type Leftover = { group: number } | { folder: string } | { variable: string };
+/** A process group, a folder, or the processes that carry a trial's mark. */
+type Leftover = { group: number } | { folder: string } | { mark: string };
 
 const pending = new Set<() => void>();
 let reaper: Socket | undefined;

@@ -1,16 +1,18 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { after } from '../time/real-time.ts';
 import { atExit } from './leftovers.ts';
+import { MARK, markingWords } from './mark.ts';
 import { ProcessTree } from './process-tree.ts';
 import type { Launch, Program, RunningProgram, Signal } from './program.ts';
-import { crlfFailure, startFailure } from './start-failure.ts';
+import { startFailure, whyCannotStart } from './start-failure.ts';
 import { WindowsTree } from './windows-tree.ts';
 
 /** A daemon that got away may hold the pipes open for ever. */
 const LAST_OUTPUT_MS = 1000;
+/** What strace says for itself, and what Java says of the options that we gave it. */
+const NOT_THE_CLIENTS = /^(\/\S*\/strace|Picked up JAVA_TOOL_OPTIONS): .*\n/gm;
 const IS_WINDOWS = process.platform === 'win32';
 
 /** A command, run without a shell. */
@@ -27,19 +29,16 @@ function startProcess(
   file: string,
   args: string[],
   { shell, cwd }: { shell: boolean; cwd?: string },
-  { env, onOutput, wrapper: [outer, ...words] = [] }: Launch,
+  { env, onOutput, wrapper = [] }: Launch,
 ): RunningProgram {
-  if (outer !== undefined) {
-    const inner = shell ? ['/bin/sh', '-c', file] : [file, ...args];
-    return startProcess(outer, [...words, ...inner], { shell: false, cwd }, { env, onOutput });
-  }
-  const path = cwd && file.includes('/') ? resolve(cwd, file) : file;
-  const failure = shell ? null : crlfFailure(path);
+  const failure = shell ? null : whyCannotStart(file, { cwd, path: env.PATH });
   if (failure) return { exited: Promise.reject(failure), kill() {} };
+  const [outer, ...words] = [...(env[MARK] ? markingWords(env[MARK]) : []), ...wrapper];
+  const inner = shell ? ['/bin/sh', '-c', file] : [file, ...args];
   // Detached, it leads a process group. On Windows it would open a console instead.
-  const child = execa(file, args, {
+  const child = execa(outer ?? file, outer ? [...words, ...inner] : args, {
     env,
-    shell,
+    shell: shell && !outer,
     cwd,
     stdin: 'ignore',
     buffer: false,
@@ -47,9 +46,13 @@ function startProcess(
     detached: !IS_WINDOWS,
   });
   if (child.pid === undefined) {
-    return { exited: child.then(({ code }) => Promise.reject(startFailure(path, code))), kill() {} };
+    return { exited: child.then(({ code }) => Promise.reject(startFailure(file, code))), kill() {} };
   }
-  for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (chunk) => onOutput(chunk, name));
+  child.stdout.on('data', (chunk) => onOutput(chunk, 'stdout'));
+  child.stderr.on('data', (chunk: Buffer) => {
+    const own = chunk.toString('latin1').replace(NOT_THE_CLIENTS, '');
+    if (own) onOutput(Buffer.from(own, 'latin1'), 'stderr');
+  });
   const tree = IS_WINDOWS ? new WindowsTree(child) : new ProcessTree(child.pid);
   const killTree = atExit({ group: child.pid }, () => tree.signal('SIGKILL'));
   let signalled: Signal | undefined;

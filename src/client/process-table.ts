@@ -30,10 +30,9 @@ function processLines(): string[] {
   return (execaSync('ps', ['-A', ...columns], { reject: false }).stdout ?? '').split('\n');
 }
 
-/** The processes that have this `NAME=value` in their environment. Only Linux tells. */
-export function processesWith(variable: string): number[] {
-  if (process.platform !== 'linux') return [];
-  return processIds().filter((pid) => readOf(pid, 'environ').split('\0').includes(variable));
+/** The processes that have this text in their environment, or in their limits. Only Linux tells. */
+export function processesWith(text: string, file: 'environ' | 'limits' = 'environ'): number[] {
+  return process.platform === 'linux' ? processIds().filter((pid) => readOf(pid, file).includes(text)) : [];
 }
 
 function processIds(): number[] {

@@ -1,7 +1,9 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { orNull } from '../common/or-null.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
+import { startOfFile } from '../input/start-of-file.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 /** Linux reads no more of a `#!` line. */
@@ -9,21 +11,32 @@ const SHEBANG_BYTES = 256;
 /** The carriage return becomes part of the interpreter's name. After an option, it may do no harm. */
 const CRLF_SHEBANG = /^#![ \t]*(\S*\/env[ \t]+)?\S+\r$/;
 
-/** Asked before the start, since `#!/usr/bin/env` starts well enough and then fails as if the client had. */
-export function crlfFailure(program: string): InputError | null {
-  if (IS_WINDOWS || !CRLF_SHEBANG.test(firstLineOf(program))) return null;
-  return cannotStart(program, 'its #! line ends in CRLF, as saved on Windows. Save it with LF line endings.');
+/** Its message names the user's command. */
+export class StartError extends InputError {}
+
+/** Asked before the start, since a wrapper or `#!/usr/bin/env` starts well enough, and then fails as if the client had. */
+export function whyCannotStart(program: string, { cwd, path }: { cwd?: string; path?: string }): StartError | null {
+  if (IS_WINDOWS) return null;
+  const file = findProgram(program, path, cwd);
+  if (!file)
+    return startFailure(
+      program,
+      program.includes('/') && existsSync(resolve(cwd ?? '', program)) ? 'EACCES' : 'ENOENT',
+    );
+  const [firstLine = ''] = orNull(() => startOfFile(file, SHEBANG_BYTES).split('\n', 1)) ?? [];
+  if (CRLF_SHEBANG.test(firstLine))
+    return cannotStart(program, 'its #! line ends in CRLF, as saved on Windows. Save it with LF line endings.');
+  const interpreter = /^#![ \t]*(\/\S+)/.exec(firstLine)?.[1];
+  const isMissing = interpreter !== undefined && !existsSync(interpreter);
+  return isMissing ? cannotStart(program, `its #! line names ${quoted(interpreter)}, which does not exist.`) : null;
 }
 
 /** @param code What the system said. */
-export function startFailure(program: string, code: string | undefined): InputError {
+export function startFailure(program: string, code: string | undefined): StartError {
   if (code === 'EACCES') {
     return cannotStart(program, 'permission denied. Make it executable, or name its interpreter first.');
   }
-  if (code !== 'ENOENT') return cannotStart(program, `${code}.`);
-  const interpreter = /^#![ \t]*(\S+)/.exec(firstLineOf(program))?.[1];
-  if (interpreter) return cannotStart(program, `its #! line names ${quoted(interpreter)}, which does not exist.`);
-  return cannotStart(program, `no such program. ${hintFor(program)}`);
+  return cannotStart(program, code === 'ENOENT' ? `no such program. ${hintFor(program)}` : `${code}.`);
 }
 
 function hintFor(program: string): string {
@@ -33,29 +46,11 @@ function hintFor(program: string): string {
 }
 
 function cannotStart(program: string, cause: string): InputError {
-  return new InputError(`cannot start ${quoted(program)}: ${cause}`);
+  return new StartError(`cannot start ${quoted(program)}: ${cause}`);
 }
 
-/** Of the file that would be run. Empty if there is none that we can read. */
-function firstLineOf(program: string): string {
-  const folders = program.includes('/') ? [''] : (process.env.PATH ?? '').split(delimiter);
-  for (const file of folders.map((folder) => join(folder, program))) {
-    try {
-      const stats = statSync(file);
-      if (stats.isFile() && stats.mode & 0o111) return startOf(file).split('\n', 1).join();
-    } catch {
-      // It may be in a later folder.
-    }
-  }
-  return '';
-}
-
-function startOf(file: string): string {
-  const bytes = Buffer.alloc(SHEBANG_BYTES);
-  const handle = openSync(file, 'r');
-  try {
-    return bytes.toString('utf8', 0, readSync(handle, bytes));
-  } finally {
-    closeSync(handle);
-  }
+/** The file that the system would run. */
+export function findProgram(name: string, path = process.env.PATH ?? '', cwd = ''): string | undefined {
+  const files = (name.includes('/') ? [''] : path.split(delimiter)).map((folder) => resolve(cwd, folder, name));
+  return files.find((file) => orNull(() => statSync(file).isFile() && (statSync(file).mode & 0o111) > 0));
 }

@@ -38,8 +38,13 @@ export function parseJsonBody(text: string): JsonBody {
   } catch (error) {
     // By name, since a test runner's sandbox has its own RangeError. It means that the parser ran out of stack.
     if ((error as Error).name === 'RangeError') return { text, problem: TOO_DEEP };
-    return refuse(`the body is not valid JSON: ${messageOf(error).slice(0, 200)}`);
+    return refuse(`the body is not valid JSON${placeOfJsonError(error)}`);
   }
+}
+
+/** A parser's own message may quote the text, which may be secret. */
+export function placeOfJsonError(error: unknown): string {
+  return / at position \d+(?=( \(line \d+ column \d+\))?$)/.exec(messageOf(error))?.[0] ?? '';
 }
 
 /** The engine's own parser is several times quicker, and serves nearly every body. */

@@ -34,6 +34,9 @@ export function newAttempt(call: Call, headers: ReceivedHeaders, sequence: numbe
   };
 }
 
+/** Two of the journal's times that are this close may have come in either order. */
+export const ROUNDING_MS = 0.02;
+
 /** The journal keeps its times to a hundredth of a millisecond. */
 export function rounded(ms: number): number {
   return Math.round(ms * 100) / 100;

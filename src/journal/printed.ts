@@ -55,3 +55,14 @@ function distinctErrors(lines: readonly PrintedLine[]): Set<PrintedLine> {
   }
   return new Set(firsts.values());
 }
+
+const QUOTE = ' It printed:\n';
+
+/** A sentence of ours, and then what a process printed. No message quotes a process in any other way, so a report can leave that out. */
+export function quoting(sentence: string, printed: readonly string[]): string {
+  return printed.length > 0 ? sentence + QUOTE + printed.map((line) => `  ${line}`).join('\n') : sentence;
+}
+
+export function withoutQuote(message: string): string {
+  return message.split(QUOTE, 1)[0] as string;
+}

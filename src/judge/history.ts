@@ -80,7 +80,8 @@ export interface Unready {
 }
 
 export interface FailedAssertion {
-  line: string;
+  /** Its place among the `--assert` lines, from 1. */
+  number: number;
   exitCode: number;
   printed: string[];
 }

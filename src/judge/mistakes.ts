@@ -36,7 +36,7 @@ export const MISTAKES = {
   'possible-duplicate': inJournal('paidOnce', 'warning'),
   abandoned: inJournal('finished', 'warning'),
   'one-identifier': inJournal('retriedProperly', 'warning'),
-  'billed-twice': inTrial('paidOnce'),
+  'billed-twice': inJournal('paidOnce'),
   'false-success': inTrial('exitedHonestly'),
   'work-skipped': inTrial('finished'),
   'not-recovered': inTrial('finished'),

@@ -12,7 +12,6 @@ export interface Leniency {
 interface Weighed {
   mistake: MistakeName;
   severity: Severity;
-  paidTwice?: readonly unknown[];
 }
 
 /** The verdict, the breaks that are not waived, errors first, those among them that fail it, and the waived. */
@@ -20,9 +19,7 @@ export function verdictOn<Found extends Weighed>(
   { breaks, doubts }: { breaks: Found[]; doubts: unknown[] },
   { strict = false, allow = [] }: Leniency,
 ): { verdict: Verdict; counted: Found[]; failing: Found[]; waived: Found[] } {
-  // With no baseline, a double bill is named for how it came about, such as `key-changed`.
-  const isWaived = ({ mistake, paidTwice = [] }: Found): boolean =>
-    allow.includes(mistake) || (paidTwice.length > 0 && allow.includes('billed-twice'));
+  const isWaived = ({ mistake }: Found): boolean => allow.includes(mistake);
   const kept = breaks.filter((found) => !isWaived(found));
   const errors = kept.filter(({ severity }) => severity === 'error');
   const counted = [...errors, ...kept.filter(({ severity }) => severity === 'warning')];

@@ -27,9 +27,7 @@ export const matchers = {
   async toHaveFinding(sim: Simulator, mistake: MistakeName, options?: ReportOptions): Promise<MatcherResult> {
     const name = requireName('mistake', mistake, MISTAKE_NAMES);
     const report = await checked(sim).report(options);
-    const pass = report.findings.some(
-      (finding) => finding.mistake === name || (name === 'billed-twice' && finding.paidTwice.length > 0),
-    );
+    const pass = report.findings.some((finding) => finding.mistake === name);
     const explanation = await explain(sim, report, options);
     return { pass, message: () => `expected ${pass ? 'no' : 'a'} finding of ${name}\n\n${explanation}` };
   },

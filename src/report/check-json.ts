@@ -1,41 +1,30 @@
-import type { CheckResult } from '../check/check.ts';
+import type { CheckJson } from '../findings/check-report.ts';
 import { wasteOf } from '../findings/finding.ts';
-import type { Rerun } from './check-text.ts';
-import { outputTail } from './printed-text.ts';
+import type { RunReport } from './run-report.ts';
+
+const OUTPUT_LINES = 40;
 
 /** What `--json` prints. */
-export function checkJson(
-  { verdict, isComplete, error, results, skipped, skipFlag, untried }: CheckResult,
-  rerun: Rerun,
-): object {
+export function checkJson(report: RunReport): CheckJson {
+  const { verdict, includesOutput, isComplete, error, wastedUnits, refusedHosts, trials, skipFlag, untried } = report;
+  const [baseline] = trials;
   return {
-    verdict,
-    incomplete: !isComplete,
-    error: error?.message ?? null,
-    wastedUnits: wasteOf(results),
-    baseline: results[0] ? { rows: results[0].rowCount, units: results[0].units } : null,
-    trials: results.map((result) => ({
-      name: result.trial.name,
-      about: result.trial.about,
-      verdict: result.verdict,
-      answers: result.answers,
-      findings: result.findings,
-      waived: result.waived,
-      doubts: result.doubts,
-      notes: result.notes,
-      ...(result.writes && { writes: result.writes }),
-      attemptCount: result.attempts.length,
-      units: result.units,
-      wastedUnits: wasteOf([result]),
-      exitCode: result.exitCode,
-      durationMs: Math.round(result.durationMs),
-      seed: result.seed,
-      output: outputTail(result),
-      rerun: rerun(result),
-    })),
-    skipped: skipped.map(({ trial }) => trial.name),
-    skipReasons: Object.fromEntries(skipped.map(({ trial, reason }) => [trial.name, reason])),
-    skipFlag,
-    untried,
+    ...{ includesOutput, verdict, incomplete: !isComplete, error, wastedUnits },
+    baseline: baseline ? { rows: baseline.rowCount ?? 0, units: baseline.units } : null,
+    trials: trials.map((trial) => {
+      const { name, about, verdict, answers, findings, waived, doubts, notes, writes, attemptCount, units } = trial;
+      const output = trial.printed.flatMap((line) => (line.name.startsWith('--') ? [] : line.text));
+      return {
+        ...{ name, about, verdict, answers, findings, waived, doubts, notes, writes, attemptCount, units },
+        wastedUnits: wasteOf([trial]),
+        exitCode: trial.exitCode,
+        durationMs: Math.round(trial.durationMs ?? 0),
+        seed: trial.seed,
+        output: includesOutput ? output.slice(-OUTPUT_LINES) : undefined,
+        rerun: trial.rerun?.flags ?? null,
+      };
+    }),
+    skipReasons: Object.fromEntries(report.skipped.map(({ name, reason }) => [name, reason])),
+    ...{ skipFlag, refusedHosts, untried },
   };
 }

@@ -64,10 +64,10 @@ function severityCounts(findings: Finding[]): string {
 }
 
 /** The five questions, over all trials. A tick needs every trial that asks it, and one that no trial asks is left out. */
-export function answersLine(results: TrialResult[]): string[] {
-  const errors = results.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error'));
+export function answersLine(results: Partial<Pick<TrialResult, 'answers' | 'findings'>>[]): string[] {
+  const errors = results.flatMap(({ findings = [] }) => findings.filter(({ severity }) => severity === 'error'));
   const marked = QUESTIONS.flatMap((question) => {
-    const has = (answer: Answer): boolean => results.some(({ answers }) => answers[question] === answer);
+    const has = (answer: Answer): boolean => results.some(({ answers }) => answers?.[question] === answer);
     const shown = (mark: string, more = ''): string =>
       `${mark} ${QUESTION_NAMES[question]}${more}`.replaceAll(' ', '\u00a0');
     const isError = errors.some((one) => one.question === question || (isHarm(one) && question !== 'retriedProperly'));

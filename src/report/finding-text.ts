@@ -2,18 +2,10 @@ import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
 import { counted } from '../common/phrases.ts';
+import type { Account } from '../findings/account.ts';
 import type { FindingGroup } from '../findings/finding-groups.ts';
-import { someRows } from '../findings/phrases.ts';
-import {
-  describeRule,
-  MAX_ROWS_NAMED,
-  offendingRequest,
-  requestLines,
-  someRequestIds,
-} from '../findings/report-lines.ts';
 import { storedLines } from '../findings/stored-beside-given.ts';
 import { WORDINGS } from '../findings/words/list.ts';
-import type { Attempt } from '../journal/attempt.ts';
 import { summaryTable } from '../journal/timeline.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { pageWidth } from './terminal.ts';
@@ -29,39 +21,23 @@ export const PAINT = {
   warning: chalk.yellow,
 };
 
-/** A mistake for people: its best example with a timeline and a request, what it cost in all, its cause and the fix. `setting` says what its trial did. */
-export function groupText(
-  group: FindingGroup,
-  attempts: readonly Attempt[],
-  isVerbose = false,
-  setting?: string,
-): string[] {
-  const stored = storedLines(group.findings[0]).map((line, place) => `    ${place === 0 ? chalk.dim(line) : line}`);
-  const { findings, units, severity, rows: affected } = group;
-  const [finding] = findings;
-  const [headings = '', ...rows] = summaryTable(finding.attempts, {
-    maxRows: TIMELINE_ROWS,
-    maxWidth: pageWidth() - 4,
-    events: finding.events,
-  });
-  const request = offendingRequest(finding, attempts);
-  const isOneOfMany = findings.length > 1;
-  const cost = units > 0 ? chalk.yellow(counted(units, 'unit')) : 'no extra units';
+/** A mistake for people. `setting` says what its example's trial did. */
+export function accountText(account: Account, isVerbose = false, setting?: string): string[] {
+  const { findings, units, severity, example, request, facts } = account;
+  const inset = ([headings, ...rows]: string[]): string[] =>
+    headings === undefined ? [] : [...[chalk.dim(headings), ...rows].map((line) => `    ${line}`), ''];
+  const table = { maxRows: TIMELINE_ROWS, maxWidth: pageWidth() - 4, events: example.events };
   return [
-    `${markedName(group)}  ${chalk.dim(severity + (isOneOfMany ? `, one of ${findings.length}` : ''))}`,
-    ...wrapped(finding.message, '  '),
+    `${markedName(account)}  ${chalk.dim(severity + (findings.length > 1 ? `, one of ${findings.length}` : ''))}`,
+    ...wrapped(example.message, '  '),
     ...(setting ? wrapped(setting, '  ').map((line) => chalk.dim(line)) : []),
     '',
-    ...[chalk.dim(headings), ...rows].map((line) => `    ${line}`),
-    '',
-    ...(stored.length > 0 ? [...stored, ''] : []),
-    ...(request ? labelled('request', requestLines(request).join('\n')) : []),
-    ...labelled('cost', isOneOfMany && units > 0 ? `${cost} in all ${findings.length} findings` : cost),
-    ...(affected.length > 0 ? labelled('rows', someRows(affected, MAX_ROWS_NAMED)) : []),
-    ...(finding.cause ? labelled('cause', finding.cause) : []),
-    ...labelled('fix', finding.fix),
-    ...(isVerbose ? labelled('rule', describeRule(finding)) : []),
-    ...(isVerbose ? labelled('ids', chalk.dim(someRequestIds(finding))) : []),
+    ...inset(summaryTable(example.attempts, table)),
+    ...inset(storedLines(example)),
+    ...(request.length > 0 ? labelled('request', request.join('\n')) : []),
+    ...facts
+      .filter(({ label }) => isVerbose || (label !== 'rule' && label !== 'ids'))
+      .flatMap(({ label, text }) => labelled(label, label === 'cost' && units > 0 ? chalk.yellow(text) : text)),
   ];
 }
 

@@ -8,9 +8,7 @@ import { formatRule, type Rule } from '../faults/rule.ts';
 import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
 import { findingsSummary } from './check-summary.ts';
-import { explanations, page, type Rerun, recap, untriedLines } from './check-text.ts';
-import { labelled, verdictLine } from './finding-text.ts';
-import type { Search } from './run-record.ts';
+import type { Search } from './run.ts';
 
 /** What a search is about to do. */
 export function planText({ budget, count, space, estimateMs }: SearchPlan): string {
@@ -18,17 +16,6 @@ export function planText({ budget, count, space, estimateMs }: SearchPlan): stri
   if (!space)
     return `${attempts} Trying up to ${counted(count, 'random sequence')}, each with fewer faults than that on any one.`;
   return `${attempts} There are ${counted(count, 'sequence')} to try, of up to ${counted(space.depth, 'fault')}, which will take about ${formatDuration(estimateMs ?? 0)}. ${leftOutText(space)}`.trimEnd();
-}
-
-export function fuzzText(outcome: FuzzResult, rerun: Rerun, isVerbose = false): string {
-  const { verdict, results, faults } = outcome;
-  const ending = [
-    ...verdictLine(verdict, fuzzSummary(outcome)),
-    ...recap(results),
-    ...(faults.length > 0 ? [...labelled('tried', triedText(outcome)), ...labelled('faults', faults.join(', '))] : []),
-    ...untriedLines(outcome),
-  ];
-  return page([...explanations(results, rerun, isVerbose), ending]);
 }
 
 export function fuzzSummary({
@@ -61,11 +48,12 @@ export function scriptText(script: Rule[]): string {
   return script.map((rule) => chalk.magenta(printable(formatRule(rule)))).join(', ');
 }
 
-/** For the reports that are files. Null if the search never began. */
+/** Null if the search never began. */
 export function searchOf(outcome: FuzzResult): Search | null {
   if (outcome.faults.length === 0) return null;
   return {
-    sentences: [`Tried ${triedText(outcome)}`, `The faults were ${andList(outcome.faults)}.`],
+    tried: triedText(outcome),
+    faults: outcome.faults,
     sequences: outcome.tried.map(({ trial, verdict, durationMs }) => ({
       name: trial.name,
       faults: printable(scriptOf(trial).map(formatRule).join(', ')),

@@ -1,32 +1,20 @@
 import { counted, firstFew } from '../common/phrases.ts';
 import { wasteOf } from '../findings/finding.ts';
-import { type FindingGroup, groupFindings } from '../findings/finding-groups.ts';
-import { someRows } from '../findings/phrases.ts';
-import { describeRule, MAX_ROWS_NAMED, offendingRequest, requestLines } from '../findings/report-lines.ts';
 import { storedLines } from '../findings/stored-beside-given.ts';
 import { printable } from '../input/printable.ts';
 import { summaryTable } from '../journal/timeline.ts';
-import { tellingLines, withNames } from './printed-text.ts';
-import {
-  INCOMPLETE,
-  mistakesOf,
-  type RunRecord,
-  remarksOf,
-  rerunHeading,
-  type Search,
-  type TrialRecord,
-  trialFinder,
-} from './run-record.ts';
+import { outputOf } from './printed-text.ts';
+import type { Search, TrialRecord } from './run.ts';
+import type { Mistake, Remark, RunReport } from './run-report.ts';
+import { labelOf, mistakesOf, searchSentences } from './run-report.ts';
 
 const OUTPUT_LINES = 6;
 const TIMELINE_ROWS = 10;
 const MAX_SEQUENCES = 50;
 
-/** For a pull request or a job's summary. The record has been through `redactRecord`. */
-export function markdownOf(record: RunRecord): string {
-  const { title, subject, summary, verdict, isComplete, trials, skipped, untried } = record;
-  const findings = trials.flatMap((trial) => trial.findings);
-  const trialOf = trialFinder(trials);
+/** For a pull request or a job's summary. */
+export function markdownOf(report: RunReport): string {
+  const { title, subject, summary, verdict, isComplete, trials, skipped, skipFlag, untried, search } = report;
   const rows = [
     ...trials.flatMap(trialRow),
     ...skipped.map(({ name, reason }) => [text(name), 'skipped', '', '', '', text(reason), '']),
@@ -38,47 +26,44 @@ export function markdownOf(record: RunRecord): string {
   ];
   const blocks = [
     `# ${title}: ${verdict.toUpperCase()}${isComplete ? '' : ' (incomplete)'}`,
-    code(subject),
+    ...report.warnings.flatMap(remarkBlocks),
+    ...(subject ? [code(subject)] : []),
     text(summary),
-    `**Wasted:** ${counted(wasteOf(trials), 'unit')}, billed twice or never used.`,
-    ...(isComplete ? [] : [`**Incomplete.** ${INCOMPLETE}`]),
-    ...remarksOf(record).flatMap((remark) => [`**${text(remark.label)}:**`, fenced(remark.text.split('\n'))]),
-    ...groupFindings(findings).flatMap((group) => groupBlocks(group, trialOf(group.findings[0]))),
+    `**Wasted:** ${counted(report.wastedUnits, 'unit')}, billed twice or never used.`,
+    ...report.remarks.flatMap(remarkBlocks),
+    ...(skipFlag ? [`To accept what proved nothing: ${code(skipFlag)}`] : []),
+    ...report.mistakes.flatMap(mistakeBlocks),
     ...(rows.length > 0 ? ['## Trials', table.map((cells) => `| ${cells.join(' | ')} |`).join('\n')] : []),
-    ...(record.search ? searchBlocks(record.search) : []),
+    ...(search ? searchBlocks(search) : []),
     ...untried.map(({ what, how }) => `Not tried: ${text(what)} (${code(how)}).`),
   ];
   return `${blocks.join('\n\n')}\n`;
 }
 
-function groupBlocks({ mistake, severity, units, rows, findings }: FindingGroup, trial: TrialRecord): string[] {
-  const [first] = findings;
-  const request = offendingRequest(first, trial.attempts);
-  const output = withNames(tellingLines(trial, OUTPUT_LINES), trial);
-  const facts = [
-    ...(first.cause ? [`**Cause:** ${text(first.cause)}`] : []),
-    `**Fix:** ${text(first.fix)}`,
-    `**Cost:** ${counted(units, 'unit')}, in ${counted(findings.length, 'finding')}`,
-    ...(rows.length > 0 ? [`**Rows:** ${code(someRows(rows, MAX_ROWS_NAMED))}`] : []),
-    `**Rule:** ${text(describeRule(first))}`,
-  ];
+function remarkBlocks(remark: Remark): string[] {
+  return [`**${text(labelOf(remark))}:**`, fenced(remark.text.split('\n'))];
+}
+
+function mistakeBlocks({ mistake, severity, example, request, facts, trial }: Mistake): string[] {
+  const output = outputOf(trial, OUTPUT_LINES);
+  const timeline = summaryTable(example.attempts, { maxRows: TIMELINE_ROWS, events: example.events });
   return [
     `## ${mistake} (${severity})`,
     trial.name === null ? 'For example:' : `In ${code(trial.name)}: ${text(trial.about ?? '')}`,
-    fenced([first.message, '', ...summaryTable(first.attempts, { maxRows: TIMELINE_ROWS, events: first.events })]),
-    ...(first.stored ? [fenced(storedLines(first))] : []),
-    facts.map((fact) => `- ${fact}`).join('\n'),
-    ...(request ? ['The request:', fenced(requestLines(request))] : []),
+    fenced([...example.message.split('\n'), '', ...timeline]),
+    ...(example.stored ? [fenced(storedLines(example))] : []),
+    facts.map((fact) => `- **${fact.label}:** ${(fact.label === 'rows' ? code : text)(fact.text)}`).join('\n'),
+    ...(request.length > 0 ? ['The request:', fenced(request)] : []),
     ...(output.length > 0 ? ['The client printed:', fenced(output)] : []),
-    ...(trial.rerun ? [`${rerunHeading(trial.rerun)}:`, fenced([trial.rerun.line])] : []),
+    ...(trial.rerun ? [`To run it again: ${code(trial.rerun.flags)}. ${text(trial.rerun.hint)}`] : []),
   ];
 }
 
-function searchBlocks({ sentences, sequences }: Search): string[] {
-  const lines = sequences.map(({ name, faults, verdict }) => `${verdict}  ${name}: ${faults}`);
+function searchBlocks(search: Search): string[] {
+  const lines = search.sequences.map(({ name, faults, verdict }) => `${verdict}  ${name}: ${faults}`);
   return [
     '## What was searched',
-    ...sentences.map(text),
+    ...searchSentences(search).map(text),
     ...(lines.length > 0 ? [fenced(firstFew(lines, MAX_SEQUENCES, '\n').split('\n'))] : []),
   ];
 }

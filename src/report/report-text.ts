@@ -1,14 +1,15 @@
+import { accountOf } from '../findings/account.ts';
 import { groupFindings } from '../findings/finding-groups.ts';
 import type { Report } from '../findings/journal-report.ts';
 import { reportNotes, tally } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
-import { groupText, recapLines, verdictLine, wrapped } from './finding-text.ts';
+import { accountText, recapLines, verdictLine, wrapped } from './finding-text.ts';
 
 /** Each mistake appears once, with its request if that is among `attempts`. The verdict comes last, where the eye rests. */
 export function reportText(report: Report, attempts: readonly Attempt[] = [], isVerbose = false): string {
   const groups = groupFindings(report.findings);
   const blocks = [
-    ...groups.map((group) => groupText(group, attempts, isVerbose)),
+    ...groups.map((group) => accountText(accountOf(group, attempts), isVerbose)),
     ...reportNotes(report).map((note) => wrapped(note)),
     [...verdictLine(report.verdict, tally(report)), ...(groups.length > 1 ? recapLines(groups) : [])],
   ];

@@ -9,7 +9,7 @@ import { mostTelling } from '../journal/printed.ts';
 import { timeline } from '../journal/timeline.ts';
 import { formatDuration } from '../time/duration.ts';
 import { PAINT } from './finding-text.ts';
-import { MARKS } from './run-record.ts';
+import { MARKS } from './run-report.ts';
 import { pageWidth } from './terminal.ts';
 
 const NAME_WIDTHS = { least: 16, most: 27 };

@@ -26,7 +26,7 @@ test.concurrent('the timeline shows the kill and the start between the two charg
 test.concurrent('a wrong row names the transaction whose result it holds', async () => {
   const { finding } = await checked('happy-path', worker('by-arrival staggered'));
   expect(finding('result-wrong').message).toMatch(
-    /row for "tx-\d" holds "(Lidl|Spotify)".* but Noryo gave .* the result of "tx-\d"/,
+    /row for "tx-\d" holds a wrong result. It is that of "tx-\d". Noryo gave "(Lidl|Spotify)"/,
   );
 });
 

@@ -7,6 +7,8 @@ import { selectTrials } from '../../src/check/trials/select.ts';
 import { parseRule } from '../../src/faults/parse-rule.ts';
 import { checkJson } from '../../src/report/check-json.ts';
 import { SILENCE } from '../../src/report/check-progress.ts';
+import { recordOfCheck } from '../../src/report/run.ts';
+import { reportFor } from '../../src/report/run-report.ts';
 import * as clientModule from './programs/client.mjs';
 import { ioFor, traitsOf } from './programs/io.mjs';
 import * as workerModule from './programs/worker.mjs';
@@ -44,7 +46,7 @@ export function worker(traits = '', make = (words) => program(workerModule, word
   };
 }
 
-const optionsFor = ({ service, ready, ...given }) => ({
+export const optionsFor = ({ service, ready, ...given }) => ({
   services: service ? [{ program: service, ready }] : [],
   jobs: 32,
   maxAttempts: 15,
@@ -70,15 +72,17 @@ export async function checked(trials, options) {
         // Nothing tells which program in this process made a call.
         options.skip ?? ['killed-alone', 'paused-replica'],
       );
-  return summarised(checkJson(await check(selection, optionsFor(options), SILENCE), () => null));
+  return summarised(jsonOf(await check(selection, optionsFor(options), SILENCE)));
 }
+
+export const jsonOf = (outcome) => checkJson(reportFor('anyone, with output', recordOfCheck(outcome)));
 
 export async function fuzzed(options, reporter = {}) {
   const outcome = await fuzz(optionsFor({ seed: 1, suites: [], out: 'found.yaml', ...options }), {
     ...SILENCE,
     ...reporter,
   });
-  return { ...outcome, ...summarised(checkJson(outcome, () => null)) };
+  return { ...outcome, ...summarised(jsonOf(outcome)) };
 }
 
 export function summarised(report) {
@@ -90,6 +94,7 @@ export function summarised(report) {
     ]);
   return {
     ...report,
+    skipped: Object.keys(report.skipReasons),
     found: mistakes('error'),
     warned: mistakes('warning'),
     notPassed: byTrial(({ verdict, doubts, findings }) =>

@@ -8,7 +8,7 @@ vi.setConfig({ maxConcurrency: 8 });
 const LONG_LEASE = 'polls lease lease-ms=3600000 refresh';
 const [pending, recover] = [helper('pending'), helper('recover')];
 const line = (act) => inProcess(async (io) => (await act(io)) ?? 0);
-const asserting = (act) => ({ assertions: [{ line: 'my invariant', program: line(act) }] });
+const asserting = (act) => ({ assertions: [line(act)] });
 
 test.concurrent("with an hour's lease, a killed job is late; with --recover, it is done", async () => {
   const late = await checked('killed-after-billing', { ...worker(LONG_LEASE), pending, timeLimitMs: 5000 });

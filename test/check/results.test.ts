@@ -16,19 +16,29 @@ const read = (output) => parseResults(Buffer.from(output));
 const unpadded = (rows) => rows.map((row) => ({ ...row, transactionId: row.transactionId.trim() }));
 
 test.each([
-  ...['box', 'csv', 'json', 'list', 'markdown', 'table', 'tabs'].map((mode) => `sqlite3-${mode}`),
+  ...['box', 'csv', 'json', 'list', 'table', 'tabs'].map((mode) => `sqlite3-${mode}`),
   ...['aligned', 'unaligned', 'csv', 'border', 'unicode', 'timing'].map((mode) => `psql-${mode}`),
-  ...['json-agg', 'json-agg-aligned', 'row-to-json'].map((mode) => `psql-${mode}`),
+  ...['json-agg', 'row-to-json'].map((mode) => `psql-${mode}`),
 ])('%s is read', (name) => {
   expect(unpadded(read(printedBy(name)))).toEqual(ROWS);
 });
 
+test("psql's footer is no row, in whatever language", () => {
+  expect(read(' transaction_id | merchant\n---+---\ntx-1| Lidl\n(1 ligne)\n\nDurée : 0,3 ms\n')).toEqual([
+    { transactionId: 'tx-1', merchant: 'Lidl' },
+  ]);
+});
+
 test.each([
-  ' json_agg \n----------\n \n(1 row)\n\n',
-  'json_agg\n\n',
-  'rows\n\n(1 row)\n',
-  '+---+\n| jsonb_agg |\n+---+\n| (null) |\n+---+\n',
-])("psql's empty aggregate, %j, is no rows", (output) => expect(read(output)).toEqual([]));
+  ['rows', () => `[${'{},'.repeat(20_000_000)}{}]`],
+  ['rows', () => `descriptor${'\n'.repeat(2_000_000)}a`],
+  ['values', () => `descriptor${',a'.repeat(15_000_000)}`],
+  ['values', () => `[{"descriptor":[${'1,'.repeat(6_000_000)}1]}]`],
+  ['columns', () => `descriptor${',a'.repeat(2000)}`],
+  ['columns', () => `{"descriptor":"A"${Array.from({ length: 2000 }, (_, index) => `,"a${index}":1`).join('')}}`],
+])('too many %s are refused (%#)', (what, output) => {
+  expect(() => read(output())).toThrow(new RegExp(`over [\\d,]+ ${what}`));
+});
 
 test.each([
   ['a quote at its start', '"Big" Al', '"Big" Al'],
@@ -47,8 +57,8 @@ test.each([
   ]);
 });
 
-test.each(['sqlite3-column', 'sqlite3-line', 'sqlite3-html', 'psql-expanded'])('%s is refused, not misread', (name) => {
-  expect(() => read(printedBy(name))).toThrow('Print CSV, as sqlite3 -header -csv and psql --csv do.');
+test.each(['sqlite3-column', 'sqlite3-line', 'sqlite3-html'])('%s is refused, not misread', (name) => {
+  expect(() => read(printedBy(name))).toThrow('Print CSV, as sqlite3 -header -csv and psql -X --csv do');
 });
 
 test.each([
@@ -90,7 +100,7 @@ test("a table's own id is not taken for Noryo's", () => {
 });
 
 test.each([
-  ['tx-1|Lidl', 'sqlite3 needs -header'],
+  ['tx-1|Lidl', 'sqlite3 -header'],
   ['id,transaction_id,id\n1,tx-1,enr_1', 'two columns are named "id"'],
   ['descriptor|merchant\n----|----\nA|B|Lidl', 'at line 3: this row has a value in a column with no name'],
   ['descriptor,merchant\n"A,Lidl', 'the table cannot be read'],
@@ -101,6 +111,7 @@ test.each([
   [Buffer.from('\ufeffdescriptor', 'utf16le'), 'is UTF-16'],
   [Buffer.from('descriptor', 'utf16le'), 'is UTF-16'],
   ['json_agg\nhello', 'not JSON'],
+  [printedBy('psql-json-agg-aligned'), 'as psql -X -At does'],
 ])('%j is refused with its cause', (output, cause) => {
   expect(() => read(output)).toThrow(InputError);
   expect(() => read(output)).toThrow(cause);

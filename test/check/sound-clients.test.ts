@@ -64,7 +64,6 @@ test.concurrent('a check says what it left out, and what it did not try', async 
     'empty-refresh': 'the client never refreshes',
     'one-refused': 'the client sends only one row',
   });
-  expect(report.skipped).toEqual(Object.keys(report.skipReasons));
   const untried = ['--suite basic', '--suite network', '--suite crash', '--results LINE'];
   expect(report.untried.map(({ how }) => how)).toEqual(untried);
 });

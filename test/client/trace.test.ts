@@ -109,6 +109,16 @@ test.each([
     ],
     ['`INSERT INTO results`'],
   ],
+  [
+    'a value that follows FROM',
+    [
+      STARTUP,
+      ...['a IS DISTINCT FROM 4111', 'a IS DISTINCT FROM b', 'substring(a FROM b)'].map((what) =>
+        query(`SELECT ${what} FROM t`),
+      ),
+    ],
+    Array(3).fill('`SELECT FROM t`'),
+  ],
   ['MySQL', [send('\x20\0\0\0\x03DELETE FROM `jobs` WHERE id = 3')], ['`DELETE FROM jobs`']],
   [
     'Redis',
@@ -125,7 +135,7 @@ test.each([
       `1 connect(5<UNIX-STREAM:[77]>, {sa_family=AF_UNIX, sun_path=${quoted('/run/r.sock')}}, 9) = 0`,
       write('5<UNIX-STREAM:[77->78]>', resp('LPOP', 'queue')),
     ],
-    ['`LPOP queue`'],
+    ['`LPOP *`'],
   ],
   [
     'TLS',

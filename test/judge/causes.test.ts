@@ -1,9 +1,9 @@
 import { stripVTControlCharacters as plain } from 'node:util';
 import { expect, test } from 'vitest';
-import { groupFindings } from '../../src/findings/finding-groups.ts';
 import { checkJunit } from '../../src/report/check-junit.ts';
 import { checkText } from '../../src/report/check-text.ts';
-import { callsToDraw, doubleBillStory } from '../../src/report/page/story.ts';
+import { recordOfCheck } from '../../src/report/run.ts';
+import { reportFor } from '../../src/report/run-report.ts';
 import { trialRow } from '../../src/report/trial-table.ts';
 import { judged } from './histories.ts';
 
@@ -53,7 +53,8 @@ function asResult(name, ...history) {
   };
 }
 const asCheck = (verdict, ...results) => ({ verdict, isComplete: true, results, skipped: [], untried: [] });
-const textOf = (check, isVerbose?) => plain(checkText(check, () => null, isVerbose));
+const shown = (check) => reportFor('terminal', recordOfCheck(check));
+const textOf = (check, isVerbose?) => plain(checkText(shown(check), isVerbose));
 
 test('the shutdown path is blamed only if nothing else loses the row', () => {
   const terminated = asResult('terminated', 'A, B', 'A termed, term, start, B', { stores: 'B' });
@@ -85,7 +86,7 @@ test('only a trial that passed with no warning gets a tick', () => {
   ]);
   const check = { ...asCheck('inconclusive', baseline, unseen), skipFlag: '--skip killed-mid-call' };
   expect(textOf(check)).toMatch(/--no-results[\s\S]*--skip killed-mid-call[\s\S]*INCONCLUSIVE/);
-  expect(checkJunit('check', check, () => null)).toMatch(/name="killed-mid-call"[^>]*><error[^>]*--results/);
+  expect(checkJunit(shown(check))).toMatch(/name="killed-mid-call"[^>]*><error[^>]*--results/);
 });
 
 test('the summary opens with money and rows, and gives the size of the baseline', () => {
@@ -96,25 +97,12 @@ test('the summary opens with money and rows, and gives the size of the baseline'
   );
 });
 
-function storyOf(...history) {
-  const { findings, judgement } = judged(...history);
-  const { attempts, events } = judgement.record.history;
-  const [finding] = groupFindings(findings)[0].findings;
-  const own = attempts.filter(({ requestId }) => finding.requestIds.includes(requestId));
-  return doubleBillStory(finding, callsToDraw(finding, own), events);
-}
-
 test.each([
-  [0, /billed calls 1 and 2, as was due.*killed by SIGKILL.*Calls 3 and 4 asked for the same/],
-  [50, /killed by SIGKILL while Noryo was still working on call 2.*billed calls 1 and 2.*Calls 3 and 4 asked/],
-])(
-  'a bill that came %i ms after the kill is told in its order, and the calls after the restart are blamed',
-  (afterMs, story) => {
-    const steps = 'A id=1, A key=2 id=2 killed, kill, start, A key=3 id=3, A key=4 id=4, B';
-    expect(storyOf('A, A2, B', steps, { changes: { 1: { noryoDid: { afterMs } } } })).toMatch(story);
-  },
-);
-
-test('a wrong row of two equal purchases is not told as a double bill', () => {
-  expect(storyOf('A, A2, B', 'A, A2, B', { stores: 'A A2=B B', columns: 'descriptor merchant' })).toBeNull();
+  [0, /Noryo billed one call, and the process then got SIGKILL. A later call asked for the same with a new Idem/],
+  [50, /got SIGKILL while Noryo was still working on its call, which was billed all the same. A later call/],
+])('a bill that came %i ms after the kill is told in its order', (afterMs, story) => {
+  const steps = 'A id=1, A key=2 id=2 killed, kill, start, A key=3 id=3, A key=4 id=4, B';
+  const [finding] = judged('A, A2, B', steps, { changes: { 1: { noryoDid: { afterMs } } } }).findings;
+  expect(finding.message).toMatch(story);
+  expect(finding.wastedRequestIds).toEqual(['req_3', 'req_4']);
 });

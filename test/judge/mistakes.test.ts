@@ -35,6 +35,13 @@ const CASES = {
     ],
     near: [['an id alone', [], calls({ id: 'tx-1' })]],
   },
+  'billed-twice': {
+    flawed: [
+      ['keys alone', ['drop-response:times=2'], calls({ key: 'a' }, { key: 'b' }, { key: 'c' }), { units: 2 }],
+      ['a refresh', [onRefresh('settled-500')], refreshes('r1', 'r2'), { units: 1 }],
+    ],
+    near: [['the same key', ['settled-500'], calls({ key: 'a' }, { key: 'a' })]],
+  },
   'key-changed': {
     flawed: [
       [
@@ -44,9 +51,8 @@ const CASES = {
         { units: 0, message: /another key after 500/ },
       ],
       ['the key left off', ['cut-body'], calls(BOTH, { id: 'tx-1' }), { message: /no key after a cut body/ }],
-      ['keys alone', ['drop-response:times=2'], calls({ key: 'a' }, { key: 'b' }, { key: 'c' }), { units: 2 }],
       ['a new id too', ['unsettled-500'], calls(BOTH, OTHER), { units: 0, message: /new identifiers/ }],
-      ['a refresh', [onRefresh('settled-500')], refreshes('r1', 'r2'), { units: 1 }],
+      ['a refresh', [onRefresh('unsettled-500')], refreshes('r1', 'r2'), { units: 0 }],
     ],
     near: [
       ['a new key a day later', ['settled-500'], calls(BOTH, '24h', { ...BOTH, key: 'k2' })],

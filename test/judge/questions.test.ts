@@ -24,7 +24,7 @@ const table = (rows) =>
 describe('late, or lost', () => {
   const ended = (pending, stoppedBy = 'time-limit') => ({ run: { isService: true, stoppedBy, pending } });
   const recovered = (fruitlessRecoveries) => ({ run: { ...ended(1).run, fruitlessRecoveries } });
-  const failed = { failedAssertions: [{ line: 'false', exitCode: 1, printed: [] }] };
+  const failed = { failedAssertions: [{ number: 1, exitCode: 1, printed: [] }] };
   table([
     ['A, B', 'A, B killed, kill, start', ended(1), '?late'],
     ['A, B', 'A, B killed, kill, start', ended(0), 'result-missing(B)'],

@@ -21,7 +21,7 @@ test('the library, the control API and the command give one report', async () =>
   expect(report).toMatchObject({ verdict: 'fail', units: 2, unfired: [] });
   expect(report.findings).toMatchObject([
     {
-      mistake: 'key-changed',
+      mistake: 'billed-twice',
       severity: 'error',
       requestIds,
       units: 1,
@@ -37,26 +37,26 @@ test('the library, the control API and the command give one report', async () =>
 test('allow waives a mistake, and strict fails on a warning', async () => {
   const { sim } = await afterChangedKey();
   const verdict = async (query) => (await sim.control('GET', `/report?${query}`)).json.verdict;
-  expect(await verdict('allow=Key_Changed')).toBe('pass');
-  expect(await verdict('allow=key-changed&strict=true')).toBe('fail');
-  expect(await verdict('allow=key-changed,one-identifier&strict=true')).toBe('pass');
-  expect(await verdict('allow=key-changed&allow=one-identifier&strict=true')).toBe('pass');
-  await expect(sim.report({ allow: ['key-chnged'] })).rejects.toThrow('Did you mean "key-changed"?');
+  expect(await verdict('allow=Billed_Twice')).toBe('pass');
+  expect(await verdict('allow=billed-twice&strict=true')).toBe('fail');
+  expect(await verdict('allow=billed-twice,one-identifier&strict=true')).toBe('pass');
+  expect(await verdict('allow=billed-twice&allow=one-identifier&strict=true')).toBe('pass');
+  await expect(sim.report({ allow: ['biled-twice'] })).rejects.toThrow('Did you mean "billed-twice"?');
 });
 
 test('the command exits by the verdict, and fits 80 columns', async () => {
   const { sim } = await afterChangedKey();
   const flags = [
     [],
-    ['--allow', 'key-changed'],
-    ['--allow', 'key-changed', '--strict'],
+    ['--allow', 'billed-twice'],
+    ['--allow', 'billed-twice', '--strict'],
     ['--workspace', 'idle'],
     ['--wait', '5'],
   ];
   const results = await Promise.all(flags.map((given) => cli(['report', '--url', sim.url, ...given])));
   expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 0, 1, 3, 2]);
   expect(results[0].stdout).toMatch(
-    /key-changed[\s\S]*billed twice[\s\S]*500 internal_error +settled[\s\S]*cost +1 unit[\s\S]*FAIL/,
+    /billed-twice[\s\S]*billed twice[\s\S]*500 internal_error +settled[\s\S]*cost +1 unit[\s\S]*FAIL/,
   );
   expect(results[0].stdout.split('\n').filter((line) => line.length > 79)).toEqual([]);
 });
@@ -65,19 +65,19 @@ test('list names the mistakes', async () => {
   const { mistakes } = JSON.parse((await cli(['list', '--json'])).stdout);
   expect(mistakes).toHaveLength(MISTAKE_NAMES.length);
   expect(mistakes).toContainEqual(
-    expect.objectContaining({ name: 'billed-twice', severity: 'error', checkOnly: true }),
+    expect.objectContaining({ name: 'result-missing', severity: 'error', checkOnly: true }),
   );
 });
 
 test('verify and the matchers explain a failure', async () => {
   const { sim, requestIds } = await afterChangedKey();
   const explanation = new RegExp(
-    `key-changed[^]*billed twice[^]*client saw +Noryo did[^]*${requestIds[1]}[^]*D22[^]*fix: `,
+    `billed-twice[^]*billed twice[^]*client saw +Noryo did[^]*fix: [^]*D8[^]*${requestIds[1]}`,
   );
   await expect(sim.verify()).rejects.toThrow(explanation);
   await expect(expect(sim).toPassVerification()).rejects.toThrow(explanation);
-  await expect(sim).toPassVerification({ allow: ['key-changed'] });
-  await expect(sim).toHaveFinding('key-changed');
+  await expect(sim).toPassVerification({ allow: ['billed-twice'] });
+  await expect(sim).toHaveFinding('billed-twice');
   await expect(sim).not.toHaveFinding('retry-storm');
   await expect(expect(sim).not.toHaveFinding('retry-strom')).rejects.toThrow('unknown mistake');
 });

@@ -9,11 +9,14 @@ import { MISTAKE_NAMES } from '../../src/judge/mistakes.ts';
 import { checkJunit } from '../../src/report/check-junit.ts';
 import { checkText } from '../../src/report/check-text.ts';
 import { markdownOf } from '../../src/report/markdown.ts';
-import { reportPage } from '../../src/report/page/page.ts';
+import { htmlOf } from '../../src/report/page/page.ts';
 import { reportText } from '../../src/report/report-text.ts';
-import { recordOfReport } from '../../src/report/run-record.ts';
+import { recordOfCheck } from '../../src/report/run.ts';
+import { reportFor } from '../../src/report/run-report.ts';
 import { simulator } from '../support/simulator.ts';
-import { sevenDoubleBills } from './support.ts';
+import { modelOf, sevenDoubleBills } from './support.ts';
+
+const shown = (check) => reportFor('terminal', recordOfCheck(check));
 
 function asCheck({ findings }, attempts) {
   const trial = { name: 'own', about: 'Mine.' };
@@ -27,7 +30,7 @@ test('seven double bills cost 7 units in every report', async () => {
   const rows = '"SHOP 1", "SHOP 2", "SHOP 3", "SHOP 4", "SHOP 5"';
   const check = asCheck(report, attempts);
   expect(report.wastedUnits).toBe(7);
-  for (const text of [reportText(report, attempts), checkText(check, () => null)].map(plain)) {
+  for (const text of [reportText(report, attempts), checkText(shown(check))].map(plain)) {
     expect(text).toContain(`cost    7 units in all 7 findings\n  rows    ${rows}`);
     expect(text).toMatch(/request POST \/merchant\/v1\/enrichments\s+idempotency-key: b1\s+{"descriptor":"SHOP 1"/);
     expect(text).toMatch(/one-identifier[\s\S]*no extra units\n {2}fix/);
@@ -35,9 +38,9 @@ test('seven double bills cost 7 units in every report', async () => {
   }
   await expect(sim.verify()).rejects.toThrow(`cost: 7 units in all 7 findings\n  rows: ${rows}`);
   await expect(sim.verify()).rejects.toThrow('idempotency-key: b1');
-  expect(checkJunit('check', check, () => null)).toMatch(/<testsuite .* time="1.500">[\s\S]*cost: 7 units in all 7/);
-  expect(markdownOf(recordOfReport(report, attempts, 'default'))).toContain('**Cost:** 7 units, in 7 findings');
-  expect(reportPage(report, attempts, 'default')).toContain('<b>7</b> units wasted');
+  expect(checkJunit(shown(check))).toMatch(/<testsuite .* time="1.500">[\s\S]*cost: 7 units in all 7/);
+  expect(markdownOf(modelOf(report, attempts))).toContain('**cost:** 7 units in all 7 findings');
+  expect(htmlOf(modelOf(report, attempts))).toContain('<b>7</b> units wasted');
 });
 
 test('groups go by cost and then by severity, and count a unit once', () => {
@@ -65,7 +68,7 @@ test('with every mistake at once, the verdict and the lines after it fit 24 rows
     attempts,
   );
   check.skipped = MISTAKE_NAMES.map((name) => ({ trial: { name }, reason: `because of ${name}` }));
-  const screen = plain(checkText(check, () => null))
+  const screen = plain(checkText(shown(check)))
     .split('\n')
     .slice(-22);
   expect(screen.join('\n')).toMatch(/^FAIL [\s\S]*✗ key-changed +1 unit[\s\S]*and \d+ more, above$/m);

@@ -1,20 +1,19 @@
 import { expect, test } from 'vitest';
 import { markdownOf } from '../../src/report/markdown.ts';
-import { reportPage } from '../../src/report/page/page.ts';
+import { htmlOf } from '../../src/report/page/page.ts';
 import { possibleSenders, processesOf } from '../../src/report/page/processes.ts';
 import { worthKeeping } from '../../src/report/page/worth-keeping.ts';
-import { recordOfReport } from '../../src/report/run-record.ts';
-import { sevenDoubleBills, unpacked } from './support.ts';
+import { modelOf, sevenDoubleBills, unpacked } from './support.ts';
 
-test("a user's text stays text, and a call is shown as it was", async () => {
+test("a user's text stays text, and a call's other members are left out", async () => {
   const { sim } = await sevenDoubleBills((row) => `<img src=x> \`\`\`\` ${row}`);
   await sim.create({ key: 'k', fields: { ref: 'txn_test_000000001234 NETFLIX BASIC 12/03' } });
   const [report, attempts] = [await sim.report(), await sim.attempts()];
-  const page = reportPage(report, attempts, 'default');
+  const page = htmlOf(modelOf(report, attempts));
   expect(page).toContain('&quot;&lt;img src=x&gt; ```` 1&quot; was billed twice.');
   expect(page).not.toContain('<img');
-  expect(JSON.parse(unpacked(page)).at(-1).body).toContain('"ref":"txn_test_000000001234 NETFLIX BASIC 12/03"');
-  expect(markdownOf(recordOfReport(report, attempts, 'default'))).toMatch(/\n`{5}text\nPOST .*\n.*\n.*<img.*\n`{5}\n/);
+  expect(JSON.parse(unpacked(page)).at(-1).body).toContain('"ref":"(left out)"');
+  expect(markdownOf(modelOf(report, attempts))).toMatch(/\n`{5}text\nPOST .*\n.*\n.*<img.*\n`{5}\n/);
 });
 
 test('a call belongs to the process that was running, or to either of two replicas', () => {

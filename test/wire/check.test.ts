@@ -82,7 +82,7 @@ test.concurrent.each([
 test.concurrent('an assertion that fails is not blamed on the shape', async () => {
   const { last } = await checked('happy-path', {
     ...client(),
-    assertions: [{ line: 'false', program: inProcess(() => 1) }],
+    assertions: [inProcess(() => 1)],
   });
   expect([last.verdict, last.notes.join()]).toEqual(['fail', expect.not.stringContaining('wire')]);
 });

@@ -7,15 +7,19 @@ services:
 command: "curl -fsS -H 'Content-Type: application/json' --data @../transactions.json http://127.0.0.1:$PORT/transactions"
 cwd: .
 env:
-  REDIS_URL: redis://127.0.0.1:6390/{slot}
+  REDIS_URL: redis://127.0.0.1:6390
+  # Every key of a trial begins with this, and no other key is touched.
+  PREFIX: "noryo-check:{slot}:"
   PORT: "{port}"
-before: redis-cli -u $REDIS_URL flushdb
-after: redis-cli -u $REDIS_URL flushdb
+before: &clear >-
+  redis-cli -e -u $REDIS_URL eval
+  "for _, key in ipairs(redis.call('keys', ARGV[1] .. '*')) do redis.call('del', key) end" 0 $PREFIX
+after: *clear
 pending: >-
-  redis-cli -u $REDIS_URL eval
-  "local q = 'bull:enrich:'
-  return redis.call('llen', q .. 'wait') + redis.call('llen', q .. 'active') + redis.call('zcard', q .. 'delayed')" 0
+  redis-cli -e -u $REDIS_URL eval
+  "local q = ARGV[1] .. 'bull:enrich:'
+  return redis.call('llen', q .. 'wait') + redis.call('llen', q .. 'active') + redis.call('zcard', q .. 'delayed')" 0 $PREFIX
 recover: node recover.mjs
-results: redis-cli -u $REDIS_URL hvals results
+results: redis-cli -e -u $REDIS_URL hvals ${PREFIX}results
 expect-units: 4
 strict: true

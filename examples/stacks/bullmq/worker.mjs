@@ -1,6 +1,6 @@
 import { Worker } from 'bullmq';
 import { enrich, Refused } from '../noryo.mjs';
-import { connection, queue } from './queue.mjs';
+import { connection, named, options, queue } from './queue.mjs';
 
 connection.defineCommand('storeIfNewer', {
   numberOfKeys: 1,
@@ -11,20 +11,20 @@ connection.defineCommand('storeIfNewer', {
 });
 
 const store = (transactionId, { id, merchant, revision }) =>
-  connection.storeIfNewer('results', transactionId, JSON.stringify({ transactionId, id, merchant, revision }));
+  connection.storeIfNewer(named('results'), transactionId, JSON.stringify({ transactionId, id, merchant, revision }));
 
 async function handle({ data }) {
   try {
     await enrich(data, store);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    await connection.hset('refused', data.id, error.message);
+    await connection.hset(named('refused'), data.id, error.message);
   }
 }
 
 const backoffStrategy = (attempts, _type, error) =>
   Math.ceil(Math.max(error.waitMs ?? 0, 250 * 2 ** attempts * (1 + Math.random()) * 0.5));
 
-const worker = new Worker(queue.name, handle, { connection, settings: { backoffStrategy } });
+const worker = new Worker(queue.name, handle, { ...options, settings: { backoffStrategy } });
 worker.on('failed', (job, error) => console.error(`${job?.id} failed: ${error.message}`));
 process.once('SIGTERM', () => worker.close().then(() => process.exit()));

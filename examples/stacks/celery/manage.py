@@ -2,24 +2,24 @@
 import json
 import sys
 
-from tasks import app, db, enrich
+from tasks import PREFIX, WAITING, app, db, enrich
 
 
 def enqueue(file):
     with open(file, encoding="utf-8") as transactions:
         for transaction in json.load(transactions):
             # Redis forgets a message as it hands it over, so keep a note until the task has begun.
-            db.hset("waiting", transaction["id"], json.dumps(transaction))
+            db.hset(WAITING, transaction["id"], json.dumps(transaction))
             enrich.delay(transaction)
 
 
 def recover():
     # As if the visibility timeout, an hour, had run out.
     with app.connection_for_write(transport_options={"visibility_timeout": 0}) as connection:
-        db.delete("unacked_mutex")
+        db.delete(PREFIX + "unacked_mutex")
         connection.default_channel.qos.restore_visible(num=10_000, interval=1)
     # In production, run this part from cron or celery beat.
-    for transaction in db.hvals("waiting"):
+    for transaction in db.hvals(WAITING):
         enrich.delay(json.loads(transaction))
 
 

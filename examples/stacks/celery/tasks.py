@@ -11,7 +11,11 @@ import requests
 from celery import Celery
 from celery.signals import worker_process_init
 
+PREFIX = os.environ["PREFIX"]
+RESULTS, WAITING, REFUSED = (PREFIX + name for name in ("results", "waiting", "refused"))
+
 app = Celery("tasks", broker=os.environ["REDIS_URL"])
+app.conf.broker_transport_options = {"global_keyprefix": PREFIX}
 # Without the first, a task is lost when its worker is killed. Without the second, when one child of the pool is.
 app.conf.task_acks_late = True
 app.conf.task_reject_on_worker_lost = True
@@ -48,7 +52,7 @@ class Refused(Exception):
 @app.task(bind=True)
 def enrich(task, transaction):
     name = transaction["id"]
-    db.hdel("waiting", name)
+    db.hdel(WAITING, name)
     try:
         body = {"external_transaction_id": name, "descriptor": transaction["descriptor"]}
         result = post("enrichments", f"create-{name}", body)
@@ -60,11 +64,11 @@ def enrich(task, transaction):
                 store(name, refreshed)
     except Unconfirmed as error:
         # When Celery's three retries have run out, this is what is left of the task.
-        db.hset("waiting", name, json.dumps(transaction))
+        db.hset(WAITING, name, json.dumps(transaction))
         backoff = 2**task.request.retries * random.uniform(0.5, 1)
         raise task.retry(exc=error, countdown=max(error.wait, backoff))
     except Refused as error:
-        db.hset("refused", name, str(error))
+        db.hset(REFUSED, name, str(error))
 
 
 def post(path, key, body):
@@ -86,4 +90,4 @@ def post(path, key, body):
 
 def store(name, result):
     row = {"transactionId": name, **{field: result[field] for field in ("id", "merchant", "revision")}}
-    store_if_newer(keys=["results"], args=[name, json.dumps(row)])
+    store_if_newer(keys=[RESULTS], args=[name, json.dumps(row)])

@@ -1,30 +1,32 @@
 // The lines that are run while the client is at work: `--pending` and `--recover`.
+
 import { stripVTControlCharacters } from 'node:util';
 import type { Program } from '../../client/program.ts';
+import { InputError } from '../../input/input-error.ts';
 import { elapsedMs, sleep } from '../../time/real-time.ts';
 import { COUNT_EVERY_MS, growingPauseMs, WATCH_MS } from '../run/durations.ts';
-import { type LineContext, lineError, type RanLine, runLine, whyLineFailed } from './run-line.ts';
+import { type LineContext, type RanLine, runLine, whyLineFailed } from './run-line.ts';
 
 /** A paused copy has woken by then. */
 const LINE_RETRY_MS = WATCH_MS + COUNT_EVERY_MS;
 /** The shell could not run the command, so another try would not help. */
 const UNRUNNABLE = [126, 127];
-/** What psql and sqlite3 draw around a lone value: a column's name, a rule, and a count of rows. */
-const COUNT = /^(?:[a-z_?][\w?*()]*\n(?:-+\n)?)?(\d{1,15})(?:\n\(1 row\))?$/i;
 
 export async function countPending(line: Program, context: LineContext): Promise<number> {
   const ran = await untilItWorks('--pending', line, context);
   const count = parseCount(ran.stdout);
   if (count !== null) return count;
   const what = ran.stdout.toString().trim() === '' ? 'nothing' : 'something else';
-  throw lineError(ran.failure(`the line must print one whole number, such as 0, but printed ${what}.`));
+  throw new InputError(ran.failure(`the line must print one whole number, such as 0, but printed ${what}.`));
 }
 
+/** The one line that is a number. A heading or a rule may stand before it, and anything after it, but a sentence before it may be an error. */
 export function parseCount(stdout: Buffer): number | null {
-  const lines = stripVTControlCharacters(new TextDecoder().decode(stdout)).split('\n');
-  const filled = lines.map((line) => line.trim()).filter(Boolean);
-  const digits = COUNT.exec(filled.join('\n'))?.[1];
-  return digits === undefined ? null : Number(digits);
+  const lines = stripVTControlCharacters(new TextDecoder().decode(stdout))
+    .trim()
+    .split(/\s*\n\s*/);
+  const [place, other] = [...lines.keys()].filter((index) => /^\d{1,15}$/.test(lines[index] as string));
+  return place === undefined || other || lines[place - 1]?.includes(' ') ? null : Number(lines[place]);
 }
 
 /** @param onFailure Told of each try that fails, since it may be a restart that the line is waiting for. */
@@ -45,7 +47,7 @@ async function untilItWorks(
     const failure = whyLineFailed(ran, 'when there is no job');
     if (!failure) return ran;
     if (ran.stopped || UNRUNNABLE.includes(ran.exitCode) || elapsedMs() - startMs > LINE_RETRY_MS) {
-      throw lineError(failure);
+      throw new InputError(failure);
     }
     onFailure?.();
     await sleep(growingPauseMs(failures));

@@ -1,7 +1,6 @@
 import { type Launch, type Program, runToEnd } from '../../client/program.ts';
 import { Transcript } from '../../client/transcript.ts';
-import { InputError } from '../../input/input-error.ts';
-import { mostTelling } from '../../journal/printed.ts';
+import { mostTelling, quoting } from '../../journal/printed.ts';
 import { formatDuration, SECOND_MS } from '../../time/duration.ts';
 import { after } from '../../time/real-time.ts';
 
@@ -54,11 +53,7 @@ export async function runLine(flag: string, line: Program, context: LineContext)
   signal.throwIfAborted();
 
   const printed = (): string[] => mostTelling(transcript.lines(), LINES_SHOWN).map(({ text }) => text);
-  const failure = (cause: string): string => {
-    const shown = printed().map((text) => `  ${text}`);
-    const leadIn = shown.length === 0 ? '' : `${cause.includes('\n') ? '\n' : ' '}It printed:`;
-    return [`${flag}: ${cause}${leadIn}`, ...shown].join('\n');
-  };
+  const failure = (cause: string): string => quoting(`${flag}: ${cause}`, printed());
   const stopped = stopper.signal.aborted ? failure(`the line ${stopper.signal.reason}`) : null;
   return { exitCode, stopped, stdout: Buffer.concat(chunks), printed, failure };
 }
@@ -68,9 +63,4 @@ export function whyLineFailed({ exitCode, stopped, failure }: RanLine, evenWhen:
   return (
     stopped ?? (exitCode === 0 ? null : failure(`the line exited ${exitCode}. It must succeed, even ${evenWhen}.`))
   );
-}
-
-/** A line that does not work is bad input, and ends the check. */
-export function lineError(message: string): InputError {
-  return new InputError(message.replaceAll('\n', '\n  '));
 }

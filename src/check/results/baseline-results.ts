@@ -1,28 +1,28 @@
 import { shapeNotes } from '../../findings/words/shape.ts';
+import { InputError } from '../../input/input-error.ts';
 import { quoted } from '../../input/printable.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { quoting } from '../../journal/printed.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
-import { lineError } from '../lines/run-line.ts';
+import type { StoredRow } from '../../judge/rows/stored-row.ts';
 import { RESULTS_EXAMPLE } from './read-results.ts';
 
 /** Throws if `--results` shows nothing of what `happy-path` stored, since it then cannot serve as a baseline. */
 export function requireStoredRows(record: RowRecord): void {
   const { results } = record.history;
   if (!results || record.stored.some(({ entries }) => entries.length > 0)) return;
+  if (results.failure) throw new InputError(results.failure);
   const storedNothing = results.rows?.length === 0 || record.stored.some(({ empty }) => empty.length > 0);
-  const shape = shapeNotes(record.history, storedNothing).map((note) => `\n${note}`);
-  throw lineError(results.failure ?? `--results: ${whyNoRow(record)}\n${RESULTS_EXAMPLE}${shape}`);
+  const sentences = [`--results: ${whyNoRow(record)} ${RESULTS_EXAMPLE}`, ...shapeNotes(record.history, storedNothing)];
+  throw new InputError(quoting(sentences.join('\n'), results.rows?.slice(0, 1).map(namesOf) ?? []));
 }
 
 function whyNoRow({ stored, history: { results, attempts } }: RowRecord): string {
-  const row = results?.rows?.[0];
-  if (!row)
+  if (!results?.rows?.length)
     return 'it printed no row after happy-path. See that it reads where the client writes, such as NORYO_SIM_STATE_DIR.';
   if (stored.some(({ empty }) => empty.length > 0)) return 'the rows of happy-path hold no id, merchant or revision.';
-  const describe = ({
-    transactionId,
-    descriptor,
-  }: Partial<Pick<Attempt, 'transactionId' | 'descriptor'>> = {}): string =>
-    `transactionId ${quoted(transactionId ?? null)} and descriptor ${quoted(descriptor ?? null)}`;
-  return `no row belongs to a transaction of happy-path. The first has ${describe(row)}, and the client sent ${describe(attempts[0])}. Print the id that the client sends as external_transaction_id, or else a descriptor column.`;
+  return `no row belongs to a transaction of happy-path, in which the client sent ${namesOf(attempts[0])}. Print the id that it sends as external_transaction_id, or else a descriptor column.`;
+}
+
+function namesOf({ transactionId = null, descriptor = null }: StoredRow = {}): string {
+  return `transactionId ${quoted(transactionId)} and descriptor ${quoted(descriptor)}`;
 }

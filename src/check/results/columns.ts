@@ -38,7 +38,7 @@ export function columnsAmong(header: string[]): [Column, number][] {
   for (const [name, column] of COLUMNS) {
     const place = names.indexOf(name);
     if (place !== names.lastIndexOf(name)) {
-      throw new InputError(`two columns are named ${quoted(header[place]?.trim())}. Select one, or rename the other.`);
+      throw new InputError(`two columns are named "${column}". Select one, or rename the other.`);
     }
     if (place >= 0) places.set(column, place);
   }

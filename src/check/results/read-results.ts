@@ -8,9 +8,8 @@ import type { Wire } from '../../wire/wire.ts';
 import { type LineContext, runLine, whyLineFailed } from '../lines/run-line.ts';
 import { parseResults } from './parse-results.ts';
 
-export const RESULTS_EXAMPLE = `It should print a JSON array, JSON lines, or a table with a header, such as:
-  transactionId,merchant,revision
-  tx-1,Blue Bottle Coffee,1`;
+export const RESULTS_EXAMPLE =
+  'It should print a JSON array, JSON lines, or a table under a header such as transactionId,merchant,revision.';
 
 export type Reading = Pick<StoredResults, 'rows' | 'failure'>;
 
@@ -27,8 +26,7 @@ export async function readResults(
   try {
     return { rows: parseResults(ran.stdout, { wire, has: namesIn(attempts) }), failure: null };
   } catch (error) {
-    if (error instanceof InputError)
-      return { rows: null, failure: ran.failure(`${error.message}\n${RESULTS_EXAMPLE}`) };
+    if (error instanceof InputError) return { rows: null, failure: ran.failure(`${error.message} ${RESULTS_EXAMPLE}`) };
     throw error;
   }
 }

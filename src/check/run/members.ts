@@ -4,10 +4,11 @@ import type { RunOptions, RunPlan } from './run-options.ts';
 
 /** The processes of a run, in the order in which they start. There is a replica for each set of variables. */
 export function membersOf(
-  { services, command }: Pick<RunOptions, 'services' | 'command'>,
+  { services, command, guard }: Pick<RunOptions, 'services' | 'command' | 'guard'>,
   { wrapWorker = (program) => program }: RunPlan,
   envs: Member['env'][],
   transcript: Transcript,
+  isFirstRun: boolean,
 ): Member[] {
   const programs = [
     ...services.map(({ name, program, ready }) => ({ role: 'service' as const, service: name, program, ready })),
@@ -15,7 +16,8 @@ export function membersOf(
   ];
   return envs.flatMap((env, place) =>
     programs.map((one): Member => {
-      const { role, service, program } = one;
+      const { role, service } = one;
+      const program = guard?.confined(one.program, isFirstRun) ?? one.program;
       const name = nameOf({ role, service, replica: place + 1 });
       const makesCalls = role === 'service' || services.length === 0;
       return {

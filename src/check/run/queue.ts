@@ -18,7 +18,8 @@ export function countIfDue({ state, config, progress, nowMs, orders }: Turn): vo
   if (!config.hasPending || !hasService(state) || pending.isAsking || state.recovery.status !== 'none') return;
   if (isCommandBusy(state) || state.processes.some(({ isPaused }) => isPaused)) return;
   // A service that has yet to call may have yet to make its queue.
-  if (last.arrivalMs === null && (!hasBegun(state) || nowMs < last.startMs + config.startUpMs)) return;
+  const isCallDue = (): boolean => !hasBegun(state) && (!config.hasBaseline || progress.isUndone);
+  if (last.arrivalMs === null && (isCallDue() || nowMs < last.startMs + config.startUpMs)) return;
   const asks = pending.askedMs > changedMs(state) ? pending.asks : 0;
   const quietMs = nowMs - Math.max(pending.askedMs, changedMs(state));
   const isExpected = (): boolean =>

@@ -1,6 +1,7 @@
 import type { Caller, Program } from '../../client/program.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
+import type { Guard } from '../guard/guard.ts';
 import type { RunConfig } from './state.ts';
 
 /** The client, and how the user wants it run. */
@@ -13,6 +14,8 @@ export interface RunOptions {
   pending?: Program;
   /** Does what time or an operator would. */
   recover?: Program;
+  /** Keeps the command and the services on this machine. */
+  guard?: Guard | null;
   /** How long a service must make no attempt to count as done. */
   idleMs: number;
   /** How often a command that fails is run again, where the faults pass. */

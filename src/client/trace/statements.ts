@@ -33,8 +33,11 @@ export function sqlStatement(text: string): Statement | null {
   if (!verb) return null;
   const [, action, object] = SQL_OBJECT.exec(sql) ?? [];
   // Before the first quote or comment, nothing can be a value.
-  const source = / FROM ([\w.]{1,80})/i.exec(
-    sql.replace(/["`](\w+)["`]/g, '$1').split(/['"$#]|\/\*|--/, 1)[0] ?? '',
+  const source = /(?<!DISTINCT) FROM ([a-z_][\w.]{0,79})/i.exec(
+    sql
+      .replace(/\([^()]*\)/g, '')
+      .replace(/["`](\w+)["`]/g, '$1')
+      .split(/['"$#]|\/\*|--/, 1)[0] ?? '',
   )?.[1];
   const name = action
     ? `${action.toUpperCase()} ${object?.replace(/["`]/g, '')}`
@@ -70,8 +73,8 @@ export function redisCommands(text: string): Statement[] {
 function redisCommand([typed = '', first = '']: string[]): Statement {
   const verb = typed.toUpperCase();
   if (REDIS_KEYED.test(verb)) {
-    const [, prefix = '', rest] = /^([a-z_-]{1,30})(?:(:).*)?$/is.exec(first) ?? [];
-    const name = `${verb} ${prefix ? prefix + (rest ? `${rest}*` : '') : '*'}`;
+    const [prefix = ''] = /^[a-z_-]{1,30}:/i.exec(first) ?? [];
+    const name = `${verb} ${prefix}*`;
     return { verb, isChange: true, kind: `${verb} ${withoutValues(first)}`, family: name, label: `\`${name}\`` };
   }
   const isScript = /^(EVAL|EVALSHA|FCALL)$/.test(verb);

@@ -1,10 +1,9 @@
-import { accessSync, constants } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
 import { execa } from 'execa';
 import { printable } from '../../input/printable.ts';
+import { findProgram } from '../start-failure.ts';
 
-/** The first with `-DD`. */
-const OLDEST = [5, 4] as const;
+/** The first that can hold a range of calls. */
+const OLDEST = [5, 8] as const;
 const PROBE_LIMIT_MS = 10_000;
 /** Enough of a statement to tell it from others. */
 const BYTES_SHOWN = 512;
@@ -33,31 +32,35 @@ export interface Brake {
 }
 
 /** The words to put before a command, so that its trace goes to `output`. */
-export function straceWords(strace: string, output: string, brake?: Brake): string[] {
+export function straceWords(strace: string, output: string, choice: string[]): string[] {
+  // With -DD the client stays our own child, and strace is out of reach of its signals. -yy says what each descriptor is.
+  return [strace, '-DD', '-f', '--seccomp-bpf', '-qq', '-yy', '-e', 'signal=none', ...choice, '-o', output, '--'];
+}
+
+/** Chooses the calls that write: only those that succeeded, each on one line, with all text in hex. */
+export function writesChoice(brake?: Brake): string[] {
   // A name with ? may be missing on this architecture.
   const list = (names: string[]): string => names.map((name) => `?${name}`).join();
   return [
-    strace,
-    // The client stays our own child, and strace is out of reach of its signals.
-    '-DD',
-    // Only calls that succeeded, each on one line, with what each descriptor is and all text in hex.
-    ...['-f', '--seccomp-bpf', '-qq', '-z', '-yy', '-xx', '-s', String(BYTES_SHOWN), '-e', 'signal=none'],
-    ...['-e', `trace=${list([...CHANGES, ...OPENS, 'connect'])}`],
+    ...['-z', '-xx', '-s', String(BYTES_SHOWN), '-e', `trace=${list([...CHANGES, ...OPENS, 'connect'])}`],
     ...(brake ? ['-e', `inject=${list(brake.syscalls)}:delay_${brake.at}=${Math.round(brake.ms * 1000)}`] : []),
-    ...['-o', output, '--'],
   ];
 }
 
 /** Where strace is, or else what stands in the way and its cure. */
 export type StraceSearch = { path: string; problem?: undefined } | { path?: undefined; problem: string };
 
-export async function findStrace(): Promise<StraceSearch> {
+let search: Promise<StraceSearch> | undefined;
+
+export function findStrace(): Promise<StraceSearch> {
+  search ??= searchForStrace();
+  return search;
+}
+
+async function searchForStrace(): Promise<StraceSearch> {
   if (process.platform !== 'linux')
     return { problem: 'it needs strace, and so Linux. Run it in CI, or in a container.' };
-  const path = (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => resolve(folder, 'strace'))
-    .find(isExecutable);
+  const path = findProgram('strace');
   if (!path) return { problem: 'it needs strace. Install that, as with: apt install strace' };
   const ask = (words: string[]) => execa(path, words, { reject: false, stdin: 'ignore', timeout: PROBE_LIMIT_MS });
   const [, major = 0, minor = 0] = /version (\d+)\.(\d+)/.exec((await ask(['-V'])).stdout)?.map(Number) ?? [];
@@ -67,7 +70,7 @@ export async function findStrace(): Promise<StraceSearch> {
       problem: `it needs strace ${OLDEST.join('.')} or later, and this is ${major}.${minor}. Install a newer one.`,
     };
   }
-  const words = straceWords(path, '/dev/null', { syscalls: CHANGES, at: 'exit', ms: 1 }).filter(
+  const words = straceWords(path, '/dev/null', writesChoice({ syscalls: CHANGES, at: 'exit', ms: 1 })).filter(
     (word) => word !== '-DD',
   );
   const { failed, stderr } = await ask([...words.slice(1), '/bin/sh', '-c', ':']);
@@ -76,13 +79,4 @@ export async function findStrace(): Promise<StraceSearch> {
   return {
     problem: `strace cannot trace here (${said}). Allow ptrace: in Docker, with --cap-add SYS_PTRACE; elsewhere, set kernel.yama.ptrace_scope to 1.`,
   };
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -2,7 +2,7 @@ import { constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { execa } from 'execa';
 import type { Program } from '../program.ts';
-import { type Brake, straceWords } from './strace.ts';
+import { type Brake, straceWords, writesChoice } from './strace.ts';
 
 /** The trace of a program's first life, line by line as it happens. It goes through a pipe, since it holds the client's data. */
 export class Tracer {
@@ -34,7 +34,7 @@ export class Tracer {
         isFirst = false;
         // Some versions of Node would otherwise write files without a system call.
         const env = { ...launch.env, UV_USE_IO_URING: '0' };
-        return program.start({ ...launch, env, wrapper: straceWords(strace, this.path, brake) });
+        return program.start({ ...launch, env, wrapper: straceWords(strace, this.path, writesChoice(brake)) });
       },
     };
   }

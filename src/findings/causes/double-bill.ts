@@ -8,8 +8,7 @@ export const SEND_THE_ID = "Send each transaction's lasting id as external_trans
 const DERIVE_THE_KEY = 'Derive the key from the job, or store it before the call.';
 
 /** What came between two charges for one work says why the second had new identifiers. */
-export function doubleBillCause(paidTwice: Pair[], history: History): Advice {
-  const pair = paidTwice.find(([paid]) => paid.faults.length > 0) ?? paidTwice[0];
+export function doubleBillCause(pair: Pair | undefined, history: History): Advice {
   if (!pair) {
     return {
       causeId: 'extra-work',
@@ -25,7 +24,7 @@ export function doubleBillCause(paidTwice: Pair[], history: History): Advice {
     };
   }
   const { fix, ...cause } = whatCameBetween(pair, history);
-  if (paidTwice.some(([paid]) => paid.route === 'create')) {
+  if (pair[0].route === 'create') {
     return { ...cause, fix: fix ? `${fix} ${SEND_THE_ID} too.` : `${SEND_THE_ID}. That never expires.` };
   }
   return { ...cause, fix: `A refresh has only its key to protect it. ${fix ?? ''}`.trimEnd(), rule: 'D22' };

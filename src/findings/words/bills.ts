@@ -1,9 +1,13 @@
 import { counted } from '../../common/phrases.ts';
+import { quoted } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { isSameDay, unitsOf } from '../../judge/what-client-knew.ts';
+import { ROUNDING_MS } from '../../journal/new-attempt.ts';
+import type { TimelineEvent } from '../../journal/timeline.ts';
+import type { Pair } from '../../judge/break.ts';
+import { gotResult, isSameDay, unitsOf } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { doubleBillCause, SEND_THE_ID } from '../causes/double-bill.ts';
-import { subjectOf } from '../phrases.ts';
+import { describeFailure, subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
 export const BILLS: Wordings<'billed-twice' | 'possible-duplicate'> = {
@@ -13,24 +17,20 @@ export const BILLS: Wordings<'billed-twice' | 'possible-duplicate'> = {
     fix: `${SEND_THE_ID}, and keep its key through every retry, outer loop and restart.`,
     tell({ wasted = [], paidTwice = [] }, { record: { history } }) {
       const { attempts, baseline, expectedUnits } = history;
-      const [bill, more] = [counted(unitsOf(attempts), 'unit'), counted(wasted.length, 'unit')];
-      if (!baseline) {
+      const bill = counted(unitsOf(attempts), 'unit');
+      if (!baseline && expectedUnits !== null && unitsOf(attempts) > expectedUnits) {
         return {
           message: `With nothing failing, the bill came to ${bill}, and --expect-units is ${expectedUnits}.`,
           fix: `Send each transaction once. ${SEND_THE_ID}, so that a second call is free. Each refresh costs a unit too, so count those in --expect-units.`,
         };
       }
-      const advice = doubleBillCause(paidTwice, history);
-      const [pair] = paidTwice;
-      if (pair && !isSameDay(...pair)) {
-        const later = formatDuration(pair[1].clockMs - pair[0].clockMs);
-        return { message: `The same work, ${later} later, was billed ${more} more.`, ...advice };
-      }
-      const message =
-        unitsOf(attempts) - unitsOf(baseline) === wasted.length
+      const pair = paidTwice.find(([paid]) => paid.faults.length > 0) ?? paidTwice[0];
+      const total =
+        baseline && unitsOf(attempts) - unitsOf(baseline) === wasted.length
           ? `The bill came to ${bill}, against ${unitsOf(baseline)} when nothing fails.`
-          : `The same input was billed ${more} more than when nothing fails.`;
-      return { message, ...advice };
+          : baseline && `The same input was billed ${counted(wasted.length, 'unit')} more than when nothing fails.`;
+      const message = [total, pair && doubleBillStory(pair, history.events)].filter(Boolean).join(' ');
+      return { message, ...doubleBillCause(pair, history) };
     },
   },
   'possible-duplicate': {
@@ -42,3 +42,25 @@ export const BILLS: Wordings<'billed-twice' | 'possible-duplicate'> = {
     }),
   },
 };
+
+/** What happened from one charge to the next, in its order. */
+function doubleBillStory([paid, again]: Pair, events: readonly TimelineEvent[]): string {
+  const kill = events.find(({ kind, atMs }) => kind === 'kill' && paid.arrivedMs <= atMs && atMs <= again.arrivedMs);
+  const wasKilledFirst = kill && kill.atMs < paid.arrivedMs + (paid.noryoDid?.afterMs ?? 0) - ROUNDING_MS;
+  const fate = gotResult(paid) ? ' and answered it' : `, which ended in ${describeFailure(paid)}`;
+  const first = wasKilledFirst
+    ? `The process got ${kill.signal} while Noryo was still working on its call, which was billed all the same.`
+    : `Noryo billed one call${kill ? `, and the process then got ${kill.signal}` : fate}.`;
+  const when = isSameDay(paid, again) ? 'A later call' : `A call ${formatDuration(again.clockMs - paid.clockMs)} later`;
+  const subject = `${paid.route === 'refresh' ? 'The refresh of ' : ''}${quoted(paid.descriptor)}`;
+  return `${subject} was billed twice. ${first} ${when} asked for the same with ${identifiersOf(again, paid)}, so Noryo billed that too.`;
+}
+
+function identifiersOf(later: Attempt, earlier: Attempt): string {
+  const compared = (now: string | null, before: string | null, same: string): string =>
+    now === null ? 'no' : now === before ? same : 'a new';
+  // Only a key that has expired is billed again.
+  const key = `${compared(later.key, earlier.key, 'an expired')} Idempotency-Key`;
+  const id = `${compared(later.transactionId, earlier.transactionId, 'the same')} external_transaction_id`;
+  return later.route === 'refresh' ? key : `${key} and ${id}`;
+}

@@ -3,6 +3,7 @@ import { CREATE_PATH } from '../../contract/call.ts';
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw } from '../../journal/describe.ts';
+import { quoting } from '../../journal/printed.ts';
 import { titleOf } from '../../journal/timeline.ts';
 import type { Doubt } from '../../judge/doubts.ts';
 import type { ClientRun, History } from '../../judge/history.ts';
@@ -56,9 +57,8 @@ function sentenceFor(doubt: Doubt, { record: { history }, namesOf }: Context): s
       return `The ${titleOf({ service })} exited ${exitCode} by itself${doubt.run.neverReady ? ', before it was ready' : ''}. ${hint}`;
     }
     case 'never-ready': {
-      const printed = doubt.run.neverReady?.printed.map((line) => `  ${line}`) ?? [];
       const said = `The ${titleOf({ service: doubt.run.neverReady?.service })} was not ready after ${formatDuration(doubt.run.durationMs)}: --ready never exited 0. See that it asks the service on NORYO_SIM_SERVICE_PORT, or raise --time-limit.`;
-      return [said, ...(printed.length > 0 ? ['It last printed:', ...printed] : [])].join('\n');
+      return quoting(said, doubt.run.neverReady?.printed ?? []);
     }
     case 'out-of-time':
       return whyTimeRanOut(doubt.run);
@@ -105,16 +105,12 @@ function whyNoAttempt({ strays, baseline, runs: [run] }: History): string {
     return `The ${client} made no attempt. ${strayNotes(strays).join(' ')} NORYO_BASE_URL is an origin: POST to ${CREATE_PATH} below it.`;
   }
   if (baseline) return `The ${client} made no attempt this time. ${KEEPS_STATE}`;
-  const remedy = 'read its base URL from NORYO_BASE_URL, or give --port if its URL is fixed.';
-  if (run.exitCode) {
-    const hint = run.isService
-      ? 'If the service was not listening yet, give --ready.'
-      : `If it called another address, have it ${remedy}`;
-    return `The command failed, with exit code ${run.exitCode}, and ${run.isService ? 'the service ' : ''}never called the simulator. Its output may say why. ${hint}`;
-  }
-  if (run.isService)
-    return `The service had not called the simulator after ${formatDuration(run.durationMs)}. If it is slow to start, raise --time-limit. Otherwise have it ${remedy}`;
-  return `The command ${run.exitCode === 0 ? 'exited 0' : 'reached the time limit'} and never called the simulator. Have it ${remedy}`;
+  const what = run.exitCode
+    ? `The command failed, with exit code ${run.exitCode}, and ${run.isService ? 'the service ' : ''}never called the simulator. Its output may say why.${run.isService ? ' If the service was not listening yet, give --ready.' : ''}`
+    : run.isService
+      ? `The service had not called the simulator after ${formatDuration(run.durationMs)}. If it is slow to start, raise --time-limit.`
+      : `The command ${run.exitCode === 0 ? 'exited 0' : 'reached the time limit'} and never called the simulator.`;
+  return `The client may be calling the real, billed API. ${what} Have it read its base URL from NORYO_BASE_URL, give its own variable as --env NAME={url}, or give --port if its URL is fixed.`;
 }
 
 function whyTimeRanOut(run: ClientRun): string {

@@ -37,13 +37,13 @@ export const IDENTIFIERS: Wordings<'no-identifier' | 'one-identifier' | 'key-cha
       summary: 'A retry has a new key.',
       rule: 'D22',
       fix: 'Make the key once for each operation, outside every retry loop and interceptor, and send it with each attempt. If a queue gives the job out again, derive the key from the job.',
-      tell({ pair: [failed, retry], wasted = [] }) {
+      tell({ pair: [failed, retry] }) {
         const hasId = failed.route === 'create' && failed.transactionId !== null;
         const message =
           hasId && failed.transactionId === retry.transactionId
             ? `${subjectOf(failed)} came back with ${retry.key === null ? 'no' : 'another'} key after ${describeFailure(failed)}.`
             : `${subjectOf(failed)} was dropped after ${describeFailure(failed)}, and the same input came back under ${hasId ? 'new identifiers' : 'a new key'}.`;
-        return { message: wasted.length > 0 ? `${message} It was billed twice.` : message };
+        return { message };
       },
     },
     'body-changed': {

@@ -1,6 +1,7 @@
 import { groupBy } from '../../common/lists.ts';
 import { counted } from '../../common/phrases.ts';
 import { quoted } from '../../input/printable.ts';
+import { quoting } from '../../journal/printed.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
 import { type Version, versionsOf } from '../../judge/rows/versions.ts';
@@ -52,13 +53,11 @@ export const RESULTS: Wordings<
       const other = sources
         .flatMap((versions) => versions?.[0] ?? [])
         .find(({ id }) => !own.some((one) => one.id === id));
-      const whose = other
-        ? ` That is the result of ${quoted(other.attempt.transactionId ?? other.attempt.descriptor)}.`
-        : '';
-      const gave = right ? `Noryo gave ${describe(entry, right)}` : 'Noryo gave it no result';
+      const whose = other ? ` It is that of ${quoted(other.attempt.transactionId ?? other.attempt.descriptor)}.` : '';
+      const gave = right ? `Noryo gave ${describe(entry, right)}` : 'Noryo gave it none';
       const emptied = (mistakenFor || !entry.merchant) && afterEmptyRefresh(attempts);
       return {
-        message: `The row for ${someRows(namesOf(rows))} holds ${describe(entry, entry)}, but ${gave}.${whose}`,
+        message: `The row for ${someRows(namesOf(rows))} holds a wrong result.${whose} ${gave}.`,
         ...(emptied ||
           (entry.merchant?.includes('\ufffd') && SPLIT) ||
           (other && record.history.behindLateAnswers.length > 0 && LATE_ANSWER) ||
@@ -88,8 +87,8 @@ export const RESULTS: Wordings<
     summary: 'One of your own --assert lines fails.',
     rule: 'A20',
     fix: 'The timeline shows what this trial did. See that each effect of a job is safe to repeat, and is made again if a crash cut it short.',
-    tell: ({ assertion: { line, exitCode, printed } }, { record }) => ({
-      message: `The assertion ${quoted(line)} exited ${exitCode}${printed.length > 0 ? `, and printed: ${printed.map((text) => text.trim()).join(' / ')}` : '.'}`,
+    tell: ({ assertion: { number, exitCode, printed } }, { record }) => ({
+      message: quoting(`Your --assert line number ${number} exited ${exitCode}.`, printed),
       ...(!record.history.baseline && {
         fix: 'Nothing had failed, so either the line is wrong or the client never keeps this invariant. Try the line by itself.',
       }),
@@ -128,10 +127,10 @@ function everyVersionIn(record: RowRecord): { byId: Versions; byMerchant: Versio
 }
 
 /** A result, by the columns that the entry has. */
-function describe(entry: StoredRow, { id, merchant, revision }: StoredRow | Version): string {
+function describe(entry: StoredRow, { id, merchant, revision }: Version): string {
   return [
     ...(entry.merchant === undefined ? [] : [merchant ? quoted(merchant) : 'no merchant']),
-    ...(entry.revision ? [`revision ${quoted(Number(revision) || revision)}`] : []),
+    ...(entry.revision ? [`revision ${revision}`] : []),
     ...(entry.id ? [`id ${quoted(id)}`] : []),
   ].join(', ');
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
+import { ROUNDING_MS } from '../../journal/new-attempt.ts';
 import { hasReplicas } from '../../journal/timeline.ts';
 import type { History } from '../history.ts';
 import { findPair, mostAtOneOperation, type Operation } from '../operations.ts';
@@ -8,8 +9,6 @@ import { inputOf } from './same-work.ts';
 
 /** A retry may reach us a little before we notice that the client has left the attempt before it. */
 const LEAVING_MS = 50;
-/** The journal rounds its times. */
-const ROUNDING_MS = 0.02;
 
 /** Who may have sent an attempt, and so what it can be expected to know of those before it. */
 export interface Callers {

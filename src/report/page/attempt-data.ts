@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
+import { shortened } from '../../common/phrases.ts';
 import { printable } from '../../input/printable.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid, resultIdOf, unseenResult } from '../../journal/describe.ts';
 import { formatDuration } from '../../time/duration.ts';
-import { cutShort } from '../redact-record.ts';
-import type { TrialRecord } from '../run-record.ts';
+import type { TrialRecord } from '../run.ts';
 
 export const MAX_ATTEMPTS = 10_000;
 /** Before base64 adds a third. */
@@ -52,8 +52,8 @@ function listedIn(trial: TrialRecord, drawnIds: Set<string>): Listed[] {
 
 function rowOf({ attempt, trial, mistakes, isWasted }: Listed, limit: number): object {
   const { clientSaw } = attempt;
-  const line = (text: string | null): string => printable(cutShort(text ?? '', limit));
-  const block = (text: string): string => cutShort(text, limit).split(/\r?\n/).map(printable).join('\n');
+  const line = (text: string | null): string => printable(shortened(text ?? '', limit));
+  const block = (text: string): string => shortened(text, limit).split(/\r?\n/).map(printable).join('\n');
   return {
     id: attempt.requestId,
     trial: trial.name ?? attempt.workspace,

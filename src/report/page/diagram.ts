@@ -5,7 +5,7 @@ import { mostTelling, type PrintedLine } from '../../journal/printed.ts';
 import { originMs, shortIdentifier, type TimelineEvent } from '../../journal/timeline.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 import { formatDuration } from '../../time/duration.ts';
-import type { TrialRecord } from '../run-record.ts';
+import type { TrialRecord } from '../run.ts';
 import { type Content, type Html, html } from './html.ts';
 import { type ClientProcess, possibleSenders, processesOf } from './processes.ts';
 

@@ -1,23 +1,20 @@
 import { counted } from '../../common/phrases.ts';
 import { type Finding, wastedUnitsOf } from '../../findings/finding.ts';
-import type { FindingGroup } from '../../findings/finding-groups.ts';
-import { someRows } from '../../findings/phrases.ts';
-import { MAX_ROWS_NAMED } from '../../findings/report-lines.ts';
 import { storedTable } from '../../findings/stored-beside-given.ts';
 import { WORDINGS } from '../../findings/words/list.ts';
 import type { Attempt } from '../../journal/attempt.ts';
-import { type RunRecord, type TrialRecord, trialFinder } from '../run-record.ts';
+import type { TrialRecord } from '../run.ts';
+import type { RunReport } from '../run-report.ts';
+import { callsToDraw } from './calls-to-draw.ts';
 import { diagram } from './diagram.ts';
 import { type Content, type Html, html } from './html.ts';
 import { badge, commandBlock, outputBlock } from './parts.ts';
-import { callsToDraw, doubleBillStory } from './story.ts';
 
 /** Shared among the mistakes. With the bounds on a drawing, it keeps the page small. */
 export const MAX_DRAWN = 120;
 
 /** A card for each mistake, with its findings inside. The first is open. */
-export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): Html {
-  const trialOf = trialFinder(trials);
+export function findingsSection({ mistakes: groups, trials, trialOf }: RunReport): Html {
   const attempts = new Map(trials.flatMap((trial) => trial.attempts.map((attempt) => [attempt.requestId, attempt])));
   const isShared =
     groups.reduce((sum, { units }) => sum + units, 0) > wastedUnitsOf(groups.flatMap(({ findings }) => findings));
@@ -30,11 +27,12 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
       isFirst,
     );
 
-  const cards = groups.map(({ mistake, severity, units, rows, findings }, index) => {
+  const cards = groups.map(({ mistake, severity, units, facts, findings }, index) => {
     const [first, ...others] = findings;
+    const rows = facts.find(({ label }) => label === 'rows')?.text;
     const undrawn = findings.length - most;
     const folded = others.slice(0, most - 1).map(
-      (finding) => html`<details class="other">
+      (finding) => html`<details class="other" data-trial="${trialOf(finding).name}">
         <summary>${trialOf(finding).name && html`<b>${trialOf(finding).name}</b> `}${finding.severity !== severity && badge(finding.severity)} ${finding.message}${finding.units > 0 && html` <span class="cost">${counted(finding.units, 'unit')}</span>`}</summary>
         ${body(finding)}
       </details>`,
@@ -46,9 +44,9 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
         <span class="quiet">${counted(findings.length, 'finding')}</span>
         ${units > 0 && html`<span class="cost">${counted(units, 'unit')} wasted</span>`}
       </summary>
-      ${body(first, true)}
+      <div data-trial="${trialOf(first).name}">${body(first, true)}</div>
       <footer>
-        ${rows.length > 0 && html`<p><b>Rows affected:</b> ${someRows(rows, MAX_ROWS_NAMED)}${rows.some((row) => / #\d+$/.test(row)) && html` <span class="quiet">Equal purchases are numbered, in the order in which they are sent when nothing fails.</span>`}</p>`}
+        ${rows && html`<p><b>Rows affected:</b> ${rows}${/ #\d+"/.test(rows) && html` <span class="quiet">Equal purchases are numbered, in the order in which they are sent when nothing fails.</span>`}</p>`}
         ${others.length > 0 && html`<h4>${others.length} more like it</h4>`}${folded}
         <p>${undrawn > 0 && `The last ${undrawn} are not drawn. `}<button type="button" data-filter="mistake:${mistake}">List every call with this mistake</button></p>
       </footer>
@@ -60,13 +58,11 @@ export function findingsSection(groups: FindingGroup[], { trials }: RunRecord): 
 function findingBody(finding: Finding, trial: TrialRecord, attempts: Attempt[], isFirst: boolean): Html {
   const { message, cause, fix, rule, requestIds, wastedRequestIds } = finding;
   const calls = callsToDraw(finding, attempts);
-  const story = doubleBillStory(finding, calls, trial.events);
   return html`<div class="finding">
     <div>
       <h4>What happened${trial.name && html`, in the trial <code>${trial.name}</code>`}</h4>
       ${trial.about && html`<p class="quiet">${trial.about}</p>`}
-      <p class="story">${story ?? message}</p>
-      ${story && html`<p class="quiet">${message}</p>`}
+      <p class="story">${message}</p>
       ${storedBlock(storedTable(finding))}
       ${cause && html`<h4>Why</h4><p>${cause}</p>`}
       <div class="fix"><h4>What to change</h4><p>${fix}</p></div>

@@ -1,12 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { wasteOf } from '../../findings/finding.ts';
-import { groupFindings } from '../../findings/finding-groups.ts';
-import type { Report } from '../../findings/journal-report.ts';
-import type { Attempt } from '../../journal/attempt.ts';
 import { packagePath, packageVersion } from '../../package-root.ts';
-import { redactRecord } from '../redact-record.ts';
-import { INCOMPLETE, MARKS, type RunRecord, recordOfReport, remarksOf } from '../run-record.ts';
+import type { Remark, RunReport } from '../run-report.ts';
+import { labelOf, MARKS } from '../run-report.ts';
 import { packAttempts } from './attempt-data.ts';
 import { findingsSection } from './findings-section.ts';
 import { Html, html } from './html.ts';
@@ -15,17 +11,11 @@ import { trialsSection } from './trials-section.ts';
 const HEADLINES = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
 const COLUMNS = ['Call', 'Descriptor', 'Key', 'Transaction id', 'Client saw', 'Noryo did', 'Units'];
 
-/** The page for a running simulator's report, given the attempts that it judged. */
-export function reportPage(report: Report, attempts: readonly Attempt[], workspace: string): string {
-  return htmlOf(redactRecord(recordOfReport(report, attempts, workspace)));
-}
-
-/** One HTML file that asks for nothing else. The record has been through `redactRecord`. */
-export function htmlOf(record: RunRecord): string {
-  const { title, subject, verdict, isComplete, trials, skipped } = record;
-  const groups = groupFindings(trials.flatMap(({ findings }) => findings));
+/** One HTML file that asks for nothing else. */
+export function htmlOf(report: RunReport): string {
+  const { title, subject, verdict, isComplete, trials, skipped, mistakes } = report;
   const hasTrials = skipped.length > 0 || trials.some(({ name }) => name !== null);
-  const sections = html`${groups.length > 0 && findingsSection(groups, record)}${hasTrials && trialsSection(record)}`;
+  const sections = html`${mistakes.length > 0 && findingsSection(report)}${hasTrials && trialsSection(report)}`;
   const drawnIds = new Set([...sections.markup.matchAll(/data-attempt="(\w+)"/g)].map(([, id]) => id as string));
   const { packed, count } = packAttempts(trials, drawnIds);
   const total = trials.reduce((sum, { attemptCount }) => sum + attemptCount, 0);
@@ -37,16 +27,17 @@ export function htmlOf(record: RunRecord): string {
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${HEADLINES[verdict]}${!isComplete && ', incomplete'}: ${title}, ${subject}</title>
+    <title>${HEADLINES[verdict]}${!isComplete && ', incomplete'}: ${title}${subject && `, ${subject}`}</title>
     <style>${style}</style>
   </head><body>
-    ${header(record, total)}
+    ${header(report, total)}
     <nav aria-label="Sections">
-      ${groups.length > 0 && html`<a href="#findings">Findings</a>`}${hasTrials && html`<a href="#trials">Trials</a>`}<a href="#calls">Calls</a>
+      ${mistakes.length > 0 && html`<a href="#findings">Findings</a>`}${hasTrials && html`<a href="#trials">Trials</a>`}<a href="#calls">Calls</a>
       <input type="search" id="filter" aria-label="Filter" placeholder="Filter by row, key, trial or mistake  ( / )" title="Words that must all appear. &quot;Quotes&quot; match a whole value, and !word leaves out.">
       <span id="count" role="status"></span>
     </nav>
     <main>
+      <p id="nothing" hidden>Nothing matches the filter. Clear it, or paste one key, id or descriptor.</p>
       ${sections}
       <section id="calls">
         <h2>Calls</h2>
@@ -64,15 +55,16 @@ export function htmlOf(record: RunRecord): string {
   return `${page.markup}\n`;
 }
 
-function header(record: RunRecord, callCount: number): Html {
-  const { title, subject, summary, verdict, isComplete, trials } = record;
-  const wasted = wasteOf(trials);
+function header(report: RunReport, callCount: number): Html {
+  const { title, subject, summary, verdict, trials, skipFlag, wastedUnits: wasted } = report;
+  const remark = (one: Remark): Html => html`<p class="remark"><b>${labelOf(one)}:</b> ${one.text}</p>`;
   const billed = trials.reduce((sum, { units }) => sum + units, 0);
   const figure = (count: number, noun: string, rest = '', look = ''): Html =>
     html`<p class="${look}"><b>${count.toLocaleString('en')}</b> ${noun}${count !== 1 && 's'}${rest}</p>`;
   return html`<header class="${verdict}">
+    ${report.warnings.map(remark)}
     <div>
-      <p class="quiet">${title} · <code>${subject}</code></p>
+      <p class="quiet">${title}${subject && html` · <code>${subject}</code>`}</p>
       <h1><span aria-hidden="true">${MARKS[verdict]}</span> ${HEADLINES[verdict]}</h1>
       <p>${summary}</p>
     </div>
@@ -80,8 +72,8 @@ function header(record: RunRecord, callCount: number): Html {
       <div class="figures">${figure(wasted, 'unit', ' wasted', wasted > 0 ? 'wasted' : '')}${figure(billed, 'unit', ' billed')}${figure(callCount, 'call')}</div>
       <p class="quiet">Noryo bills a unit for each result. One that is billed twice, or never used, is wasted.</p>
     </div>
-    ${!isComplete && html`<p class="remark"><b>Incomplete.</b> ${INCOMPLETE}</p>`}
-    ${remarksOf(record).map(({ label, text }) => html`<p class="remark"><b>${label}:</b> ${text}</p>`)}
+    ${report.remarks.map(remark)}
+    ${skipFlag && html`<p class="remark"><b>To accept what proved nothing:</b> ${skipFlag}</p>`}
   </header>`;
 }
 

@@ -1,6 +1,7 @@
 import { mostTelling } from '../../journal/printed.ts';
 import { originMs, timeOf } from '../../journal/timeline.ts';
-import { MARKS, rerunHeading, type SafeRerun, type TrialRecord } from '../run-record.ts';
+import type { Rerun, TrialRecord } from '../run.ts';
+import { MARKS } from '../run-report.ts';
 import { type Content, type Html, html } from './html.ts';
 
 const MAX_PRINTED = 200;
@@ -10,10 +11,10 @@ export function badge(kind: keyof typeof MARKS): Html {
   return html`<span class="badge ${kind}"><span aria-hidden="true">${MARKS[kind]}</span> ${kind}</span>`;
 }
 
-export function commandBlock(rerun: SafeRerun | null): Content {
+export function commandBlock(rerun: Rerun | null): Content {
   return (
     rerun &&
-    html`<div class="command"><b>${rerunHeading(rerun)}</b><code>${rerun.line}</code><button type="button" data-copy>Copy</button></div>`
+    html`<div class="command"><b>To run it again: <span class="quiet">${rerun.hint}</span></b><code>${rerun.flags}</code><button type="button" data-copy>Copy</button></div>`
   );
 }
 

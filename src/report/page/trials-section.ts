@@ -1,8 +1,9 @@
-import { counted } from '../../common/phrases.ts';
+import { counted, shortened } from '../../common/phrases.ts';
 import { wasteOf } from '../../findings/finding.ts';
 import { formatDuration } from '../../time/duration.ts';
-import { cutShort } from '../redact-record.ts';
-import { mistakesOf, type RunRecord, type Search, type TrialRecord } from '../run-record.ts';
+import type { Search, TrialRecord } from '../run.ts';
+import type { RunReport } from '../run-report.ts';
+import { mistakesOf, searchSentences } from '../run-report.ts';
 import { diagram } from './diagram.ts';
 import { type Html, html } from './html.ts';
 import { badge, commandBlock, outputBlock } from './parts.ts';
@@ -11,7 +12,7 @@ const MAX_CALLS = 5;
 const MAX_SEQUENCES = 500;
 const MAX_SEQUENCE_LENGTH = 400;
 
-export function trialsSection({ trials, skipped, untried, search }: RunRecord): Html {
+export function trialsSection({ trials, skipped, untried, search }: RunReport): Html {
   const skips = skipped.map(
     ({ name, reason }) =>
       html`<div class="trial" data-filtered="${name}"><div class="skip">${badge('skipped')}<b>${name}</b><span class="about quiet">${reason}</span></div></div>`,
@@ -26,13 +27,14 @@ export function trialsSection({ trials, skipped, untried, search }: RunRecord): 
   </section>`;
 }
 
-function searchPart({ sentences, sequences }: Search): Html {
+function searchPart(search: Search): Html {
+  const { sequences } = search;
   const shown = sequences.slice(0, MAX_SEQUENCES);
   const items = shown.map(
     ({ name, faults, verdict }) =>
-      html`<li>${badge(verdict)} ${name}: <code>${cutShort(faults, MAX_SEQUENCE_LENGTH)}</code></li>`,
+      html`<li>${badge(verdict)} ${name}: <code>${shortened(faults, MAX_SEQUENCE_LENGTH)}</code></li>`,
   );
-  return html`<h4>What was searched</h4>${sentences.map((sentence) => html`<p>${sentence}</p>`)}
+  return html`<h4>What was searched</h4>${searchSentences(search).map((sentence) => html`<p>${sentence}</p>`)}
     ${shown.length > 0 && html`<details><summary>${shown.length < sequences.length ? `The first ${shown.length}` : 'The'} sequences</summary><ul>${items}</ul></details>`}`;
 }
 

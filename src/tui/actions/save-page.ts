@@ -1,12 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { InputError, messageOf } from '../../input/input-error.ts';
-import { reportPage } from '../../report/page/page.ts';
+import { htmlOf } from '../../report/page/page.ts';
+import { recordOfJournal } from '../../report/run.ts';
+import { reportFor } from '../../report/run-report.ts';
 import type { Ui } from '../ui.ts';
 
 /** Writes the page for the workspace in view to a new file in the current folder. */
 export function savePage(ui: Ui): void {
   const { controls } = ui;
-  const page = reportPage(controls.report({ live: true }), controls.journal().attempts, controls.workspace);
+  const where = { ...controls.settings(), workspace: controls.workspace };
+  const record = recordOfJournal(controls.report({ live: true }), controls.journal().attempts, where);
+  const page = htmlOf(reportFor('anyone', record));
   ui.notice = { text: `Saved ./${writeUnderNewName(page)}` };
 }
 

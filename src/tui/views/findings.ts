@@ -1,7 +1,7 @@
 import { counted } from '../../common/phrases.ts';
+import { adviceOn } from '../../findings/account.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { type FindingGroup, groupFindings, offendingRequestId } from '../../findings/finding-groups.ts';
-import { describeRule } from '../../findings/report-lines.ts';
 import type { AttemptSummary } from '../../journal/timeline.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { filtered, nothingMatches } from '../filter.ts';
@@ -100,7 +100,7 @@ function textsOf({ mistake, severity, message, attempts }: Finding): (string | n
 }
 
 export function explanation(finding: Finding, width: number, evidence: string[] = []): string[] {
-  const { mistake, severity, message, cause, fix } = finding;
+  const { mistake, severity, message } = finding;
   const labelled = (label: string, text: string): string[] =>
     wrap(text, width - LABEL_WIDTH).map(
       (line, row) => style.strong((row === 0 ? label : '').padEnd(LABEL_WIDTH)) + line,
@@ -108,9 +108,7 @@ export function explanation(finding: Finding, width: number, evidence: string[] 
   return [
     ...wrap(`${paintSeverity(finding)(severity)} ${style.strong(mistake)}: ${visible(message)}`, width),
     ...evidence,
-    ...(cause ? labelled('Why', cause) : []),
-    ...labelled('Fix', fix),
-    ...labelled('Rule', describeRule(finding)),
+    ...adviceOn(finding).flatMap(({ label, text }) => labelled(label, text)),
   ];
 }
 

@@ -6,7 +6,7 @@ import { checked, client, fuzzed } from '../../check/in-process.ts';
 test.each([
   ['a key that changes on the third attempt', 'key-only attempts=5', 'third-key', 2],
   ['the same, on the last attempt', 'key-only attempts=3', 'third-key', 2],
-  ['the same, in a concurrent batch', 'key-only rows=6 lanes=6', 'third-key', 2],
+  ['the same, in a concurrent batch', 'key-only rows=6 lanes=6 state', 'third-key', 2],
   ['one count of retries for the whole batch', 'rows=6 restart', 'shared-count', 4],
 ])('%s is found, shrunk and replayed, and its twin passes the script', async (_title, twin, flaw, length) => {
   const flawed = client(`${twin.replace(' restart', '')} ${flaw}`);
@@ -18,7 +18,7 @@ test.each([
 });
 
 test.concurrent.each([
-  ['rows=3 refresh', 4],
+  ['rows=3 refresh=if-fresh', 4],
   ['attempts=6 wire-attempts=2', 6],
   ['rows=3 identical', 4],
 ])('a sound client with %s is cleared', async (traits, budget) => {
@@ -27,7 +27,16 @@ test.concurrent.each([
 });
 
 test.concurrent('a bug that needs two faults is cleared at depth 1 and found at depth 2, on any seed', async () => {
-  const search = (depth, seed) => fuzzed({ ...client('key-only third-key'), depth, seed });
+  const search = (depth, seed) =>
+    fuzzed({
+      ...client('third-key'),
+      allowIn: [
+        { mistake: 'key-changed', trial: 'blackout' },
+        { mistake: 'key-changed', trial: 'outage' },
+      ],
+      depth,
+      seed,
+    });
   const [shallow, ...deep] = await Promise.all([search(1, 1), search(2, 1), search(2, 77)]);
   expect(shallow).toMatchObject({ verdict: 'pass', runs: 10, explored: { tried: 10, sequences: 10, clearedDepth: 1 } });
   expect(deep[0]).toMatchObject({ verdict: 'fail', script: { length: 2 }, explored: { clearedDepth: 1 } });

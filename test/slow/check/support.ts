@@ -17,7 +17,7 @@ export const only = (...trials) => trials.flatMap((trial) => ['--scenario', tria
 
 /** Runs `check` or `fuzz` with `--json`. */
 export async function judged(verb, flags, command) {
-  const { stdout, stderr, exitCode } = await cli([verb, '--json', ...flags, '--', ...command]);
+  const { stdout, stderr, exitCode } = await cli([verb, '--json', '--include-output', ...flags, '--', ...command]);
   if (stdout === '') throw new Error(stderr);
   return { ...summarised(JSON.parse(stdout)), exitCode };
 }

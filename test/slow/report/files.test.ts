@@ -1,5 +1,6 @@
 // What the reports say, hide and survive, through the built command.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -22,57 +23,64 @@ function reporting(context) {
   return { cwd, read, run: ([verb, ...args], options) => cli([verb, ...TO_FILES, ...args], { cwd, ...options }) };
 }
 
-test.concurrent('what the client was run with is not in the page or the Markdown, and its secrets are hidden in its output', async (context) => {
+test.concurrent('no report has a variable, an argument, a shell line or output, and each names the flags to keep', async (context) => {
   const { run, read } = reporting(context);
-  const variables = {
-    PRIVATE_KEY: 'BEGIN\nMIIEvQIBADANBg\nEND',
-    DB_PASSWORD: "o'reilly",
-    DB: 'pg://me:sl/ash@at@db/x',
-    SORT_KEY: 'descriptor',
-    REGION: 'narnia',
-  };
+  const [variable, argument, line, printed] = Array.from({ length: 4 }, () => randomUUID());
   const flags = [
-    ...Object.entries(variables).flatMap(([name, value]) => ['--env', `${name}=${value}`]),
-    ...[
-      '--before',
-      'true mysql -pswordfish',
-      '--assert',
-      'echo "$DB_PASSWORD" # opensesame\n! test -e $NORYO_SIM_STATE_DIR/again',
-    ],
+    ...['--json', '--env', `A=${variable}`, '--before', `true ${line}`, ...only('killed-after-billing')],
+    ...['--assert', `echo ${printed} # ${line}\n! test -e $NORYO_SIM_STATE_DIR/again`],
   ];
-  const prints = `echo "$PRIVATE_KEY $DB_PASSWORD $DB" /b/9f86d081884c7d659a2feaa0c55ad015; cd $NORYO_SIM_STATE_DIR; test -e once && touch again; touch once`;
+  const marks = 'cd $NORYO_SIM_STATE_DIR; test -e once && touch again; touch once';
   const { stdout } = await run([
     'check',
     ...flags,
-    ...only('killed-after-billing'),
     '--',
     'sh',
     '-c',
-    `${prints}; ${shellLine(PAYS_TWICE)}`,
-    'hunter2',
+    `echo $A $0; ${marks}; ${shellLine(PAYS_TWICE)}`,
+    argument,
   ]);
-  expect(stdout).toMatch(/rerun .*swordfish/);
-  for (const text of [read('html') + unpacked(read('html')), read('markdown')]) {
-    expect(text).not.toMatch(/MIIE|reilly|sl\/ash|at@db|swordfish|opensesame|hunter2|narnia/);
-    expect(text).toMatch(/\[hidden\] pg:\/\/me:\[hidden\]@db\/x \/b\/9f86d081884c7d659a2feaa0c55ad015/);
-    expect(text).toMatch(/"descriptor\\?":/);
-    expect(text).toMatch(/give your own check command this[\s\S]{0,90}--scenario killed-after-billing/);
-    expect(text).toContain('The assertion number 1 exited 1, and printed: [hidden]');
+  const files = [read('html') + unpacked(read('html')), read('markdown'), read('junit')];
+  for (const text of [stdout, ...files]) {
+    expect(text).not.toMatch(new RegExp([variable, argument, line, printed, 'main.mjs'].join('|')));
+    expect(text).toMatch(/--scenario killed-after-billing/);
+    expect(text).toMatch(/--assert line number 1 exited 1\./);
+    expect(text).toMatch(/was billed twice.*then got SIGKILL.*a new Idempotency-Key/);
   }
-  expect(read('html')).toContain('a new Idempotency-Key');
+  for (const text of files) expect(text).toContain('Keep your --before, --env, --assert and command.');
 });
 
-test.concurrent('with a config, the rerun line is whole, and names only the file', async (context) => {
+test.concurrent.for([
+  ['check', '--html'],
+  ['check', '--junit'],
+  ['check', '--markdown'],
+  ['fuzz', '--out'],
+])('%s %s replaces no file of the user, and takes no -- for a name', async ([verb, flag], context) => {
+  const cwd = folderFor(context);
+  writeFileSync(join(cwd, 'README.md'), '# noryo-sim\n');
+  const refusals = await Promise.all(
+    [['README.md'], []].map((value) => cli([verb, flag, ...value, '--', ...MODEL], { cwd })),
+  );
+  expect(refusals).toMatchObject([
+    { exitCode: 2, stderr: expect.stringContaining('noryo-sim did not write it') },
+    { exitCode: 2, stderr: expect.stringContaining('its value is missing') },
+  ]);
+  expect([readdirSync(cwd), readFileSync(join(cwd, 'README.md'), 'utf8')]).toEqual([['README.md'], '# noryo-sim\n']);
+});
+
+test.concurrent("an empty file and our own report are replaced, and a job's summary is added to", async (context) => {
   const { cwd, run, read } = reporting(context);
-  writeFileSync(
-    join(cwd, 'c.json'),
-    JSON.stringify({ command: PAYS_TWICE, before: 'true -pswordfish', env: { A: 'narnia' } }),
-  );
-  await run(['check', '--config', 'c.json', ...only('killed-after-billing')]);
-  expect(read('markdown')).toMatch(
-    /Run it again:\s+```text\n.* check --scenario killed-after-billing --config c\.json\n/,
-  );
-  expect(read('markdown') + read('html')).not.toMatch(/swordfish|narnia|main\.mjs/);
+  writeFileSync(join(cwd, FILES.html), '');
+  for (let round = 0; round < 2; round += 1) {
+    const env = { GITHUB_STEP_SUMMARY: join(cwd, FILES.markdown) };
+    expect((await run(['check', ...only('happy-path'), '--', ...MODEL], { env })).exitCode).toBe(0);
+  }
+  const counts = [
+    read('html').match(/<title>/g),
+    read('junit').match(/<testsuites>/g),
+    read('markdown').match(/: PASS/g),
+  ];
+  expect(counts.map(({ length }) => length)).toEqual([1, 1, 2]);
 });
 
 test.concurrent('every format says what was waived and skipped, and counts the waste', async (context) => {
@@ -82,6 +90,7 @@ test.concurrent('every format says what was waived and skipped, and counts the w
     'billed-twice',
     '--allow',
     'one-identifier',
+    '--no-results',
     '--skip',
     'hang',
     ...only('killed-after-billing', 'hang'),
@@ -91,7 +100,7 @@ test.concurrent('every format says what was waived and skipped, and counts the w
   const { stdout, exitCode } = await run(['check', ...args]);
   expect([exitCode, stdout.replace(/\s+/g, ' ')]).toEqual([
     0,
-    expect.stringMatching(/PASS .* 1 unit wasted\. 1 skipped\. Waived .*billed-twice/),
+    expect.stringMatching(/PASS .* 1 unit wasted\..* Waived .*billed-twice.* 1 skipped/),
   ]);
   for (const text of [stdout, ...Object.keys(FILES).map(read)]) {
     expect(text).toMatch(/billed-twice( in killed-after-billing)?, which wasted 1 unit/);
@@ -99,14 +108,14 @@ test.concurrent('every format says what was waived and skipped, and counts the w
   }
   expect(JSON.parse((await run(['check', '--json', ...args])).stdout)).toMatchObject({
     wastedUnits: 1,
-    skipped: ['hang'],
+    skipReasons: { hang: 'left out by --skip' },
     trials: [
       { wastedUnits: 0 },
       {
         findings: [],
         wastedUnits: 1,
         about: expect.stringContaining('killed'),
-        waived: expect.arrayContaining([expect.objectContaining({ harm: 'billed-twice' })]),
+        waived: expect.arrayContaining([expect.objectContaining({ mistake: 'billed-twice' })]),
       },
     ],
   });
@@ -215,7 +224,7 @@ test.concurrent('--results and --merchants are read as people and databases writ
     expect.arrayContaining(['Of your merchants, "TRIP" never matched.']),
   ]);
 
-  const empty = `if mkdir once; then ${results}; else printf ' json_agg \\n----------\\n \\n(1 row)\\n'; fi`;
+  const empty = `if mkdir once; then ${results}; else echo; fi`;
   expect((await judged('check', [...flags, '--results', empty], workerWith(''))).found).toEqual({
     'settled-500': ['result-missing'],
   });
@@ -238,7 +247,7 @@ test.concurrent('--https keeps the roots of SSL_CERT_DIR', async (context) => {
   mkdirSync(roots);
   writeFileSync(join(roots, 'corp.pem'), ca);
   const source = `for (const name of ['SSL_CERT_FILE', 'CURL_CA_BUNDLE']) console.log(require('fs').readFileSync(process.env[name], 'utf8').includes(${JSON.stringify(ca.split('\n')[3])}))`;
-  const { stdout } = await cli(['check', '--https', '--json', '--', ...script(source)], {
+  const { stdout } = await cli(['check', '--https', '--json', '--include-output', '--', ...script(source)], {
     env: { SSL_CERT_DIR: `/nowhere:${roots}` },
   });
   expect(JSON.parse(stdout).trials[0].output).toEqual(['true', 'true']);
@@ -249,8 +258,8 @@ const hasIpv6 = Object.values(networkInterfaces()).some((addresses) =>
 );
 
 test.runIf(hasIpv6).concurrent('no_proxy has an IPv6 host with its brackets and without', async () => {
-  const { stdout } = await cli(['check', '--host', '::1', '--json', '--', 'sh', '-c', 'echo $no_proxy'], {
+  const { stderr } = await cli(['check', '--host', '::1', '--before', 'echo $no_proxy; false', '--', ...MODEL], {
     env: { no_proxy: '', NO_PROXY: '' },
   });
-  expect(JSON.parse(stdout).trials[0].output).toEqual(['::1,[::1],localhost']);
+  expect(stderr).toContain('::1,[::1],localhost');
 });

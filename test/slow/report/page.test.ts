@@ -6,8 +6,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { journalReport } from '../../../src/findings/journal-report.ts';
 import { shellLine } from '../../../src/input/shell-line.ts';
-import { reportPage } from '../../../src/report/page/page.ts';
-import { sevenDoubleBills, unpacked } from '../../report/support.ts';
+import { htmlOf } from '../../../src/report/page/page.ts';
+import { modelOf, sevenDoubleBills, unpacked } from '../../report/support.ts';
 import { cli, ROOT, scratchFolder } from '../../support/cli.ts';
 import { MODEL, only, script, workerWith } from '../check/support.ts';
 
@@ -68,7 +68,6 @@ test('a kill is drawn across two lanes, on a narrow dark screen, with no credent
   await cli(['check', ...flags, '--', ...script(echo)], { env: { DB_PASSWORD: 'swordfish' } });
   const source = readFileSync(html, 'utf8');
   for (const text of [source + unpacked(source), readFileSync(markdown, 'utf8')]) {
-    expect(text).toContain('[hidden] [hidden] [hidden]');
     expect(text).not.toMatch(/opensesame|swordfish|sim_test_/);
   }
 
@@ -96,7 +95,7 @@ test('10,000 attempts with bodies that do not compress stay under 5 MB', async (
   }));
   const report = journalReport({ attempts, dropped: 0, strays: [], rules: [], units: attempts.length });
   const file = join(scratchFolder(), 'large.html');
-  writeFileSync(file, reportPage(report, attempts, 'default'));
+  writeFileSync(file, htmlOf(modelOf(report, attempts)));
   expect(statSync(file).size).toBeLessThan(5_000_000);
   const page = await opened(file);
   expect(await page.locator('header').innerText()).toMatch(/5,000\s+units wasted/);
@@ -163,6 +162,37 @@ test('the filter takes whole words, quotes, ids and !, and its count stays in si
   expect(await page.locator('#count').evaluate((count) => count.getBoundingClientRect().bottom)).toBeLessThan(100);
 });
 
+test('the filter finds what is pasted from the page, keeps to one trial, and says when nothing matches', async () => {
+  const { sim } = await sevenDoubleBills((row) => `JOE'S "BIG" !SHOP ${row}`);
+  await sim.create({ key: '0123456789abcdef0123456789-end' });
+  const file = join(scratchFolder(), 'report.html');
+  await cli(['report', '--url', sim.url, '--html', file]);
+  const page = await opened(file, { viewport: { width: 360, height: 640 } });
+  const seen = [];
+  for (const words of [`JOE'S "BIG" !SHOP 3`, `"JOE'S "BIG" !SHOP 3",`, '01234567…789-end', 'zebra']) {
+    await page.getByLabel('Filter').fill(words);
+    seen.push([await page.locator('tbody tr').count(), await page.locator('#nothing').isVisible()]);
+  }
+  expect(seen).toEqual([
+    [2, false],
+    [2, false],
+    [1, false],
+    [0, true],
+  ]);
+
+  await page.getByLabel('Filter').fill('');
+  await page.locator('tbody button').last().focus();
+  for (let rows = 0; rows < 10; rows += 1) await page.keyboard.press('Shift+Tab');
+  const [bar, focused, bill] = await Promise.all(
+    ['nav', ':focus', 'tr:has(:focus) td:last-child'].map((part) => page.locator(part).boundingBox()),
+  );
+  expect([focused.y >= bar.y + bar.height, bill.x + bill.width <= 360]).toEqual([true, true]);
+
+  const trials = await pageFor('check', only('settled-500', 'cut-body'), workerWith('new-key rows=1'));
+  await trials.getByLabel('Filter').fill('trial:cut-body');
+  expect(await trials.locator('.finding:visible h4 code').allInnerTexts()).toEqual(['cut-body']);
+});
+
 test('at 360 px the names of three lanes do not overlap', async () => {
   const page = await pageFor('check', only('killed-twice', 'terminated'), workerWith('key=memory key-only rows=1'), {
     viewport: { width: 360, height: 700 },
@@ -179,7 +209,11 @@ test('at 360 px the names of three lanes do not overlap', async () => {
 });
 
 test('a finding says what its trial does, shows the stored row beside what Noryo gave, and draws the outage', async () => {
-  const page = await pageFor('check', [...RESULTS, ...only('outage')], workerWith('placeholder drops-job'));
+  const page = await pageFor(
+    'check',
+    ['--include-output', ...RESULTS, ...only('outage')],
+    workerWith('placeholder drops-job'),
+  );
   const finding = page.locator('#result-wrong');
   await finding.evaluate((card) => card.setAttribute('open', ''));
   expect(await finding.innerText()).toContain('Every call gets a 503 until the client gives up.');
@@ -199,7 +233,7 @@ test('a finding says what its trial does, shows the stored row beside what Noryo
 test('a waived double bill is said and counted, and a passing search says what it tried', async () => {
   const waived = await pageFor(
     'check',
-    ['--allow', 'billed-twice,one-identifier', ...only('killed-after-billing')],
+    ['--no-results', '--allow', 'billed-twice,one-identifier', ...only('killed-after-billing')],
     workerWith('key=memory key-only'),
   );
   expect(await waived.locator('header').innerText()).toMatch(

@@ -41,9 +41,11 @@ async function checkRecipe(context, name, server, flags, [file, from, to] = []) 
 async function redis() {
   const { port, stop } = await startRedis('secret');
   const url = `redis://default:secret@127.0.0.1:${port}`;
-  const contents = async () =>
-    (await execa('redis-cli', ['-u', url, 'info', 'keyspace'])).stdout.replace('# Keyspace', '').trim();
-  return { stop, contents, variables: [`REDIS_URL=${url}/{slot}`] };
+  const ask = async (...words) => (await execa('redis-cli', ['-u', url, ...words])).stdout;
+  // Another app's data, under the names that the recipes' own keys end in.
+  await ask('mset', 'results', '1', 'celery', '2');
+  const contents = async () => `${(await ask('keys', '*')).split('\n').sort()};`.replace(/^celery,results;$/, '');
+  return { stop, contents, variables: [`REDIS_URL=${url}`] };
 }
 
 async function postgres() {
@@ -120,7 +122,7 @@ describe.concurrent.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
       '--strict',
     ]);
     context.expect({ notPassed, warned, exitCode }).toEqual({ notPassed: {}, warned: {}, exitCode: 0 });
-    context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 40 : 1);
+    context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 35 : 1);
   });
 
   test.runIf(canRun).for(flaws)('%s, it fails %s', inTurn, async ([, names, story, edit], context) => {

@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
 import { cli, folderFor, ROOT } from '../../support/cli.ts';
 import { judged, MODEL, only } from '../check/support.ts';
@@ -37,7 +36,7 @@ test.concurrent.each([
   ['prints nonsense', 'echo hello', /not JSON.*transactionId,merchant,revision.*hello/],
   ['prints without end', 'yes', /printed over 64 MiB/],
   ['prints nothing', 'true', /printed no row after happy-path/],
-  ['prints other rows', 'echo transaction_id; echo other', /no row belongs.*"other".*"tx-1"/],
+  ['prints other rows', 'echo transaction_id; echo other', /no row belongs.*"tx-1".*"other"/],
 ])('a --results line that %s exits 2 and says why', async (_title, line, message) => {
   const result = await cli(['check', '--time-limit', '8s', '--results', line, '--', ...MODEL]);
   expect(textOf(result)).toMatch(message);
@@ -76,10 +75,10 @@ test.concurrent('the rerun line of a config runs just the trial that failed', as
     command: 'node main.mjs client $TRAITS',
     cwd: join(ROOT, 'test/check/programs'),
     env: { TRAITS: 'new-key key-only' },
-    scenario: ['reimport', 'drop-response'],
+    scenario: ['contention', 'drop-response'],
   });
   const { stdout } = await cli(['check', '--config', file]);
   const [, rerun] = /rerun +(.*drop-response.*)/.exec(stdout);
-  const again = await execa(rerun, { shell: true, reject: false, env: { FORCE_COLOR: '0' } });
-  expect(again.stdout).toMatch(/✗ drop-response[\s\S]*1 of 2 trials failed/);
+  const again = await cli(['check', '--config', file, ...rerun.split(' ')]);
+  expect(again.stdout).toMatch(/✗ drop-response[\s\S]*1 of\s2\strials\sfailed/);
 });

@@ -10,8 +10,8 @@ vi.setConfig({ maxConcurrency: 3 });
 
 // Only on Linux can a daemon be found.
 const onLinux = test.skipIf(process.platform !== 'linux').concurrent;
-/** Leaves a file in the state folder, and a daemon with no parent and a session of its own. */
-const LITTER = 'touch "$NORYO_SIM_STATE_DIR/a"; (setsid sleep 90 >/dev/null 2>&1 & echo $! $$ >> pids)';
+/** Leaves a file in the state folder, and a daemon with no parent and a session of its own and no variables. */
+const LITTER = 'touch "$NORYO_SIM_STATE_DIR/a"; (setsid env -i sleep 90 >/dev/null 2>&1 & echo $! $$ >> pids)';
 const STUBBORN = `trap '' TERM; ${LITTER}; sleep 90`;
 const CALL = shellLine(MODEL);
 

@@ -1,6 +1,7 @@
 // A config's services, and shell lines that do not work, through the built command.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { shellLine } from '../../../src/input/shell-line.ts';
 import { cli, folderFor } from '../../support/cli.ts';
@@ -28,7 +29,15 @@ test
     const folder = folderFor(context);
     const services = { first: named('first'), worker: `echo working; ${workerLine('polls')}`, last: named('last') };
     const flags = [...configIn(folder, { services, pending: workerLine('pending') }), ...only('killed-after-billing')];
-    const { stdout, exitCode } = await cli(['check', '--verbose', '--html', join(folder, 'page.html'), ...flags]);
+    const { stdout, exitCode } = await cli([
+      'check',
+      '--no-results',
+      '--verbose',
+      '--include-output',
+      '--html',
+      join(folder, 'page.html'),
+      ...flags,
+    ]);
     expect(exitCode).toBe(0);
     expect(readFileSync(join(folder, 'log'), 'utf8')).toBe(
       'start first\nstart last\nstop last\nstop first\n'.repeat(2),
@@ -94,6 +103,9 @@ test.concurrent('--after runs after Ctrl-C, once the client has gone, with the v
   const command = ['sh', '-c', 'echo $$ > $NORYO_SIM_STATE_DIR/pid; touch started; exec sleep 100'];
   const run = cli(['check', '--cwd', folder, '--env', 'DB=app_{slot}', '--after', after, '--', ...command]);
   await vi.waitFor(() => expect(existsSync(join(folder, 'started'))).toBe(true), 50_000);
+  // As under npm run, where it comes from the terminal and again from npm.
+  run.kill('SIGINT');
+  await sleep(20);
   run.kill('SIGINT');
   expect([(await run).exitCode, readFileSync(join(folder, 'cleaned'), 'utf8')]).toEqual([130, 'app_1\n']);
 });

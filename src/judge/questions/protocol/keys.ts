@@ -56,10 +56,10 @@ function newIdentifiers(work: Work, record: RowRecord): Break[] {
   if (!pair) return [];
   const dropped = new Set(changes.map(([only]) => only));
   const paidTwice = pairsOf(work.attempts.filter(({ units }) => units > 0)).filter(([paid]) => dropped.has(paid));
-  // Against a baseline, that is `billed-twice`.
-  if (paidTwice.length > 0 && record.history.baseline) return [];
+  if (paidTwice.length === 0) return [{ mistake: 'key-changed', attempts: work.attempts, pair }];
   const wasted = paidTwice.map(([, again]) => again);
-  return [{ mistake: 'key-changed', attempts: work.attempts, pair, paidTwice, wasted }];
+  // Against a baseline, the bill itself shows it.
+  return record.history.baseline ? [] : [{ mistake: 'billed-twice', attempts: work.attempts, paidTwice, wasted }];
 }
 
 /** Each attempt that was dropped unconfirmed, with the one that asked the same under new identifiers. */

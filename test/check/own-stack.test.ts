@@ -82,7 +82,7 @@ test.concurrent('one that fails is an error with what it printed, which a waiver
   const report = await run([{ mistake: 'assertion-failed', trial: 'settled-500' }]);
   expect([report.verdict, report.found]).toEqual(['fail', { reimport: ['assertion-failed'] }]);
   expect(report.finding('assertion-failed').message).toBe(
-    'The assertion "my invariant" exited 3, and printed: customer 7 was charged twice',
+    'Your --assert line number 1 exited 3. It printed:\n  customer 7 was charged twice',
   );
   expect((await run([{ mistake: 'assertion-failed', trial: 'reimport' }])).verdict).toBe('pass');
 });

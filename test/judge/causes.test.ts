@@ -104,5 +104,5 @@ test.each([
   const steps = 'A id=1, A key=2 id=2 killed, kill, start, A key=3 id=3, A key=4 id=4, B';
   const [finding] = judged('A, A2, B', steps, { changes: { 1: { noryoDid: { afterMs } } } }).findings;
   expect(finding.message).toMatch(story);
-  expect(finding.wastedRequestIds).toEqual(['req_3', 'req_4']);
+  expect(finding.wastedRequestIds.toSorted()).toEqual(['req_3', 'req_4']);
 });

@@ -520,7 +520,7 @@ describe('the finer points', () => {
     ],
     ['A', 'A key=x id=x 503, start, A 503, start, A key=y id=y 409', { exit: 1, hasReruns: true }, ''],
     ['A', 'A key=x id=x 503, A', {}, 'key-changed(A)'],
-    [null, 'A 400, A2 500, A3', { exit: 0 }, 'key-changed(A #2)'],
+    [null, 'A 400, A2 500, A3', { exit: 0 }, 'billed-twice(A #2)'],
     ['A, A2', 'A id=x, A2 id=y', { stores: 'A2=A A', columns: 'transactionId id' }, 'result-wrong(A #2)'],
     ['A, B', 'A, B', { stores: 'A A', columns: 'descriptor merchant' }, 'result-missing(B) result-duplicated(A)'],
     ['A, A2', 'A 409, A2', { stores: 'A2', columns: 'descriptor merchant' }, ''],

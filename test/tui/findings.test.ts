@@ -9,7 +9,7 @@ test('with the keyboard alone: a double bill, its finding, and the keys expiring
   await screen.shows('billed 2 units');
   await screen.press('3');
   await screen.shows(/› warning +possible-duplicate +1/);
-  expect(screen.text).toMatch(/k1 .*500 internal_error.*\n.*k2 .*200 OK.*\n Fix /);
+  expect(screen.text).toMatch(/k1 .*500 internal_error.*\n.*k2 .*200 OK.*\n fix /s);
   await screen.press('4');
   expect(screen.text).toMatch(/k1 +2[34]h.*\n.*k2 +2[34]h/);
   await screen.press(`t${DOWN}${ENTER}`);
@@ -41,7 +41,7 @@ test('the keys that the empty Findings tab suggests make a finding, and Enter op
   await screen.press(ENTER);
   expect(screen.text).toContain('Operation tx-1  2 attempts, 1 unit  key-changed');
   await screen.press(PAGE_DOWN.repeat(5));
-  expect(screen.text).toMatch(/Fix .*Rule +D22/s);
+  expect(screen.text).toMatch(/fix .*rule +D22/s);
   await screen.press(ESC);
   await screen.shows('what happened');
 });

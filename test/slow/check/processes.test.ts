@@ -22,9 +22,9 @@ test.concurrent.each([
   [{ no_proxy: '', NO_PROXY: '' }, '127.0.0.1,localhost 127.0.0.1,localhost'],
   [{ no_proxy: '', NO_PROXY: '.corp' }, '.corp,127.0.0.1,localhost .corp,127.0.0.1,localhost'],
   [{ no_proxy: '*', NO_PROXY: '' }, '* *'],
-])('with %j, the client is kept from a proxy', async (env, expected) => {
+])('with %j and no guard, the client is kept from its own proxy', async (env, expected) => {
   const command = script('console.log(process.env.no_proxy, process.env.NO_PROXY)');
-  const { stdout } = await cli(['check', '--json', '--', ...command], { env });
+  const { stdout } = await cli(['check', '--json', '--include-output', '--reach', 'any', '--', ...command], { env });
   expect(JSON.parse(stdout).trials[0].output).toEqual([expected]);
 });
 

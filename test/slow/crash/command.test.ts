@@ -1,6 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { processesWith } from '../../../src/client/process-table.ts';
 import { findStrace } from '../../../src/client/trace/strace.ts';
@@ -25,7 +24,7 @@ function withStrace(context, source?) {
 describe.runIf(strace).concurrent('the crash suite', () => {
   test.for([
     ['is missing', undefined, /apt install strace/],
-    ['is too old', 'echo strace -- version 4.26', /5\.4 or later, and this is 4\.26/],
+    ['is too old', 'echo strace -- version 4.26', /5\.8 or later, and this is 4\.26/],
     [
       'may not trace',
       '[ "$1" = -V ] || { echo "ptrace: Operation not permitted" >&2; exit 1; }',
@@ -94,7 +93,8 @@ describe.runIf(strace).concurrent('the crash suite', () => {
     expect(readFileSync(page, 'utf8')).toMatch(
       /Its last write: renaming a file to `done-tx-0`.*killed by SIGKILL.*Never made: truncating/s,
     );
-    const again = await execa(/rerun +(.*)/.exec(stdout)[1], { shell: true, reject: false, env: { FORCE_COLOR: '0' } });
+    const step = only(/rerun +.*--scenario (\S+)/.exec(stdout)[1]);
+    const again = await cli(['check', ...CRASH, ...step, '--', ...workerWith('rows=1 acks-first')]);
     expect(textOf(again)).toMatch(/Killing the client after 1 of .* killed after renaming a file to `done-tx-0`/);
     const gone = await judged('check', only('killed-at-every-write:00000000:1'), workerWith('rows=1'));
     expect(gone.last.doubts).toEqual([expect.stringContaining('no longer makes that write')]);

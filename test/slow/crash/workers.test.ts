@@ -175,7 +175,7 @@ describe
       return expectCaught(
         context,
         python('redis'),
-        /result-missing: .*killed after `LPOP queue`, before `HSET results`.*done-before-stored/,
+        /result-missing: .*killed after `LPOP \*`, before `HSET \*`.*taken-before-done/,
         { form, flags },
       );
     });

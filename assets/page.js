@@ -79,6 +79,8 @@ function termsOf(typed) {
     const wanted = exact ?? word;
     const isWhole = (value) => ` ${value} `.includes(` ${wanted} `);
     const isExact = field || exact !== undefined;
+    if (!isExact && /^[2-5]xx$/.test(wanted))
+      return (item) => item.values.some((value) => new RegExp(`^${wanted[0]}\\d\\d[ ,]`).test(value)) !== Boolean(not);
     const fits = isExact ? (value) => value === wanted : anyCallHas(isWhole) ? isWhole : partOf(wanted);
     return (item) => (field ? item[`${field}Names`] : item.values).some(fits) !== Boolean(not);
   });

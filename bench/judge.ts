@@ -7,6 +7,7 @@ import { CREATE_PATH } from '../src/contract/call.ts';
 import { DEFAULT_SCOPE } from '../src/contract/credential.ts';
 import { Controls } from '../src/control/controls.ts';
 import { parseRule } from '../src/faults/parse-rule.ts';
+import { checkClient } from '../src/library/index.ts';
 import { packagePath } from '../src/package-root.ts';
 import type { Channel } from '../src/simulator/channel.ts';
 import { Simulation } from '../src/simulator/simulation.ts';
@@ -130,6 +131,26 @@ export async function checkAgainstRelease(): Promise<void> {
   });
   printMedians(results, 'ms');
   printRatio(results, 'now', 'release');
+}
+
+/** The first run, which is watched, with the guard and without. */
+export async function guardCost(): Promise<void> {
+  const results = await inRounds({ guarded: [], unguarded: ['--reach', 'any'] }, 7, async (flags) => {
+    const args = [packagePath('bin/noryo-sim.js'), 'check', ...worker('batch'), '--scenario', 'happy-path', ...flags];
+    return (await execa(process.execPath, args, { env: PLAIN_ENV, extendEnv: false })).durationMs;
+  });
+  printMedians(results, 'ms');
+}
+
+/** What `testClient` runs, on the example's function. */
+export async function timeFunction(): Promise<void> {
+  const { coffee, enrich } = await import(packagePath('examples/testing/enrich.cjs')).then((module) => module.default);
+  const results = await inRounds({ checkClient }, 3, async (check) => {
+    const startMs = performance.now();
+    await check((context) => enrich(context, coffee));
+    return performance.now() - startMs;
+  });
+  printMedians(results, 'ms');
 }
 
 /** Needs redis-server, and a `python3` that has what the Celery recipe needs. */

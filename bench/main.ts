@@ -3,7 +3,15 @@ import { requireName } from '../src/input/names.ts';
 import { launchTime, throughput } from './against-peers.ts';
 import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';
-import { checkAgainstRelease, timeChecks, timeReports, timeResults, timeStacks } from './judge.ts';
+import {
+  checkAgainstRelease,
+  guardCost,
+  timeChecks,
+  timeFunction,
+  timeReports,
+  timeResults,
+  timeStacks,
+} from './judge.ts';
 import { tlsThroughput, wireThroughput } from './options.ts';
 import { scale } from './scale.ts';
 import { uiCost } from './ui.ts';
@@ -19,6 +27,8 @@ const BENCHMARKS = {
   report: timeReports,
   check: timeChecks,
   release: checkAgainstRelease,
+  guard: guardCost,
+  function: timeFunction,
   stacks: timeStacks,
   results: timeResults,
   ui: uiCost,

@@ -7,19 +7,21 @@ steps:
       key: k1
       body: { descriptor: CB MONOPRIX, amount: "12.40", external_transaction_id: tx-1 }
     expect: { status: 200, totalUnits: 1 }
-  - say: The client tidies the descriptor into lower case, and sends it under the same key.
+  - say: The client sends another purchase under the same key.
     retry:
-      body: { descriptor: cb monoprix, amount: "12.40", external_transaction_id: tx-1 }
+      body: { descriptor: LIDL, amount: "8.15", external_transaction_id: tx-2 }
     predict:
-      question: Same key, slightly different body. What happens?
+      question: Same key, different body. What happens?
       choices:
         - { say: The first answer is replayed., when: { replayed: true } }
         - { say: It is refused., when: { status: 409 } }
         - { say: It is billed., when: { totalUnits: 2 } }
     expect: { status: 409, code: idempotency_key_reuse, totalUnits: 1 }
     explain: A key stands for one request. Build the body once, and resend it as it is.
-  - say: The same lower-case body goes out under a new key.
-    retry: { key: k2 }
+  - say: The first purchase goes out again under a new key, with its descriptor in lower case.
+    create:
+      key: k2
+      body: { descriptor: cb monoprix, amount: "12.40", external_transaction_id: tx-1 }
     predict:
       question: Same transaction id, with the descriptor in lower case. What happens?
       choices:

@@ -14,8 +14,8 @@ const forLaunch = {
 const forJest = {
   // A part that was loaded after jest.resetModules() would bring a second copy of our classes.
   outputOptions: (options, _format, { cjsDts }) => (cjsDts ? options : { ...options, codeSplitting: false }),
-  // Under jsdom, Jest would pick yaml's build for browsers, which it cannot read.
-  deps: { alwaysBundle: ['yaml'], onlyBundle: false },
+  // Jest cannot read these ES modules. Under jsdom it would pick yaml's build for browsers, which is one too.
+  deps: { alwaysBundle: ['yaml', 'chalk', 'cli-truncate', 'execa', 'string-width', 'wrap-ansi'], onlyBundle: false },
 };
 
 rmSync(outDir, { recursive: true, force: true });
@@ -41,7 +41,7 @@ function isFresh() {
 }
 
 function licencesOf(modules) {
-  const folders = new Set(modules.flatMap((id) => /.*node_modules[\\/][^\\/]+/.exec(id)?.[0] ?? []));
+  const folders = new Set(modules.flatMap((id) => /.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []));
   const notices = [...folders].map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
     const file = readdirSync(folder).find((candidate) => /^licen[cs]e/i.test(candidate));

@@ -8,7 +8,7 @@ import { ROOT } from './support/cli.ts';
 // As in docs/contributing/architecture.md.
 const FOLDERS =
   `common input time chance contract wire engine store faults journal judge findings scenario simulator control http client
-  steps check library report tui cli`.split(/\s+/);
+  steps check report library tui cli`.split(/\s+/);
 const ONLY_IN = {
   'better-sqlite3': ['store'],
   express: ['http'],

@@ -60,3 +60,9 @@ test.each([
     .join('');
   expect(names.filter((name) => !firstCells.includes(`\`${name}\``))).toEqual([]);
 });
+
+test('ScenarioName has each bundled scenario that can be armed', () => {
+  const typed = /type ScenarioName =([^;]*)/.exec(read('src/library/simulator.ts'))[1].match(/[\w-]+/g);
+  const armable = filesIn('scenarios', '.yaml').filter((file) => /^faults:/m.test(read(file)));
+  expect(typed.toSorted()).toEqual(armable.map((file) => posix.basename(file, '.yaml')).toSorted());
+});

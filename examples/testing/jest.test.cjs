@@ -1,5 +1,5 @@
 // npx jest examples/testing/jest.test.cjs
-const { startSimulator } = require('noryo-sim');
+const { checkClient, startSimulator } = require('noryo-sim');
 const { coffee, enrich } = require('./enrich.cjs');
 
 let sim;
@@ -20,3 +20,5 @@ test('a refusal is not retried', async () => {
   await expect(enrich(sim, coffee)).rejects.toThrow('transaction_id_conflict');
   expect(await sim.attempts()).toHaveLength(1);
 });
+
+test('the client survives every fault', () => checkClient((context) => enrich(context, coffee)), 60_000);

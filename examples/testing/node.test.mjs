@@ -1,7 +1,7 @@
 // node --test examples/testing/node.test.mjs
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { startSimulator } from 'noryo-sim';
+import { checkClient, startSimulator } from 'noryo-sim';
 import { coffee, enrich } from './enrich.cjs';
 
 test('a lost answer is fetched again, for free', async (t) => {
@@ -22,3 +22,5 @@ test('a statement imported again three weeks later is not billed again', async (
   await sim.advanceClock('21 days');
   assert.equal((await enrich(sim, coffee)).deduplicated, true);
 });
+
+test('the client survives every fault', () => checkClient((context) => enrich(context, coffee)));

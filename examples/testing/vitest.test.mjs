@@ -1,7 +1,9 @@
 // npx vitest run --root examples/testing
-import { test } from 'noryo-sim/vitest';
+import { test, testClient } from 'noryo-sim/vitest';
 import { expect } from 'vitest';
 import { coffee, enrich } from './enrich.cjs';
+
+testClient((context) => enrich(context, coffee));
 
 test('a 500 that was billed is not billed again', async ({ sim }) => {
   await sim.inject('settled-500');

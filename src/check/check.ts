@@ -11,6 +11,7 @@ import { type Selection, trialsOf } from './trials/select.ts';
 import type { ListedTrial, Sweep, Trial } from './trials/trial.ts';
 
 export const NEEDS_BASELINE = 'happy-path must pass first';
+const BAILED = 'left out by --bail';
 const INTERRUPTED = 'the check was cut short';
 const CALLER_UNKNOWN = 'This system does not tell which process made a call. Run it on Linux, as in CI or a container.';
 const CALLER_OUTSIDE =
@@ -20,6 +21,8 @@ export interface CheckOptions extends SessionOptions {
   jobs: number;
   /** Wins over a scenario's own. */
   seed?: number;
+  /** Stops at the first trial that fails. */
+  bail?: boolean;
 }
 
 export interface CheckResult extends Ending {
@@ -85,12 +88,16 @@ export async function check(selection: Selection, options: CheckOptions, reporte
     const sweeps = due.filter((trial): trial is Sweep => 'isSweep' in trial);
     unshown.push(...plain, ...sweeps);
     const callerTrouble = callerPlace === null ? CALLER_UNKNOWN : callerPlace === 'outside' && CALLER_OUTSIDE;
-    const run = async (trial: Trial, signal: AbortSignal): Promise<void> => {
+    const run = async (trial: Trial, signal: AbortSignal): Promise<Trial> => {
       const trouble = trial.needsCaller && callerTrouble;
       keep(trial, trouble ? unstagedResult(trial, baseline, trouble) : await play(trial, baseline, signal));
+      return trial;
     };
-    for await (const _ of inOrder(longestFirst(plain, options.jobs), pace, run));
+    const mayBail = (trial: ListedTrial): boolean => Boolean(options.bail) && ended.get(trial)?.verdict === 'fail';
+    for await (const trial of inOrder(options.bail ? plain : longestFirst(plain, options.jobs), pace, run))
+      if (mayBail(trial)) break;
     for (const trial of sweeps) {
+      if (trials.some(mayBail)) break;
       const run = (step: Trial, signal: AbortSignal): Promise<TrialResult> => play(step, baseline, signal, trial.name);
       keep(trial, await sweep(trial, baseline, { ...pace, ...reporter, run }));
     }
@@ -101,7 +108,7 @@ export async function check(selection: Selection, options: CheckOptions, reporte
   for (const result of unshown.flatMap((trial) => ended.get(trial) ?? [])) reporter.judged(result);
   const skipped = all
     .filter((trial) => !ended.has(trial))
-    .map((trial) => ({ trial, reason: reasons.get(trial) ?? INTERRUPTED }));
+    .map((trial) => ({ trial, reason: reasons.get(trial) ?? (ending.isComplete ? BAILED : INTERRUPTED) }));
   const open = results.filter(({ verdict, trial }) => verdict === 'inconclusive' && trial !== happyPath);
   const skipFlag = open.length > 0 ? shellLine(['--skip', open.map(({ trial }) => trial.name).join()]) : null;
   const untried = untriedBy(trials, options);

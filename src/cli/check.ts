@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
-import { commaSeparated, flag, repeatable } from './flags.ts';
+import { commaSeparated } from '../input/names.ts';
+import { flag, repeatable } from './flags.ts';
 import { type TrialFlags, withTrialFlags } from './trial-command.ts';
 
 interface CheckFlags extends TrialFlags {
   scenario?: string[];
   skip?: string[];
+  bail?: boolean;
 }
 
 export function addCheck(program: Command): void {
@@ -18,6 +20,7 @@ export function addCheck(program: Command): void {
       repeatable,
     ),
     flag('--skip <trial>', 'leave a trial out (repeatable)', repeatable),
+    command.createOption('--bail', 'stop at the first trial that fails, and show only its gravest mistake'),
   ]).action(() => checkClient(command));
 }
 
@@ -27,10 +30,11 @@ async function checkClient(cli: Command): Promise<void> {
   const { readInvocation } = await import('./trial-options.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<CheckFlags>(cli);
-  const { suite, scenario = [], skip } = invocation.flags;
+  const { suite, scenario = [], skip, bail } = invocation.flags;
   const selection = selectTrials(commaSeparated(suite), scenario, commaSeparated(skip));
   await trialSession(invocation, {
     trialNames: selection.trials.map(({ name }) => name),
-    run: (options, progress) => check(selection, options, progress),
+    bail,
+    run: (options, progress) => check(selection, { ...options, bail }, progress),
   });
 }

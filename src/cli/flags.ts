@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { Settings } from '../contract/settings.ts';
 import type { Merchants } from '../engine/merchants.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
-import { InputError } from '../input/input-error.ts';
+import { blaming, InputError } from '../input/input-error.ts';
 import { printable, quoted } from '../input/printable.ts';
 import type { Wire } from '../wire/wire.ts';
 
@@ -25,14 +25,6 @@ export function flag<Value>(
   );
 }
 
-export function blaming<Result>(culprit: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${culprit}: ${error.message}`) : error;
-  }
-}
-
 export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): (written: string) => number {
   return (written) => {
     const value = /^\s*\+?\d+\s*$/.test(written) ? Number(written) : Number.NaN;
@@ -50,11 +42,6 @@ export function notEmpty(written: string): string {
 
 export function repeatable(written: string, previous: string[] = []): string[] {
   return [...previous, notEmpty(written)];
-}
-
-/** The values of a repeatable flag, each of which may also be a list such as `a,b`. */
-export function commaSeparated(values: string[] = []): string[] {
-  return values.flatMap((written) => written.split(',')).filter((name) => name.trim() !== '');
 }
 
 export const portFlag = (description: string): Option => flag('--port <number>', description, wholeNumber(0, 65_535));

@@ -29,7 +29,7 @@ async function fuzzClient(cli: Command): Promise<void> {
   const { fuzz } = await import('../check/search/fuzz.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { fuzzSummary, searchOf } = await import('../report/fuzz-text.ts');
-  const { scriptFile } = await import('../report/script-file.ts');
+  const { scriptFile } = await import('../report/scenario-file.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<FuzzFlags>(cli);
   const { flags, suites } = invocation;

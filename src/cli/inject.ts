@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { formatRule } from '../faults/rule.ts';
+import { blaming } from '../input/input-error.ts';
 import { printable, quoted } from '../input/printable.ts';
-import { blaming } from './flags.ts';
+import type { ArmableFault } from '../library/simulator.ts';
 import { connect, type RemoteFlags, remoteCommand } from './remote.ts';
 
 export function addInject(program: Command): void {
@@ -15,7 +16,7 @@ async function inject(written: string[], flags: RemoteFlags): Promise<void> {
   const rules = written.map((rule) => blaming(quoted(rule), () => parseRule(rule)));
   const simulator = await connect(flags);
   for (const rule of rules) {
-    const { id } = await simulator.inject(rule.fault, rule);
+    const { id } = await simulator.inject(rule.fault as ArmableFault, rule);
     console.log(`armed ${printable(formatRule(rule))} as ${id} in workspace ${flags.workspace}`);
   }
 }

@@ -29,8 +29,8 @@ export function keyboardLearner(): Learner & { close(): void } {
         if (choice >= 1 && choice <= count) return choice - 1;
       }
     },
-    async proceed() {
-      await ask(chalk.dim('  Press Enter to go on '));
+    async proceed(prompt = 'Press Enter to go on') {
+      await ask(chalk.dim(`  ${prompt} `));
       process.stdout.moveCursor(0, -1);
       process.stdout.clearLine(0);
     },

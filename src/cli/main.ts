@@ -14,8 +14,12 @@ import { printError, survivePrintErrors } from './output.ts';
 import { addReport } from './report.ts';
 import { addReset } from './reset.ts';
 import { respell } from './respell.ts';
+import { addDisarm, addRelease } from './rules.ts';
 import { addRun } from './run.ts';
+import { addSave } from './save.ts';
 import { addServe } from './serve.ts';
+import { addStatus } from './status.ts';
+import { addTail } from './tail.ts';
 import { addWire } from './wire.ts';
 import { addWorkshop } from './workshop.ts';
 
@@ -27,9 +31,14 @@ const COMMANDS = [
   addCheck,
   addFuzz,
   addWorkshop,
+  addStatus,
+  addTail,
   addInject,
+  addDisarm,
+  addRelease,
   addAdvance,
   addReport,
+  addSave,
   addReset,
   addWire,
   addOpenapi,

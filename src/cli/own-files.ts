@@ -20,7 +20,10 @@ const KINDS: { beginning: RegExp; standIn?: string }[] = [
     beginning: /^<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="noryo-sim[ "]/,
     standIn: `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n  <testsuite name="noryo-sim" tests="1" failures="0" errors="1">\n    <testcase classname="noryo-sim" name="incomplete"><error type="incomplete" message="${UNFINISHED}"/></testcase>\n  </testsuite>\n</testsuites>\n`,
   },
-  { beginning: /^(\{\s*)?"?description"?: "?The faults that broke a client under noryo-sim fuzz\./ },
+  {
+    beginning:
+      /^(\{\s*)?"?description"?: "?(The faults that broke a client under noryo-sim fuzz|What happened to a client, as noryo-sim saved it)\./,
+  },
 ];
 
 /** Others write to these too, so we only add to them. */

@@ -24,3 +24,9 @@ export async function connect({ url, workspace, controlToken }: RemoteFlags): Pr
   const { connectSimulator } = await import('../library/connect-simulator.ts');
   return connectSimulator(url, { workspace, controlToken });
 }
+
+/** The credential picks the workspace, which is easy to forget. */
+export async function pointElsewhere(simulator: Simulator): Promise<void> {
+  const [attempt] = (await simulator.workspace('*').journal({ limit: 1 })).attempts;
+  if (attempt) console.error(`note: another workspace has attempts. Try --workspace ${attempt.workspace}`);
+}

@@ -1,13 +1,14 @@
 import type { Command, Option } from 'commander';
 import type { Report } from '../findings/journal-report.ts';
-import { requireName } from '../input/names.ts';
+import { blaming } from '../input/input-error.ts';
+import { commaSeparated, requireName } from '../input/names.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import type { Simulator } from '../library/simulator.ts';
 import { parseDuration } from '../time/duration.ts';
 import { EXIT } from './exit-codes.ts';
-import { blaming, commaSeparated, flag, printJson, repeatable } from './flags.ts';
-import { connect, type RemoteFlags, remoteCommand } from './remote.ts';
+import { flag, printJson, repeatable } from './flags.ts';
+import { connect, pointElsewhere, type RemoteFlags, remoteCommand } from './remote.ts';
 import { type ReportFileFlags, reportFileFlags, reportFiles } from './report-files.ts';
 
 /** A full journal in one answer would take several times its size in memory. */
@@ -69,12 +70,6 @@ async function attemptsToShow({ findings }: Report, simulator: Simulator): Promi
     attempts.push(...part.filter((attempt, index) => isWorthKeeping(attempt, offset + index)));
     if (part.length < ATTEMPTS_AT_ONCE) return attempts;
   }
-}
-
-/** The credential picks the workspace, which is easy to forget. */
-async function pointElsewhere(simulator: Simulator): Promise<void> {
-  const [attempt] = (await simulator.workspace('*').journal({ limit: 1 })).attempts;
-  if (attempt) console.error(`note: another workspace has attempts. Try --workspace ${attempt.workspace}`);
 }
 
 export const allowFlag = (help = 'waive a mistake (repeatable)'): Option => flag('--allow <mistake>', help, repeatable);

@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import type { Rule } from '../faults/rule.ts';
 import { unmatchedNote } from '../findings/unmatched-merchants.ts';
 import { type ServerOptions, startServer } from '../http/start-server.ts';
+import { blaming } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
 import { logServer } from '../report/server-log.ts';
 import { hasTerminal } from '../report/terminal.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
 import {
-  blaming,
   controlTokenFlag,
   DEFAULT_PORT,
   flag,
@@ -76,7 +76,7 @@ export function addServe(program: Command): void {
 
 async function serve(flags: ServeFlags): Promise<void> {
   const { port, controlPort, host, db, seed, controlToken, cors } = flags;
-  const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).loadScenario(flags.scenario) : {};
+  const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).scenarioFrom(flags.scenario) : {};
   const settings = await readSettingsFlag(flags.settings);
   const merchants = await readMerchantsFlag(flags.merchants);
   const wire = await readWireFlag(flags.wire);

@@ -3,14 +3,13 @@ import type { Command, Option } from 'commander';
 import * as z from 'zod';
 import { suitesNamed } from '../check/trials/select.ts';
 import { InputError } from '../input/input-error.ts';
-import { findName, unknownName } from '../input/names.ts';
+import { commaSeparated, findName, unknownName } from '../input/names.ts';
 import { quoted } from '../input/printable.ts';
 import { expected, isMapping, trueOrFalse, validate } from '../input/schema.ts';
 import { inlineWire } from '../scenario/load-wire.ts';
 import { readYamlFile } from '../scenario/read-yaml-file.ts';
 import type { Wire } from '../wire/wire.ts';
 import { type ConfigService, readServices } from './config-services.ts';
-import { commaSeparated } from './flags.ts';
 
 const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env', 'assert', 'reach'];
 /** These say together which trials run, so one as a flag replaces them all. */

@@ -4,19 +4,20 @@ import type { CheckOptions } from '../check/check.ts';
 import { Reach } from '../check/guard/reach.ts';
 import type { SuiteName } from '../check/trials/list.ts';
 import { suitesNamed } from '../check/trials/select.ts';
+import { readWaivers } from '../check/waivers.ts';
 import { startReaper, temporaryFolder } from '../client/leftovers.ts';
 import { commandProgram, shellProgram } from '../client/process-program.ts';
 import type { Program } from '../client/program.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
-import { InputError } from '../input/input-error.ts';
+import { blaming, InputError } from '../input/input-error.ts';
+import { commaSeparated } from '../input/names.ts';
 import { printable } from '../input/printable.ts';
 import { shellLine } from '../input/shell-line.ts';
 import { parseDuration } from '../time/duration.ts';
-import { blaming, commaSeparated, readHttpsFlags, readMerchantsFlag, readSettingsFlag, readWireFlag } from './flags.ts';
+import { readHttpsFlags, readMerchantsFlag, readSettingsFlag, readWireFlag } from './flags.ts';
 import { exitOnSignals } from './signals.ts';
 import { LINE_FLAGS, type TrialFlags } from './trial-command.ts';
 import { applyConfig } from './trial-config.ts';
-import { readWaivers } from './waivers.ts';
 
 /** What `check` or `fuzz` was asked, with its `--config` file taken in. */
 export interface Invocation<Flags extends TrialFlags = TrialFlags> {

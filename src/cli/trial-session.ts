@@ -4,7 +4,7 @@ import { Guard } from '../check/guard/guard.ts';
 import { printable } from '../input/printable.ts';
 import { checkJson } from '../report/check-json.ts';
 import { checkProgress, type ProgressPrinter, SILENCE } from '../report/check-progress.ts';
-import { checkText } from '../report/check-text.ts';
+import { checkText, firstMistakeText } from '../report/check-text.ts';
 import { underLabel } from '../report/finding-text.ts';
 import type { RunRecord } from '../report/run.ts';
 import { recordOfCheck } from '../report/run.ts';
@@ -23,6 +23,8 @@ interface TrialCommand<Result extends CheckResult> {
   aside?: string;
   /** Those that are to be listed, as far as they are known. */
   trialNames?: string[];
+  /** Shows one mistake and no table, to fit a screen. */
+  bail?: boolean;
   run(options: CheckOptions, progress: ProgressPrinter): Promise<Result>;
   /** What a search reports besides. */
   search?(result: Result): Pick<RunRecord, 'summary' | 'search'> & { json: object };
@@ -40,7 +42,12 @@ export async function trialSession<Result extends CheckResult>(
   const title = [chalk.bold(name), clientText, session.aside && chalk.dim(session.aside)];
   const progress = flags.json
     ? SILENCE
-    : checkProgress(title.filter(Boolean).join('  '), session.trialNames ?? [], options.jobs, flags.verbose);
+    : checkProgress(
+        title.filter(Boolean).join('  '),
+        session.bail ? null : (session.trialNames ?? []),
+        options.jobs,
+        flags.verbose,
+      );
 
   // The command has a process group of its own, so the terminal's signals reach only us.
   const interrupter = new AbortController();
@@ -67,7 +74,8 @@ export async function trialSession<Result extends CheckResult>(
   const shared = (): RunReport => reportFor(flags.includeOutput ? 'anyone, with output' : 'anyone', record);
   const hasPage = writeFiles?.(shared()).includes('html');
   if (flags.json) printJson({ ...checkJson(shared()), ...json });
-  else if (result.results.length > 0) console.log(checkText(reportFor('terminal', record), flags.verbose));
+  else if (result.results.length > 0)
+    console.log((session.bail ? firstMistakeText : checkText)(reportFor('terminal', record), flags.verbose));
   if (hasPage && !flags.json) console.log(underLabel('page', [printable(flags.html ?? '')]).join(''));
   if (result.error) printError(result.error.message);
   if (interrupter.signal.aborted && !result.isComplete) {

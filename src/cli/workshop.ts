@@ -46,16 +46,21 @@ async function teach(typed: string | undefined): Promise<void> {
   const all = lessons();
   if (typed === undefined) return console.log(lessonList(all));
 
-  const lesson = findLesson(typed, all);
+  const first = findLesson(typed, all);
   const { playSteps } = await import('../steps/play-steps.ts');
   const { keyboardLearner, LeftLesson } = await import('./keyboard-learner.ts');
   const learner = hasTerminal() ? keyboardLearner() : null;
-  const printer = new LessonPrinter(lesson, learner);
   try {
-    process.exitCode = (await playSteps(lesson, printer)) ? EXIT.pass : EXIT.fail;
-    const score = learner ? `You got ${printer.right} of ${printer.asked} right. ` : '';
-    const next = lesson === all.at(-1) ? 'init my-client' : lesson.lesson.number + 1;
-    console.log(`\n${score}Next: ${chalk.cyan(`${ownCommand()} workshop ${next}`)}`);
+    for (const lesson of all.slice(all.indexOf(first))) {
+      const printer = new LessonPrinter(lesson, learner);
+      if (!(await playSteps(lesson, printer))) process.exitCode = EXIT.fail;
+      const score = learner ? `You got ${printer.right} of ${printer.asked} right. ` : '';
+      const next = lesson === all.at(-1) ? 'init my-client' : lesson.lesson.number + 1;
+      console.log(`\n${score}Next: ${chalk.cyan(`${ownCommand()} workshop ${next}`)}`);
+      if (!learner || lesson === all.at(-1)) break;
+      await learner.proceed(`Press Enter for lesson ${next}, or q to leave`);
+      console.log();
+    }
   } catch (error) {
     if (!(error instanceof LeftLesson)) throw error;
     console.log();

@@ -57,7 +57,7 @@ export function isProblem(value: object): value is Problem {
 
 export function problemBody({ code, title, status, detail }: Problem, requestId: string): string {
   const type = `https://developer.noryo.app/errors/${code}`;
-  return JSON.stringify({ type, title, status, code, detail, request_id: requestId });
+  return JSON.stringify({ type, title, status, code, detail, request_id: requestId } satisfies ErrorAnswer);
 }
 
 // Each of these has several causes, real or injected, which an answer must not tell apart.
@@ -71,4 +71,14 @@ export const CONTENT_EXPIRED = problem('result_content_expired', 'the result is 
 
 export function busy(retryAfter: RetryAfter): Problem {
   return { ...problem('busy', 'the request could not be served in time; retry it after Retry-After'), retryAfter };
+}
+
+/** The body of a 4xx or a 5xx. */
+export interface ErrorAnswer {
+  type: string;
+  title: string;
+  status: number;
+  code: string;
+  detail: string;
+  request_id: string;
 }

@@ -1,5 +1,6 @@
 import { DAY_MS } from '../time/duration.ts';
 import { isoTime } from '../time/real-time.ts';
+import type { EnrichmentAnswer } from './answers.ts';
 import type { Backend, Enrichment, Success } from './backend.ts';
 import type { Call } from './call.ts';
 import { memorise } from './idempotency.ts';
@@ -41,5 +42,5 @@ function resultBody(enrichment: Enrichment, status: ShownStatus, deduplicated: b
     deduplicated_by: deduplicated ? 'external_transaction_id' : null,
     billable: !deduplicated,
     units: deduplicated ? 0 : UNITS_PER_CALL,
-  });
+  } satisfies EnrichmentAnswer);
 }

@@ -1,9 +1,14 @@
+import { draw } from '../chance/draw.ts';
 import type { Settings } from '../contract/settings.ts';
+import type { Point } from '../faults/fault.ts';
+import { dueOnce, isBefore } from '../faults/fault-plan.ts';
 import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
 import type { Rule, RuleStatus } from '../faults/rule.ts';
+import { pointOf } from '../faults/rule.ts';
 import type { Report } from '../findings/journal-report.ts';
 import { InputError } from '../input/input-error.ts';
 import { quoted } from '../input/printable.ts';
+import type { Attempt } from '../journal/attempt.ts';
 import type { Simulation, SimulationOptions } from '../simulator/simulation.ts';
 import type { Workspace, WorkspaceConfig } from '../simulator/workspace.ts';
 import { ALL } from '../simulator/workspaces.ts';
@@ -24,6 +29,10 @@ export class Controls {
     /** Ends their waits, once whoever asked has left. */
     private readonly signal?: AbortSignal,
   ) {}
+
+  in(workspace: string): Controls {
+    return new Controls(this.simulation, workspace, this.signal);
+  }
 
   arm(rule: Rule): RuleStatus {
     return this.armScenario({ faults: [rule] })[0] as RuleStatus;
@@ -66,6 +75,20 @@ export class Controls {
     return holds.reduce((released, hold) => released + hold.release(), 0);
   }
 
+  /** Releases one held attempt. Returns 1, or 0 if it is not held. */
+  releaseAttempt(attempt: Attempt): number {
+    return Number(this.simulation.inFlight(attempt)?.release() ?? false);
+  }
+
+  /** Has a held attempt meet this fault once it is released. */
+  endHeldWith(attempt: Attempt, rule: Rule): void {
+    const step = attempt.step as Point;
+    if (isBefore(pointOf(rule), step))
+      throw new InputError(`This attempt is held at ${step}, and ${rule.fault} strikes before that`);
+    const live = this.simulation.inFlight(attempt);
+    if (live) live.chosenEnd = dueOnce(rule, (purpose) => draw(this.seed(), purpose, attempt.sequence));
+  }
+
   seed(): number {
     return this.#configs()[0].seed;
   }
@@ -93,6 +116,11 @@ export class Controls {
 
   journal(match?: Match): JournalView {
     return readJournals(this.#selected(), match);
+  }
+
+  /** Forgets the finished attempts, and keeps what is stored. Returns how many there were. */
+  clearJournal(): number {
+    return this.#changed(this.#selected().reduce((sum, { journal }) => sum + journal.clear(), 0));
   }
 
   /** Resolves once `count` attempts have finished, or are held, hung or waiting for a key. */

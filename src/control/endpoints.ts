@@ -5,13 +5,14 @@ import { durationSchema, matchFields } from '../faults/rule-schema.ts';
 import { InputError } from '../input/input-error.ts';
 import { asIssue, fields, isMapping, oneOf, text, trueOrFalse, validate, wholeNumber } from '../input/schema.ts';
 import { MISTAKE_NAMES } from '../judge/mistakes.ts';
-import { loadBundledScenario } from '../scenario/load-scenario.ts';
+import { loadBundledScenario, toArm } from '../scenario/load-scenario.ts';
 import { scenarioSchema } from '../scenario/scenario-schema.ts';
 import { settingsSchema } from '../scenario/settings-schema.ts';
 import { pageOf } from '../store/records.ts';
 import { parseDuration } from '../time/duration.ts';
 import { endpoint } from './endpoint.ts';
 import { explainReport } from './explain-report.ts';
+import { historyAsScenario } from './history/as-scenario.ts';
 
 const DEFAULT_WAIT = '5s';
 /** Outlasts a slow fault's default delay, and ends before a test runner's default timeout. */
@@ -34,7 +35,7 @@ const mistakeNames = z.preprocess(
 const scenarioOrName = z.preprocess((value, context) => {
   if (!isMapping(value) || Object.keys(value).join().toLowerCase() !== 'name') return value;
   return asIssue(context, () => {
-    const { faults = [], seed, settings } = loadBundledScenario(validate(fields({ name: text() }), value).name);
+    const { faults = [], seed, settings } = toArm(loadBundledScenario(validate(fields({ name: text() }), value).name));
     return { faults, seed, settings };
   });
 }, scenarioSchema);
@@ -78,13 +79,20 @@ export const ENDPOINTS = {
     summary:
       'Arm an inline scenario, or the bundled one that {name} alone names, with its seed, settings and merchants.',
     body: scenarioOrName,
-    run(controls, { body: { merchants, ...scenario } }) {
+    run(controls, { body }) {
+      const { merchants, ...scenario } = toArm(body);
       if (typeof merchants === 'string')
         throw new InputError('merchants: the control API reads no files. Give the list itself.');
       const faults = controls.armScenario({ ...scenario, merchants: merchants && new Merchants(merchants) });
       return { faults, seed: controls.seed(), settings: controls.settings() };
     },
   }),
+  history: endpoint({
+    route: 'GET /scenario',
+    summary: 'Give what has happened as a scenario: the faults that struck, and the calls as steps.',
+    run: historyAsScenario,
+  }),
+
   settings: endpoint({
     route: 'GET /settings',
     summary: 'Read the settings.',
@@ -115,15 +123,16 @@ export const ENDPOINTS = {
       ...pageFields,
       ...matchFields,
       requestId: text().optional().describe('Find the one attempt with this Noryo-Request-Id.'),
+      after: wholeNumber(0).optional().describe('List only those with a higher sequence.'),
       count: wholeNumber(0).optional().describe('Answer once this many are in any state but running, else 408.'),
       wait: durationSchema.optional().describe(`How long to wait for count. Default ${DEFAULT_WAIT}.`),
     },
-    async run(controls, { query: { requestId, count, wait, limit, offset, ...match } }) {
+    async run(controls, { query: { requestId, after = 0, count, wait, limit, offset, ...match } }) {
       if (count === undefined && wait !== undefined)
         throw new InputError('wait: needs a count of attempts to wait for.');
       if (count !== undefined) await controls.waitForAttempts(count, parseDuration(wait ?? DEFAULT_WAIT), match);
       const { attempts, dropped, strays } = controls.journal(match);
-      const found = requestId === undefined ? attempts : attempts.filter((attempt) => attempt.requestId === requestId);
+      const found = attempts.filter((one) => one.sequence > after && (requestId ?? one.requestId) === one.requestId);
       return { attempts: pageOf(found, { limit, offset }), total: found.length, dropped, strays };
     },
   }),

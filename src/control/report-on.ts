@@ -1,10 +1,11 @@
 import { type Match, matcherFor, matchesAll } from '../faults/match.ts';
 import type { RuleStatus } from '../faults/rule.ts';
-import { type JudgeOptions, journalReport, type Report } from '../findings/journal-report.ts';
+import { journalReport, type Report } from '../findings/journal-report.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import type { Leniency } from '../judge/verdict.ts';
 import type { JournalView } from './views.ts';
 
-export interface ReportOptions extends JudgeOptions {
+export interface ReportOptions extends Leniency {
   /** Judge only these attempts. */
   match?: Match;
 }

@@ -1,3 +1,6 @@
+import type { Settings } from '../contract/settings.ts';
+import type { RuleInput } from '../faults/rule.ts';
+
 // What the controls return to users. These stand apart so that the published types do not reach the store's.
 import type { Attempt, Stray } from '../journal/attempt.ts';
 import type { Charge } from '../store/records.ts';
@@ -24,4 +27,16 @@ export interface Clock {
   now: string;
   /** How far it has been advanced. */
   offsetMs: number;
+}
+
+/** What has happened, as a scenario. */
+export interface SavedScenario {
+  description: string;
+  seed: number;
+  /** Those that differ from the defaults. */
+  settings?: Partial<Settings>;
+  /** Those that struck, each aimed at its attempt, with nothing left to chance. */
+  faults: RuleInput[];
+  /** The calls and clock moves, with the answers as expectations. */
+  steps?: object[];
 }

@@ -64,9 +64,10 @@ export class ArmedRule {
 
   /** Offers it an attempt that matches, or a connection. Null if it lets that one pass. */
   claim(operation: string, draw: (purpose: string) => number): Use | null {
-    const { times, skip, probability, limit, for: lifetime } = this.entry.rule;
+    const { times, skip, nth, probability, limit, for: lifetime } = this.entry.rule;
     const tally = this.#tallyFor(operation);
     if ((typeof times === 'number' && tally.claimed >= times) || hasEnded(tally)) return null;
+    if (nth !== undefined && ++tally.skipped !== nth) return null;
     if (tally.skipped < skip) {
       tally.skipped += 1;
       return null;

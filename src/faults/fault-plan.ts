@@ -1,6 +1,8 @@
-import type { ArmedRule, Use } from './armed-rule.ts';
+import { ArmedRule, ruleEntry, type Use } from './armed-rule.ts';
 import { POINTS, type Point } from './fault.ts';
 import type { Matchable } from './match.ts';
+import { RecentMap } from './recent-map.ts';
+import type { Rule } from './rule.ts';
 
 /** A rule that an attempt is due to meet. */
 export interface DueRule extends Use {
@@ -19,7 +21,7 @@ interface Claim extends DueRule {
   place: number;
 }
 
-/** The faults due to one attempt: at most one use of a counted rule, and any of the rules that have no count. */
+/** The faults due to one attempt: at most one use of a counted rule, and any that have no count or name its place. */
 export class FaultPlan {
   readonly #rules: readonly ArmedRule[];
   readonly #subject: PlannedAttempt;
@@ -74,10 +76,16 @@ export class FaultPlan {
   }
 }
 
-function isBefore(point: Point, other: Point): boolean {
+/** A rule for one attempt alone, which is in no workspace's list. */
+export function dueOnce(rule: Rule, draw: DueRule['draw']): DueRule {
+  const armed = new ArmedRule(ruleEntry('by_hand', '', rule, new RecentMap()));
+  return { ...(armed.claim('', draw) as Use), armed, draw };
+}
+
+export function isBefore(point: Point, other: Point): boolean {
   return POINTS.indexOf(point) < POINTS.indexOf(other);
 }
 
 function isCounted({ entry }: ArmedRule): boolean {
-  return typeof entry.rule.times === 'number';
+  return typeof entry.rule.times === 'number' && entry.rule.nth === undefined;
 }

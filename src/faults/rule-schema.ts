@@ -82,6 +82,7 @@ export const ruleSchema = fields({
     .optional()
     .describe('In place of times: how long it lasts, from its first hit.'),
   skip: wholeNumber(0).optional().describe('How many attempts pass on to the next rule first.'),
+  nth: wholeNumber(1).optional().describe('In place of times and skip: it hits the attempt in this place, from 1.'),
   probability: probabilitySchema.optional().describe('0.3 or 30%, drawn for each attempt.'),
   per: oneOf('value', ['workspace', 'operation']).optional().describe('What times and skip are counted for.'),
   match: fields(matchFields).optional().describe('Hit only the attempts that match.'),
@@ -110,6 +111,8 @@ function misfitIn(rule: Rule): [field: string, message: string] | undefined {
   if (places && rule.at && !places[rule.at]) return ['at', `${fault} takes one of: ${Object.keys(places).join(', ')}.`];
   if (rule.alone && rule.signal === 'term')
     return ['alone', 'a deploy signals every process. Leave this out, or use signal=kill.'];
+  if (rule.nth && (port || times !== 1 || skip > 0 || probability !== undefined))
+    return ['nth', 'it names one attempt. Give it no other count, time or chance, and a fault that strikes attempts.'];
   if (port && (match || per === 'operation')) {
     return [match ? 'match' : 'per', `${fault} strikes before there is a request to tell apart. Leave this out.`];
   }

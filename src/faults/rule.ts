@@ -10,6 +10,8 @@ export interface Schedule {
   for?: string;
   /** How many of the attempts offered to it pass on to the next rule first. Default 0. */
   skip?: number;
+  /** In place of `times` and `skip`: it hits the attempt in this place, from 1, whatever other rules do. */
+  nth?: number;
   /** The chance that it hits an attempt: `0.3` or `'30%'`. The seed decides. */
   probability?: number | `${number}%`;
   /** Count for the whole `workspace` (default), or for each `operation`: each transaction id, else each key. */
@@ -32,6 +34,7 @@ export interface Rule extends FaultOptions {
   /** Absent from a rule that has `for` or `limit`. */
   times?: number | 'always';
   skip: number;
+  nth?: number;
   probability?: number;
   per: 'workspace' | 'operation';
   match?: Match;
@@ -61,7 +64,7 @@ export function pointOf(rule: Rule): Point {
 
 /** A rule's fields that differ from their defaults. Validating the result gives the rule again. */
 export function withoutDefaults(rule: Rule): RuleInput {
-  const { fault, times, skip, probability, per, match } = rule;
+  const { fault, times, skip, nth, probability, per, match } = rule;
   const own = faultNamed(fault).options;
   const options = Object.entries({ ...own, for: own.for }).map(([name, fallback]) => {
     const value = rule[name as keyof FaultOptions];
@@ -70,6 +73,7 @@ export function withoutDefaults(rule: Rule): RuleInput {
   const schedule = {
     times: times === (probability === undefined ? 1 : 'always') ? undefined : times,
     skip: skip || undefined,
+    nth,
     probability,
     per: per === 'workspace' ? undefined : per,
     match,

@@ -30,17 +30,12 @@ export interface Report {
   strays: Stray[];
 }
 
-export interface JudgeOptions extends Leniency {
-  /** The run goes on, so a retry that has not come is no finding yet. */
-  live?: boolean;
-}
-
 /** Judges a journal alone. */
 export function journalReport(
   { units, ...journal }: Pick<History, 'attempts' | 'dropped' | 'strays' | 'rules'> & { units: number },
-  options: JudgeOptions = {},
+  options: Leniency = {},
 ): Report {
-  const history = historyOf({ ...journal, isLive: options.live ?? false });
+  const history = historyOf(journal);
   const judgement = judge(history);
   const { verdict, counted, waived: excused } = verdictOn(judgement, options);
   const context = contextOf(judgement.record);

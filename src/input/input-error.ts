@@ -26,3 +26,11 @@ export class InputError extends Error {
 export function messageOf(error: unknown): string {
   return (error as Error | null)?.message ?? String(error);
 }
+
+export function blaming<Result>(culprit: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${culprit}: ${error.message}`) : error;
+  }
+}

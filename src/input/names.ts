@@ -35,3 +35,8 @@ export function nearestName(typed: string, names: readonly string[]): string | u
 function fold(name: string): string {
   return name.toLowerCase().replace(/[-_\s]/g, '');
 }
+
+/** The values of a repeatable flag, each of which may also be a list such as `a,b`. */
+export function commaSeparated(values: string[] = []): string[] {
+  return values.flatMap((written) => written.split(',')).filter((name) => name.trim() !== '');
+}

@@ -14,7 +14,7 @@ export interface Attempt {
   environment: Environment;
   /** When it arrived, in ISO 8601. */
   time: string;
-  /** When it arrived, in real milliseconds since the simulator's process began. For measuring gaps. */
+  /** When it arrived, in milliseconds since the simulator's process began, and those that a test's fake timers have skipped. */
   arrivedMs: number;
   /** When it arrived, by the workspace's clock, in milliseconds since 1970. */
   clockMs: number;
@@ -65,6 +65,8 @@ export interface FaultEffect {
   fault: FaultName;
   /** The `id` of the rule that armed it. */
   ruleId: string;
+  /** The fault and its options as `--fault` takes them, with nothing left to chance. */
+  struckAs: string;
   point: Point;
   /**
    * `failed` is a 5xx or a dead connection, and `refused` a 4xx. A `damaged` answer arrives in part or as something

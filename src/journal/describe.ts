@@ -65,3 +65,8 @@ export function looksLikeARefresh({ method, path, reason }: Stray): boolean {
 export function timeOfDay(moment: number | string): string {
   return new Date(moment).toTimeString().slice(0, 8);
 }
+
+/** `5xx` for `503 busy`, so that a filter can ask for it. */
+export function statusClass(clientSaw: string): string {
+  return /^\d{3}/.test(clientSaw) ? `${clientSaw[0]}xx` : '';
+}

@@ -41,6 +41,15 @@ export class Journal {
     if (this.strays.push({ ...stray, path: detached(stray.path) }) > MAX_STRAYS) this.strays.shift();
   }
 
+  /** Starts afresh, with only the attempts that are unfinished. Returns how many others it has had. */
+  clear(): number {
+    const unfinished = this.attempts().filter(({ state }) => state !== 'finished');
+    const count = this.dropped + this.size - unfinished.length;
+    [this.#slots, this.#first, this.bytes, this.dropped, this.strays.length] = [[], 0, 0, 0, 0];
+    for (const attempt of unfinished) this.add(attempt);
+    return count;
+  }
+
   trim(maxAttempts: number, maxBytes: number = Number.POSITIVE_INFINITY): void {
     while (this.size > maxAttempts || this.bytes > Math.max(0, maxBytes)) {
       this.bytes -= bytesOf(this.#slots[this.#first] as Attempt) + this.wireBytes;

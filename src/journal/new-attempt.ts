@@ -1,17 +1,23 @@
 import type { Call } from '../contract/call.ts';
-import { elapsedMs, isoTime, wallMs } from '../time/real-time.ts';
+import { isoTime, wallMs } from '../time/real-time.ts';
 import type { Attempt } from './attempt.ts';
 import { keptHeaders, type ReceivedHeaders } from './headers.ts';
 
 /** The journal's entry for a call that has just arrived. */
-export function newAttempt(call: Call, headers: ReceivedHeaders, sequence: number, clockMs: number): Attempt {
+export function newAttempt(
+  call: Call,
+  headers: ReceivedHeaders,
+  sequence: number,
+  arrivedMs: number,
+  clockMs: number,
+): Attempt {
   return {
     sequence,
     requestId: call.requestId,
     workspace: call.scope.workspace,
     environment: call.scope.environment,
     time: isoTime(wallMs()),
-    arrivedMs: rounded(elapsedMs()),
+    arrivedMs: rounded(arrivedMs),
     clockMs,
     route: call.route,
     path: call.path,

@@ -141,7 +141,10 @@ export function unfiredRules({ rules, optionalRules, attempts }: History): RuleS
   for (const { effects } of rules.length > 0 ? attempts : []) {
     for (const { ruleId, reached } of effects) (reached ? noticed : hit).add(ruleId);
   }
-  return rules.filter(({ id, left, fired, probability, limit }) => {
+  // A client that has been fixed may no longer make every call of a saved history.
+  const hasHistoryStruck = rules.some(({ nth, fired }) => nth && fired > 0);
+  return rules.filter(({ id, left, fired, probability, limit, nth }) => {
+    if (nth && hasHistoryStruck) return false;
     if (optionalRules.includes(id) || limit !== undefined || (left === null && probability !== undefined)) return false;
     return (left ?? 0) > 0 || fired === 0 || (hit.has(id) && !noticed.has(id));
   });

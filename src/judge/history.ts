@@ -13,8 +13,6 @@ export interface History {
   rules: readonly RuleStatus[];
   /** The ids of the rules that need not fire. */
   optionalRules: readonly string[];
-  /** More attempts may come, so a retry that has not come is no break yet. */
-  isLive: boolean;
   runs: ClientRun[];
   /** The attempts with a later `sequence` belong to a second import, which may bring new rows. */
   firstImportEnd: number;
@@ -92,7 +90,6 @@ export function historyOf(known: Partial<History> & Pick<History, 'attempts'>): 
     strays: [],
     rules: [],
     optionalRules: [],
-    isLive: false,
     runs: [],
     firstImportEnd: Number.POSITIVE_INFINITY,
     events: [],
@@ -137,5 +134,5 @@ export function crashedAttempts({ attempts }: History): Attempt[] {
 /** Every attempt is in it, none is still held, and none met an error of ours. Only then can an outcome be judged. */
 export function isWhole(history: History): boolean {
   const isHeld = history.runs.length > 0 && history.attempts.some(({ state }) => state === 'held');
-  return history.dropped === 0 && !history.isLive && !isHeld && crashedAttempts(history).length === 0;
+  return history.dropped === 0 && !isHeld && crashedAttempts(history).length === 0;
 }

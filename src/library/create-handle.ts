@@ -37,7 +37,13 @@ export function createHandle(
       await seeds.changed(workspace);
     },
     faults: async () => (await call('faults', { query: EVERYTHING })).faults,
-    disarm: async () => void (await call('disarmAll', {})),
+    disarm: async (id) => void (await (id === undefined ? call('disarmAll', {}) : call('disarm', { id }))),
+    async release() {
+      const holds = (await simulator.faults()).filter(({ parked }) => parked > 0);
+      const counts = await Promise.all(holds.map(({ id }) => call('release', { id })));
+      return counts.reduce((sum, { released }) => sum + released, 0);
+    },
+    history: () => call('history', {}),
     settings: (changes) => (changes ? call('changeSettings', { body: changes }) : call('settings', {})),
     advanceClock: (advance) => call('advanceClock', { body: { advance } }),
     attempts: async (filter) => (await simulator.journal(filter)).attempts,

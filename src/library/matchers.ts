@@ -2,6 +2,7 @@ import { counted } from '../common/phrases.ts';
 import { seedLine } from '../control/explain-report.ts';
 import type { JournalView } from '../control/views.ts';
 import type { Match } from '../faults/match.ts';
+import { strayNotes } from '../findings/phrases.ts';
 import { requireName } from '../input/names.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { timeline } from '../journal/timeline.ts';
@@ -33,22 +34,22 @@ export const matchers = {
   },
 
   async toHaveBilled(sim: Simulator, units: number, options?: WaitOptions): Promise<MatcherResult> {
-    const { attempts, match } = await journalAtRest(sim, options);
-    refuseIfRunning(sim, attempts, ({ noryoDid }) => noryoDid === null);
+    const { match, ...journal } = await journalAtRest(sim, options);
+    refuseIfRunning(sim, journal, ({ noryoDid }) => noryoDid === null);
     const actual = (await sim.ledger({ ...match, limit: 0 })).units;
-    return result(sim, `bill ${counted(units, 'unit')}`, units, actual, attempts);
+    return result(sim, `bill ${counted(units, 'unit')}`, units, actual, journal);
   },
 
   async toHaveAttempts(sim: Simulator, count: number, options?: WaitOptions): Promise<MatcherResult> {
-    const attempts = await everyAttempt(sim, options);
-    return result(sim, `have ${count} attempts`, count, attempts.length, attempts);
+    const journal = await wholeJournal(sim, options);
+    return result(sim, `have ${count} attempts`, count, journal.attempts.length, journal);
   },
 
   async toHaveAnswered(sim: Simulator, statuses: (number | null)[], options?: WaitOptions): Promise<MatcherResult> {
-    const attempts = await everyAttempt(sim, options);
-    refuseIfRunning(sim, attempts, ({ clientSaw }) => clientSaw === null);
-    const actual = attempts.map(statusOf);
-    return result(sim, `answer ${JSON.stringify(statuses)}`, statuses, actual, attempts);
+    const journal = await wholeJournal(sim, options);
+    refuseIfRunning(sim, journal, ({ clientSaw }) => clientSaw === null);
+    const actual = journal.attempts.map(statusOf);
+    return result(sim, `answer ${JSON.stringify(statuses)}`, statuses, actual, journal);
   },
 };
 
@@ -60,10 +61,10 @@ async function journalAtRest(sim: Simulator, options: WaitOptions = {}): Promise
 }
 
 /** Throws, so that `.not` fails too. A held attempt is where its test wants it, and changes nothing until released. */
-function refuseIfRunning(sim: Simulator, attempts: Attempt[], mayChange: (attempt: Attempt) => boolean): void {
-  if (!attempts.some((attempt) => attempt.state === 'running' && mayChange(attempt))) return;
+function refuseIfRunning(sim: Simulator, journal: JournalView, mayChange: (attempt: Attempt) => boolean): void {
+  if (!journal.attempts.some((attempt) => attempt.state === 'running' && mayChange(attempt))) return;
   const advice = "an attempt is still running, so the answer may yet change. Wait longer, as in { wait: '10s' }.";
-  throw new Error(failure(sim, advice, attempts));
+  throw new Error(failure(sim, advice, journal));
 }
 
 function checked(sim: Simulator): Simulator {
@@ -72,22 +73,29 @@ function checked(sim: Simulator): Simulator {
 }
 
 /** Throws if some are missing: a result drawn from a part of the journal would be wrong either way round. */
-async function everyAttempt(sim: Simulator, options?: WaitOptions): Promise<Attempt[]> {
-  const { attempts, dropped } = await journalAtRest(sim, options);
-  if (dropped === 0) return attempts;
+async function wholeJournal(sim: Simulator, options?: WaitOptions): Promise<JournalView> {
+  const journal = await journalAtRest(sim, options);
+  const { dropped } = journal;
+  if (dropped === 0) return journal;
   throw new Error(
     `the journal has dropped ${dropped} attempts. Raise the journalLimit setting.\n\n${seedLine(sim.seed)}`,
   );
 }
 
-function result(sim: Simulator, claim: string, expected: unknown, actual: unknown, attempts: Attempt[]): MatcherResult {
+function result(
+  sim: Simulator,
+  claim: string,
+  expected: unknown,
+  actual: unknown,
+  journal: JournalView,
+): MatcherResult {
   const pass = JSON.stringify(actual) === JSON.stringify(expected);
   const headline = pass
     ? `expected the simulator not to ${claim}`
     : `expected the simulator to ${claim}, got ${JSON.stringify(actual)}`;
-  return { pass, actual, expected, message: () => failure(sim, headline, attempts) };
+  return { pass, actual, expected, message: () => failure(sim, headline, journal) };
 }
 
-function failure(sim: Simulator, headline: string, attempts: Attempt[]): string {
-  return [headline, '', ...timeline(attempts), '', seedLine(sim.seed)].join('\n');
+export function failure(sim: Simulator, headline: string, { attempts, strays }: JournalView): string {
+  return [headline, '', ...timeline(attempts), ...strayNotes(strays), '', seedLine(sim.seed)].join('\n');
 }

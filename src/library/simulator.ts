@@ -1,5 +1,5 @@
 import type { Settings } from '../contract/settings.ts';
-import type { Clock, JournalView, Ledger } from '../control/views.ts';
+import type { Clock, JournalView, Ledger, SavedScenario } from '../control/views.ts';
 import type { MerchantEntry } from '../engine/merchants.ts';
 import type { FaultName } from '../faults/list.ts';
 import type { Match } from '../faults/match.ts';
@@ -28,13 +28,19 @@ export interface Simulator extends AsyncDisposable {
    * await sim.inject('settled-500');
    * await sim.inject('slow-engine', { delay: '3s', times: 2 });
    */
-  inject<Name extends FaultName>(fault: Name, options?: RuleOptions<Name>): Promise<RuleHandle>;
+  inject<Name extends ArmableFault>(fault: Name, options?: RuleOptions<Name>): Promise<RuleHandle>;
   /** Arms a scenario's faults, and takes its seed, settings and merchants. Give a bundled name, a file or the scenario itself. */
-  scenario(scenario: string | ScenarioInput): Promise<void>;
+  scenario(scenario: ScenarioName | (string & {}) | ScenarioInput): Promise<void>;
   /** The rules, each with how often it has fired. */
   faults(): Promise<RuleStatus[]>;
-  /** Disarms every rule, and releases what they hold. */
-  disarm(): Promise<void>;
+  /** Disarms the rule with this id, or every rule, and releases what they hold. */
+  disarm(id?: string): Promise<void>;
+
+  /** Lets every held attempt go on, and returns how many. */
+  release(): Promise<number>;
+
+  /** What has happened, as a scenario whose faults strike the same calls again. */
+  history(): Promise<SavedScenario>;
   /** Changes the settings given, if any, and returns them all. */
   settings(changes?: Partial<Settings>): Promise<Settings>;
   /**
@@ -76,6 +82,36 @@ export interface Simulator extends AsyncDisposable {
   close(): Promise<void>;
 }
 
+/** `kill` needs a process, which only `check` has. */
+export type ArmableFault = Exclude<FaultName, 'kill'>;
+
+/** The bundled scenarios that have something to arm. */
+export type ScenarioName =
+  | 'bad-day'
+  | 'blackout'
+  | 'bounds'
+  | 'concurrent-twins'
+  | 'contention'
+  | 'cut-body'
+  | 'double-billing'
+  | 'drop-request'
+  | 'drop-response'
+  | 'engine-error'
+  | 'gateway-error'
+  | 'hang'
+  | 'outage'
+  | 'rate-limit'
+  | 'refusal'
+  | 'refuse-connections'
+  | 'restart'
+  | 'settled-500'
+  | 'slow-engine'
+  | 'stall-body'
+  | 'stall-connection'
+  | 'told-to-wait'
+  | 'trickle-body'
+  | 'unsettled-500';
+
 /** An armed rule. */
 export interface RuleHandle {
   readonly id: string;
@@ -99,6 +135,8 @@ export interface ScenarioInput {
 export interface AttemptFilter extends Match, Page {
   /** A `Noryo-Request-Id`, to find that one attempt. */
   requestId?: string;
+  /** Only those with a higher `sequence`. */
+  after?: number;
 }
 
 export interface ReportOptions extends Match, Leniency {

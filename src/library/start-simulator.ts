@@ -17,14 +17,15 @@ import { ALL } from '../simulator/workspaces.ts';
 import type { Wire } from '../wire/wire.ts';
 import { createHandle } from './create-handle.ts';
 import { Seeds } from './seeds.ts';
-import type { ScenarioInput, Simulator } from './simulator.ts';
+import type { ScenarioInput, ScenarioName, Simulator } from './simulator.ts';
+import { testClock } from './test-clock.ts';
 import { directTransport } from './transport.ts';
 
 export interface StartOptions {
   /** Decides every chance, so that a run can be repeated. Random by default. */
   seed?: number;
   /** A bundled scenario's name, a file, or the scenario itself. The other options win over its own. */
-  scenario?: string | ScenarioInput;
+  scenario?: ScenarioName | (string & {}) | ScenarioInput;
   /** Rules for every workspace, after the scenario's. They outlast `reset()`. */
   faults?: (FaultName | RuleInput)[];
   /** What every workspace starts with. */
@@ -49,7 +50,7 @@ export interface StartOptions {
   controlPort?: number;
 }
 
-const optionsSchema = fields({
+export const START_FIELDS = {
   seed: seedSchema.optional(),
   scenario: z.unknown().optional(),
   faults: rulesSchema.optional(),
@@ -63,7 +64,8 @@ const optionsSchema = fields({
   cors: trueOrFalse().optional(),
   https: trueOrFalse().optional(),
   controlPort: wholeNumber(0, 65_535).optional(),
-} satisfies Record<keyof StartOptions, z.ZodType>);
+} satisfies Record<keyof StartOptions, z.ZodType>;
+const optionsSchema = fields(START_FIELDS);
 
 /**
  * Starts a simulator in this process: on a free port, in memory and silent. It is cheap enough for each test to have its own.
@@ -76,7 +78,12 @@ const optionsSchema = fields({
 export async function startSimulator(options: StartOptions = {}): Promise<Simulator> {
   const { scenario = { faults: [] }, merchants, wire, ...given } = validate(optionsSchema, options);
   const server = await startServer(
-    withScenario(scenarioFrom(scenario), { ...given, merchants: loadMerchants(merchants), wire: wireFor(wire) }),
+    withScenario(scenarioFrom(scenario), {
+      ...given,
+      merchants: loadMerchants(merchants),
+      wire: wireFor(wire),
+      timeMs: testClock(),
+    }),
   );
   server.simulation.events.on('fileLost', (message) => process.emitWarning(`noryo-sim: ${message}`));
   const transport = directTransport(server.simulation);
@@ -86,7 +93,7 @@ export async function startSimulator(options: StartOptions = {}): Promise<Simula
   return createHandle({ url, ca, controlUrl }, DEFAULT_WORKSPACE, transport, seeds, server.close);
 }
 
-function wireFor(given: unknown): Wire | undefined {
+export function wireFor(given: unknown): Wire | undefined {
   if (given === undefined) return undefined;
   return typeof given === 'string' ? loadWire(given) : inlineWire(given);
 }

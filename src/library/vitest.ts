@@ -1,7 +1,8 @@
 import { test as baseTest, expect, type TestAPI, type TestContext } from 'vitest';
+import { seedLine } from '../control/explain-report.ts';
 import { neverFiredWarnings } from '../findings/unfired-rules.ts';
 import type { MistakeName } from '../judge/mistakes.ts';
-import { matchers } from './matchers.ts';
+import { failure, matchers } from './matchers.ts';
 import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
 import { type StartOptions, startSimulator } from './start-simulator.ts';
 
@@ -17,6 +18,7 @@ const FIXTURES = {
   async sim({ simOptions, task }: Omit<Fixtures, 'sim'> & TestContext, use: (sim: Simulator) => Promise<void>) {
     const sim = await startSimulator(simOptions);
     await use(sim);
+    await addTimeline(task.result?.errors ?? [], sim);
     for (const warning of await unfiredWarnings(sim)) console.warn(`noryo-sim, in "${task.name}": ${warning}`);
     await sim.close();
   },
@@ -47,6 +49,20 @@ function rebinding(parent: TestAPI, added: object, inherited: object = {}): Test
   }) as unknown as TestAPI<Fixtures>;
 }
 
+/** Whatever failed the test, a timeout included, is shown with what happened and the seed. */
+async function addTimeline(errors: { message: string; stack?: string }[], sim: Simulator): Promise<void> {
+  const error = errors.at(-1);
+  if (!error || error.message?.includes(seedLine(sim.seed))) return;
+  const { message = '', stack } = error;
+  // The test may have closed the simulator itself.
+  const journal = await sim
+    .workspace('*')
+    .journal()
+    .catch(() => null);
+  error.message = journal ? failure(sim, message, journal) : `${message}\n\n${seedLine(sim.seed)}`;
+  error.stack = message ? stack?.replace(message, () => error.message) : stack;
+}
+
 /** A test whose fault never fired has passed without being put to it. */
 async function unfiredWarnings(sim: Simulator): Promise<string[]> {
   const everywhere = sim.workspace('*');
@@ -54,6 +70,8 @@ async function unfiredWarnings(sim: Simulator): Promise<string[]> {
   const rules = await everywhere.faults().catch(() => []);
   return rules.some(({ fired }) => fired === 0) ? neverFiredWarnings(rules, await everywhere.attempts()) : [];
 }
+
+export { testClient } from './test-client.ts';
 
 expect.extend(matchers);
 

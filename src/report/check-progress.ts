@@ -27,15 +27,21 @@ export const SILENCE: ProgressPrinter = {
   close: nothing,
 };
 
-/** Prints the table of trials a row at a time, above a line that says what is running. */
-export function checkProgress(title: string, trialNames: string[], jobs: number, verbose = false): ProgressPrinter {
-  const nameWidth = nameWidthFor(trialNames);
+/** Prints the table of trials a row at a time, above a line that says what is running. With no names there is no table. */
+export function checkProgress(
+  title: string,
+  trialNames: string[] | null,
+  jobs: number,
+  verbose = false,
+): ProgressPrinter {
+  const nameWidth = nameWidthFor(trialNames ?? []);
   const status = new StatusLine();
   let hasHeadings = false;
   let search = { count: 0, sinceMs: 0, saidMs: 0 };
   return {
     started: ({ name }) => status.add(name),
     judged(result) {
+      if (!trialNames) return;
       // Not before, so that a command which cannot start leaves only its error.
       if (!hasHeadings) status.print([...wrapped(title), '', trialHeadings(nameWidth)]);
       hasHeadings = true;

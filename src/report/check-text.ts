@@ -3,6 +3,8 @@ import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
 import { NEEDS_BASELINE } from '../check/check.ts';
 import { groupBy } from '../common/lists.ts';
+import { accountOf } from '../findings/account.ts';
+import { groupFindings } from '../findings/finding-groups.ts';
 import { printable } from '../input/printable.ts';
 import { looksLikeAnError } from '../journal/printed.ts';
 import { answersLine } from './check-summary.ts';
@@ -49,6 +51,17 @@ export function checkText(report: RunReport, isVerbose = false): string {
     ],
   ];
   return blocks.flatMap((lines) => (lines.length > 0 ? `\n${lines.join('\n')}` : [])).join('\n');
+}
+
+/** For `--bail`: the gravest mistake of the first trial that failed, on one screen. */
+export function firstMistakeText(report: RunReport, isVerbose = false): string {
+  const failed = report.trials.find(({ verdict }) => verdict === 'fail');
+  const [group] = groupFindings(failed?.findings ?? []);
+  if (!failed || !group || isVerbose) return checkText(report, isVerbose);
+  const account = accountOf(group, failed.attempts);
+  const facts = account.facts.filter(({ label }) => label !== 'rows');
+  const lines = accountText({ ...account, facts, request: [] }, false, `In ${trialNames([failed])}: ${failed.about}`);
+  return [...lines, '', ...verdictLine('fail', 'Fix that, and run this again to see what is next.')].join('\n');
 }
 
 function mistakeBlock(mistake: Mistake, [baseline]: TrialRecord[], isVerbose: boolean): string[] {

@@ -13,7 +13,7 @@ import { missLine, paragraph } from './steps-text.ts';
 export interface Learner {
   /** Resolves with the index of the choice. */
   choose(count: number): Promise<number>;
-  proceed(): Promise<void>;
+  proceed(prompt?: string): Promise<void>;
 }
 
 /** Shows a lesson a step at a time, and keeps the score. With no learner it plays straight through. */

@@ -28,12 +28,13 @@ export function logServer(server: RunningServer, { json, quiet }: { json?: boole
 
   simulation.events.on('crash', (error) => errors.write(`error: ${simulatorError(error).detail}`));
   if (quiet) return;
-  simulation.events.on('finished', (attempt) =>
-    print(json ? JSON.stringify({ event: 'attempt', ...attempt }) : attemptLine(attempt)),
-  );
-  simulation.events.on('stray', (stray) =>
-    print(json ? JSON.stringify({ event: 'stray', ...stray }) : strayLine(stray)),
-  );
+  const printEntry = (entry: Attempt | Stray): void => print(entryLine(entry, json));
+  simulation.events.on('finished', printEntry).on('stray', printEntry);
+}
+
+export function entryLine(entry: Attempt | Stray, isJson = false): string {
+  if (isJson) return JSON.stringify({ event: 'route' in entry ? 'attempt' : 'stray', ...entry });
+  return 'route' in entry ? attemptLine(entry) : strayLine(entry);
 }
 
 function droppedNote(lines: number, stream: 'output' | 'error'): string {

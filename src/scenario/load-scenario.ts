@@ -2,7 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Merchants } from '../engine/merchants.ts';
 import type { FieldPath } from '../input/input-error.ts';
+import { InputError } from '../input/input-error.ts';
 import { findName, requireName } from '../input/names.ts';
+import { printable } from '../input/printable.ts';
 import { validate } from '../input/schema.ts';
 import { packagePath } from '../package-root.ts';
 import { loadMerchants } from './load-merchants.ts';
@@ -32,9 +34,18 @@ export function isUsersOwn(nameOrFile: string): boolean {
 
 /** What the library takes for a scenario: a bundled name, a file, or the scenario itself. */
 export function scenarioFrom(given: unknown): Pick<LoadedScenario, 'faults' | 'seed' | 'settings' | 'merchants'> {
-  if (typeof given === 'string') return loadScenario(given);
-  const scenario = validate(scenarioSchema, given);
+  if (typeof given === 'string') return toArm(loadScenario(given));
+  const scenario = toArm(validate(scenarioSchema, given));
   return { ...scenario, merchants: loadMerchants(scenario.merchants) };
+}
+
+/** Refuses one that has only steps, since any client would pass it. */
+export function toArm<Given extends Omit<Scenario, 'merchants'> & { merchants?: unknown }>(scenario: Given): Given {
+  const { name = 'this scenario', steps, faults, settings, merchants } = scenario;
+  if (!steps?.length || faults?.length || settings || merchants) return scenario;
+  throw new InputError(
+    `${printable(name)} has no faults, so arming it would test nothing. Only noryo-sim run plays its steps. To test your client on a second import, use testClient, or check --scenario reimport. Or call it, advance the clock, call it again and look at the bill.`,
+  );
 }
 
 /** Never opens a path that the caller gave, so the control API may use it. */

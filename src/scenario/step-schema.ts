@@ -46,7 +46,13 @@ const ACTIONS = {
   create: fields({ ...callFields, body: jsonObject })
     .optional()
     .describe('Sends a create.'),
-  refresh: mayBeEmpty(fields({ ...callFields, id: text().optional().describe('Default: the last id received.') }))
+  refresh: mayBeEmpty(
+    fields({
+      ...callFields,
+      id: text().optional().describe('Default: the last id received.'),
+      transactionId: text().optional().describe('In place of id: the transaction whose result it is.'),
+    }),
+  )
     .optional()
     .describe('Sends a refresh.'),
   retry: mayBeEmpty(fields(callFields)).optional().describe('Sends the last call again, with these parts replaced.'),

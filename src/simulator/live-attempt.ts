@@ -1,9 +1,10 @@
 import type { Outcome } from '../contract/backend.ts';
 import type { DeliveryFault } from '../faults/fault.ts';
+import type { DueRule } from '../faults/fault-plan.ts';
 import type { Attempt, ClientSaw, FaultEffect, NoryoDid, Step } from '../journal/attempt.ts';
 import { rounded } from '../journal/new-attempt.ts';
 import { batched } from '../time/batched.ts';
-import { after, elapsedMs } from '../time/real-time.ts';
+import { after } from '../time/real-time.ts';
 import type { Channel, Sent } from './channel.ts';
 
 const NOTHING_SENT: Sent = { status: null, body: '', retryAfterMs: null };
@@ -21,6 +22,8 @@ export interface Pause {
 
 /** The one owner of an attempt's state, from its arrival to its end. The journal's entry only mirrors that state. */
 export class LiveAttempt {
+  /** A fault that was picked for it while it was held. */
+  chosenEnd: DueRule | undefined;
   #state: Attempt['state'] = 'running';
   #step: Step = 'arrival';
   #stepBeganMs: number;
@@ -34,6 +37,7 @@ export class LiveAttempt {
   constructor(
     readonly entry: Attempt,
     readonly channel: Channel,
+    private readonly timeMs: () => number,
     private readonly onChange: (attempt: LiveAttempt) => void,
   ) {
     this.#stepBeganMs = entry.arrivedMs;
@@ -52,7 +56,7 @@ export class LiveAttempt {
   }
 
   enter(step: Step): void {
-    const nowMs = elapsedMs();
+    const nowMs = this.timeMs();
     this.entry.stepMs[this.#step] = Math.max(0, rounded(nowMs - this.#stepBeganMs));
     this.entry.step = this.#step = step;
     this.#stepBeganMs = nowMs;
@@ -82,6 +86,13 @@ export class LiveAttempt {
     });
     this.throwIfCut();
     return wasCalled;
+  }
+
+  /** Returns whether it was held. */
+  release(): boolean {
+    const isHeld = this.#state === 'held';
+    if (isHeld) this.#endPause?.(true);
+    return isHeld;
   }
 
   /** Records what Noryo did. A later outcome does not overwrite the first, so a settlement outlasts the 500 after it. */
@@ -185,6 +196,6 @@ export class LiveAttempt {
   }
 
   #ageMs(): number {
-    return Math.max(0, rounded(elapsedMs() - this.entry.arrivedMs));
+    return Math.max(0, rounded(this.timeMs() - this.entry.arrivedMs));
   }
 }

@@ -1,6 +1,8 @@
-import type { Effect, Failure, FaultContext } from '../faults/fault.ts';
+import type { Effect, Failure, FaultContext, FaultOptions } from '../faults/fault.ts';
 import type { DueRule } from '../faults/fault-plan.ts';
 import { faultNamed } from '../faults/list.ts';
+import type { Rule } from '../faults/rule.ts';
+import { formatRule } from '../faults/rule.ts';
 import type { Attempt, FaultEffect } from '../journal/attempt.ts';
 import { parseDuration } from '../time/duration.ts';
 import type { LiveAttempt } from './live-attempt.ts';
@@ -20,7 +22,7 @@ export interface FaultOutcome {
 
 /** Fires the faults due at one point, in order. Delays add up against their bound, and the first failure wins. */
 export async function meetFaults(
-  due: DueRule[],
+  due: Iterable<DueRule>,
   attempt: LiveAttempt,
   context: Omit<FaultContext, 'draw'>,
   killClient?: KillClient,
@@ -47,6 +49,7 @@ export async function meetFaults(
     const record: FaultEffect = {
       fault: rule.fault,
       ruleId: id,
+      struckAs: formatRule(withChanceResolved(rule, effect)),
       point,
       effect: signal ? 'killed' : nameOf(effect),
       ...(signal && { signal }),
@@ -77,6 +80,20 @@ export async function meetFaults(
     result ??= effect.result;
   }
   return { result };
+}
+
+/** A rule for one attempt, that has this effect whatever the seed. */
+function withChanceResolved(rule: Rule, { delayMs, bound, failure = bound?.failure }: Effect): Rule {
+  const fault = rule.fault === 'ambiguous-500' ? (failure?.settles ? 'settled-500' : 'unsettled-500') : rule.fault;
+  const inMs = (ms?: number): string | undefined => (ms === undefined ? ms : `${Math.ceil(ms)}ms`);
+  const resolved: FaultOptions = {
+    ...rule,
+    delay: inMs(failure?.delivery?.send === 'trickle' ? failure.delivery.overMs : delayMs),
+    settled: failure?.settles,
+    ...(rule.limit && { limit: undefined, retryAfter: inMs(failure?.problem?.retryAfter?.ms) }),
+  };
+  const own = Object.keys(faultNamed(fault).options).map((name) => [name, resolved[name as keyof FaultOptions]]);
+  return { ...Object.fromEntries(own), fault, times: 1, skip: 0, per: 'workspace' };
 }
 
 function whenDone(work: Promise<unknown>): Set<() => void> {

@@ -6,7 +6,7 @@ import { refreshEnrichment } from '../contract/refresh-enrichment.ts';
 import { type MerchantUse, resolutionOf } from '../engine/merchants.ts';
 import { NOT_FOUND, partialOf, resolveDescriptor } from '../engine/resolve-descriptor.ts';
 import type { Point } from '../faults/fault.ts';
-import type { FaultPlan } from '../faults/fault-plan.ts';
+import type { DueRule, FaultPlan } from '../faults/fault-plan.ts';
 import type { SqliteStore } from '../store/sqlite-store.ts';
 import { parseDuration } from '../time/duration.ts';
 import type { Clocks } from './clocks.ts';
@@ -125,13 +125,19 @@ export class Passage implements Backend {
     this.attempt.throwIfCut();
     if (point !== 'arrival') this.attempt.enter(point);
     const due = this.#plan?.reach(point);
-    if (!due?.length) return NO_FAULT;
+    if (!due?.length && !this.attempt.chosenEnd) return NO_FAULT;
     const context = {
       settings: this.workspace.settings,
       hasTransactionId: this.call.transactionId !== null,
       hasResult,
     };
-    return meetFaults(due, this.attempt, context, this.services.killClient);
+    return meetFaults(this.#withChosenEnd(point, due), this.attempt, context, this.services.killClient);
+  }
+
+  /** The end may be chosen while one of the others holds the attempt, so it is looked up last. */
+  *#withChosenEnd(point: Point, due: DueRule[] = []): Iterable<DueRule> {
+    yield* due;
+    if (this.attempt.chosenEnd?.armed.entry.point === point) yield this.attempt.chosenEnd;
   }
 
   #crash(error: unknown): void {

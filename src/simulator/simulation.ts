@@ -8,7 +8,7 @@ import type { Attempt, Stray } from '../journal/attempt.ts';
 import type { ReceivedHeaders } from '../journal/headers.ts';
 import { newAttempt } from '../journal/new-attempt.ts';
 import { SqliteStore } from '../store/sqlite-store.ts';
-import { after, isoTime, wallMs } from '../time/real-time.ts';
+import { after, elapsedMs, isoTime, wallMs } from '../time/real-time.ts';
 import type { Wire } from '../wire/wire.ts';
 import type { Channel, Ports } from './channel.ts';
 import { Clocks } from './clocks.ts';
@@ -31,6 +31,8 @@ export interface SimulationOptions {
   db?: string;
   /** The shape in which to answer. Default: our own. */
   wire?: Wire;
+  /** The clock of the journal's times. Default: real time. */
+  timeMs?: () => number;
   /** Given by whoever runs the client. Without it, a `kill` cannot be armed. */
   killClient?: KillClient;
 }
@@ -64,6 +66,7 @@ export class Simulation implements SharedServices {
   isClosed = false;
   /** Resolves once the port is closed or open, as the rules want it. Whoever owns the port sets this. */
   portSettled = async (): Promise<void> => {};
+  readonly #timeMs: () => number;
   #sequence = 0;
 
   constructor({
@@ -75,6 +78,7 @@ export class Simulation implements SharedServices {
     killClient,
     nameSuffix,
     wire,
+    timeMs = elapsedMs,
   }: SimulationOptions = {}) {
     this.workspaces = new Workspaces(
       { seed, settings: { ...DEFAULT_SETTINGS, ...settings } },
@@ -85,6 +89,7 @@ export class Simulation implements SharedServices {
     this.merchantUse = merchants && new MerchantUse(merchants);
     this.nameSuffix = nameSuffix;
     this.wire = wire;
+    this.#timeMs = timeMs;
     try {
       this.workspaces.arm(ALL, faults);
       this.store = new SqliteStore(db, (message) => this.events.emit('fileLost', message));
@@ -100,8 +105,8 @@ export class Simulation implements SharedServices {
     const workspace = this.workspaces.obtain(raw.scope.workspace);
     const translated = raw.enrichmentId === null ? undefined : this.wire?.readRefresh(raw, this.store);
     const call = this.#withSubject(translated ?? readCall(raw, workspace.settings.economicFields));
-    const entry = newAttempt(call, headers, ++this.#sequence, this.clocks.nowMs(workspace.name));
-    const attempt = new LiveAttempt(entry, channel, (changed) => this.#onChange(workspace, changed));
+    const entry = newAttempt(call, headers, ++this.#sequence, this.#timeMs(), this.clocks.nowMs(workspace.name));
+    const attempt = new LiveAttempt(entry, channel, this.#timeMs, (changed) => this.#onChange(workspace, changed));
     this.workspaces.record(workspace, entry);
     workspace.inFlight.push(attempt);
     this.events.emit('moved', entry);
@@ -133,8 +138,11 @@ export class Simulation implements SharedServices {
 
   /** The ports of an attempt's connection, while it is in flight. */
   connectionOf(attempt: Attempt): Ports | null {
-    const live = this.workspaces.obtain(attempt.workspace).inFlight.find(({ entry }) => entry === attempt);
-    return live?.channel.ports?.() ?? null;
+    return this.inFlight(attempt)?.channel.ports?.() ?? null;
+  }
+
+  inFlight(attempt: Attempt): LiveAttempt | undefined {
+    return this.workspaces.obtain(attempt.workspace).inFlight.find(({ entry }) => entry === attempt);
   }
 
   /** Offers a new connection to the rules, and says whether one stalls it. */

@@ -7,11 +7,13 @@ import { packagePath } from '../package-root.ts';
 import type { Language } from './languages.ts';
 
 /** Without `--strict` a missing transaction id is only a warning, and without a time limit so is a missing timeout. */
-const JUDGING = ['--suite', 'basic', '--strict', '--jobs', '4', '--time-limit', '20s'];
+const JUDGING = ['--suite', 'basic', '--strict', '--bail'];
+const PACE = ['--jobs', '8', '--time-limit', '6s'];
+const COMPILED_PACE = ['--jobs', '4', '--time-limit', '15s'];
 
 /** The command, to paste in `folder`, that passes once every flaw is fixed. */
 export function exerciseCommand(folder: string, language: Language): string {
-  return checkCommand(folder, language, JUDGING);
+  return checkCommand(folder, language, [...JUDGING, ...(language.isCompiled ? COMPILED_PACE : PACE)]);
 }
 
 /** Writes the exercise into a folder that is new or empty, and returns the files' names. */

@@ -6,6 +6,8 @@ export interface Language {
   solution: string;
   /** Runs a source file, so that an edit needs no build before the next check. */
   runner: string[];
+  /** Each run takes seconds to start. */
+  isCompiled?: boolean;
 }
 
 const LANGUAGES = {
@@ -15,8 +17,8 @@ const LANGUAGES = {
     solution: 'solution.py',
     runner: [process.platform === 'win32' ? 'python' : 'python3'],
   },
-  java: { client: 'Client.java', solution: 'Solution.java', runner: ['java'] },
-  go: { client: 'client.go', solution: 'solution.go', runner: ['go', 'run'] },
+  java: { client: 'Client.java', solution: 'Solution.java', runner: ['java'], isCompiled: true },
+  go: { client: 'client.go', solution: 'solution.go', runner: ['go', 'run'], isCompiled: true },
 } satisfies Record<string, Language>;
 
 const NAMES = Object.keys(LANGUAGES) as (keyof typeof LANGUAGES)[];

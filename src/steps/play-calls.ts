@@ -61,7 +61,16 @@ export class CallPlayer {
   callOf({ create, refresh, retry }: Step): MerchantCall | null {
     if (!(create ?? refresh ?? retry)) return null;
     const { key, body, timeout, workspace, environment } = create ?? refresh ?? retry ?? {};
-    const lastId = String(jsonOf(this.lastBody ?? '')?.id ?? 'none');
+    const scope = {
+      workspace: workspace ?? DEFAULT_SCOPE.workspace,
+      environment: environment ?? DEFAULT_SCOPE.environment,
+    };
+    const { store } = this.server.simulation;
+    const found =
+      refresh?.transactionId === undefined
+        ? jsonOf(this.lastBody ?? '')
+        : store.findTransaction(scope, refresh.transactionId);
+    const lastId = String(found?.id ?? 'none');
     const path = refresh ? refreshPath(encodeURIComponent((refresh.id ?? lastId).toWellFormed())) : CREATE_PATH;
     const base = (retry && this.#lastCall) || { ...DEFAULT_SCOPE, path, key: null, body: '' };
     return {

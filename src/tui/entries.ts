@@ -1,18 +1,20 @@
+import type { JournalView } from '../control/views.ts';
 import { byArrival } from '../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeStray, resultIdOf } from '../journal/describe.ts';
+import { describeClientSaw, describeNoryoDid, describeStray, resultIdOf, statusClass } from '../journal/describe.ts';
 import { filtered } from './filter.ts';
 import { type Entry, isAttempt, type Ui } from './ui.ts';
 
 /** The attempts and strays that pass the filter, in order of arrival, and which one is selected (-1 if none). */
-export function listEntries({ controls, filter, paused }: Ui): { entries: Entry[]; selected: number; dropped: number } {
-  const { attempts, strays, dropped } = controls.journal();
+export function listEntries({ controls, filter, paused }: Ui): JournalView & { entries: Entry[]; selected: number } {
+  const journal = controls.journal();
+  const { attempts, strays, dropped } = journal;
   const all: Entry[] = strays.length === 0 ? attempts : [...attempts, ...strays].sort(byArrival);
   const live = filtered(all, filter, textsOf);
-  if (paused === null) return { entries: live, selected: live.length - 1, dropped };
+  if (paused === null) return { ...journal, entries: live, selected: live.length - 1 };
   // Under load the journal soon drops the selected attempt. The list as it was when paused is then shown.
   const entries = dropped === 0 || live.includes(paused.entry) ? live : paused.entries;
   const selected = entries.indexOf(paused.entry);
-  return { entries, selected: selected < 0 ? entries.length - 1 : selected, dropped };
+  return { ...journal, entries, selected: selected < 0 ? entries.length - 1 : selected };
 }
 
 export function selectedEntry(ui: Ui): Entry | undefined {
@@ -25,6 +27,6 @@ function textsOf(entry: Entry): (string | null)[] {
   const { requestId, workspace } = entry;
   if (!isAttempt(entry)) return [requestId, workspace, describeStray(entry)];
   const { key, transactionId, descriptor, route, faults } = entry;
-  const outcome = [describeClientSaw(entry), describeNoryoDid(entry)];
+  const outcome = [describeClientSaw(entry), statusClass(describeClientSaw(entry)), describeNoryoDid(entry)];
   return [requestId, workspace, key, transactionId, descriptor, resultIdOf(entry), route, ...outcome, ...faults];
 }

@@ -1,7 +1,8 @@
 import type { FaultName } from '../faults/list.ts';
-import { armOnce, disarmAll, disarmSelected, release, toggleAlways } from './actions/arm.ts';
-import { back, move, open, showCurl, showPage, showTab, switchTab } from './actions/navigate.ts';
-import { savePage } from './actions/save-page.ts';
+import { parseRule } from '../faults/parse-rule.ts';
+import { arm, disarmAll, disarmSelected, release, toggleAlways } from './actions/arm.ts';
+import { back, clearView, move, open, showCurl, showPage, showTab, switchTab } from './actions/navigate.ts';
+import { savePage, saveTest } from './actions/save.ts';
 import { retry, sendSample } from './actions/send.ts';
 import { confirmReset } from './dialogs/confirm-reset.ts';
 import { openFilter } from './dialogs/filter.ts';
@@ -47,8 +48,13 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     ...quickFault('d', 'drop-response', 'drop'),
     { keys: ['f'], hint: { Attempts: 'more…', Faults: 'faults' }, help: 'every fault, with options', run: pickFault },
     { keys: ['l'], hint: { Faults: 'scenarios' }, help: 'arm a scenario', run: pickScenario },
-    { keys: ['h'], hint: { Faults: 'hold' }, help: 'hold the next attempt', run: (ui) => armOnce(ui, 'hold') },
-    { keys: [' '], label: 'Space', hint: { Faults: 'release' }, help: 'release what is held', run: release },
+    {
+      keys: ['h'],
+      hint: { Faults: 'hold' },
+      help: 'hold the next attempt',
+      run: (ui) => arm(ui, parseRule('hold'), { isCountedOnce: true }),
+    },
+    { keys: [' '], label: 'Space', hint: { Faults: 'release' }, help: 'release this one, or all', run: release },
     { keys: ['x'], hint: 'disarm this', when: at('Faults'), run: disarmSelected },
     {
       keys: ['x'],
@@ -85,10 +91,10 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
       keys: ['up', 'down', 'j', 'k'],
       label: '↑↓ j k',
       hint: { operation: 'attempt' },
-      help: 'move; up pauses following',
+      help: 'move; g first, G last, follow',
       run: byRow,
     },
-    { keys: ['g', 'G', 'home', 'end'], label: 'g G', help: 'first; last, and follow', run: byRow },
+    { keys: ['g', 'G', 'home', 'end'], label: 'g G', run: byRow },
     {
       keys: ['pageup', 'pagedown'],
       label: 'PgUp/Dn',
@@ -122,7 +128,7 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
     {
       keys: ['escape'],
       label: 'Esc',
-      hint: { operation: 'back', help: 'back', curl: 'back' },
+      hint: { operation: 'back', help: 'back', curl: 'back', test: 'back' },
       help: 'back, or clear the filter',
       run: back,
     },
@@ -135,11 +141,13 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
       help: 'the attempt as a curl command',
       run: (ui, _, view) => showCurl(ui, view),
     },
+    { keys: ['T'], ...inTabsIfRoom('test'), help: 'save what happened as a test', run: saveTest },
+    { keys: ['z'], ...inTabsIfRoom('clear'), help: 'clear the view, keep the store', run: clearView },
     { keys: ['t'], ...inTabsIfRoom('time'), help: 'advance the clock', run: pickClock },
     { keys: ['w'], ...inTabsIfRoom('workspace'), help: 'choose the workspace in view', run: pickWorkspace },
     { keys: ['p'], ...inTabsIfRoom('save page'), help: 'save the report as a page', run: savePage },
     { keys: ['Z'], ...inTabsIfRoom('reset'), help: 'reset, once you confirm', run: confirmReset },
-    { keys: ['?'], hint: 'help', help: 'this page', run: (ui) => showPage(ui, 'help') },
+    { keys: ['?'], hint: 'help', run: (ui) => showPage(ui, 'help') },
     { keys: ['q', 'ctrl-c'], hint: 'quit', help: 'quit, as does Ctrl-C', run: quit },
   ],
   // Any other character is typed into the dialog.
@@ -181,7 +189,7 @@ export function labelOf({ label, keys }: Binding): string {
 function quickFault(key: string, fault: FaultName, word: string): Binding[] {
   const capital = key.toUpperCase();
   return [
-    { keys: [key], hint: { Attempts: word }, run: (ui) => armOnce(ui, fault) },
+    { keys: [key], hint: { Attempts: word }, run: (ui) => arm(ui, parseRule(fault), { isCountedOnce: true }) },
     {
       keys: [capital],
       label: `${key} ${capital}`,

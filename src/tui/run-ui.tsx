@@ -32,7 +32,7 @@ export function runUi(server: RunningServer, input: ReadStream, output: WriteStr
   });
 
   const rejudge = new Throttle({ minGapMs: 100, share: 0.03 }, () => {
-    refreshFindings(ui);
+    if (refreshFindings(ui)) rejudge.soon();
     redraw.soon();
   });
 

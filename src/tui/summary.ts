@@ -5,10 +5,10 @@ import { ALL } from '../simulator/workspaces.ts';
 import type { Ui } from './ui.ts';
 
 /** The text printed when the UI closes. It covers every workspace. */
-export function summary({ server, hasBeenReset }: Ui): string {
+export function summary({ server, hasBeenReset, clearedCount }: Ui): string {
   const controls = new Controls(server.simulation, ALL);
-  const { attemptCount, units, findings } = controls.report({ live: true });
-  const attempts = counted(attemptCount + controls.journal().dropped, 'attempt');
+  const { attemptCount, units, findings } = controls.report();
+  const attempts = counted(attemptCount + clearedCount + controls.journal().dropped, 'attempt');
   return [
     `noryo-sim served ${attempts} and billed ${counted(units, 'unit')}${hasBeenReset ? ', besides what was reset' : ''}, with seed ${controls.seed()}.`,
     ...groupFindings(findings).map(({ severity, mistake, findings: { length }, units: wasted }) => {

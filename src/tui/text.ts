@@ -6,7 +6,7 @@ import { bothEnds } from '../common/phrases.ts';
 import { printable } from '../input/printable.ts';
 
 /** Characters that are one column wide. Most cells have no others, and so need no slow measuring of graphemes. */
-const NARROW = /^[ -~·×…‹›←-↓─-▓]*$/;
+const NARROW = /^[ -~·×✗…‹›←-↓─-▓]*$/;
 /** Invisible characters make different identifiers look alike, and terminals disagree on their width. */
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const LONGEST_CELL = 600;

@@ -4,6 +4,7 @@ import type { Finding } from '../findings/finding.ts';
 import type { MerchantCall } from '../http/merchant-call.ts';
 import type { RunningServer } from '../http/start-server.ts';
 import type { Attempt, Stray } from '../journal/attempt.ts';
+import type { Severity } from '../judge/mistakes.ts';
 import { ALL } from '../simulator/workspaces.ts';
 
 /** All that the UI remembers. Keys change it and views read it; the rest is asked of the simulation for each frame. */
@@ -14,15 +15,19 @@ export interface Ui {
   controls: Controls;
   tab: Tab;
   /** Shown in place of the tab, and scrolled by `scroll` lines. */
-  page: 'help' | 'curl' | 'operation' | null;
+  page: 'help' | 'curl' | 'test' | 'operation' | null;
   scroll: number;
   /** The attempts on the operation's page, the selected one, and the request ids that the page was opened for. */
   operation: { attempts: Attempt[]; selected: Attempt; openedFor: string[] } | null;
   /** The attempt on the curl page. Without one, the page has a sample. */
   curlAttempt: Attempt | undefined;
+  /** The scenario on the test's page. */
+  savedAs: string;
   /** Cached by `refreshFindings`, since judging is too slow to do for each frame. */
   findings: Finding[];
   wastedUnits: number;
+  /** By the request id of each attempt that made a mistake. */
+  marks: Map<string | undefined, Severity>;
   dialog: Dialog | null;
   /** A message about what the last key did. The next key clears it. */
   notice: { text: string; isError?: boolean } | null;
@@ -38,6 +43,10 @@ export interface Ui {
   storeList: number;
   /** Some workspace has been reset, so the journal and the bill are not all that was served. */
   hasBeenReset: boolean;
+  /** How many attempts have been cleared from the journal. */
+  clearedCount: number;
+  /** Those that the UI sent. */
+  ownAttempts: WeakSet<Attempt>;
   /** The number in the latest sample's key. */
   sampleNumber: number;
   /** The latest call that the UI sent, until it arrives and can be selected. */
@@ -92,8 +101,10 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
     scroll: 0,
     operation: null,
     curlAttempt: undefined,
+    savedAs: '',
     findings: [],
     wastedUnits: 0,
+    marks: new Map(),
     dialog: null,
     notice: null,
     filter: '',
@@ -101,6 +112,8 @@ export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
     ...firstCursors(),
     storeList: 0,
     hasBeenReset: false,
+    clearedCount: 0,
+    ownAttempts: new WeakSet(),
     sampleNumber: 0,
     pendingCall: null,
   };

@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
+import { readWaivers } from '../../src/check/waivers.ts';
 import { repeatable } from '../../src/cli/flags.ts';
 import { withTrialFlags } from '../../src/cli/trial-command.ts';
 import { applyConfig } from '../../src/cli/trial-config.ts';
-import { readWaivers } from '../../src/cli/waivers.ts';
 import { scratchFile } from '../support/cli.ts';
 
 function configured(text, flags = []) {

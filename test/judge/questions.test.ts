@@ -309,7 +309,6 @@ describe('exited honestly, and retried properly', () => {
   table([
     ['A', 'A 500, A', { exit: 3 }, 'result-lost(A)'],
     ['A', 'A 500, A', { exit: 3, ...SERVICE }, ''],
-    ['A', 'A', { exit: 3, isLive: true }, ''],
     ['A', '', { exit: 3 }, '?no-attempt'],
     ['A', 'A, run, A key=x', { exit: 3 }, 'result-lost(A)'],
     ['A, B', 'A, B 409', { exit: 1 }, ''],

@@ -132,13 +132,10 @@ test.each([
   expect(mistakesIn(journal(...rows))).toEqual(expected);
 });
 
-test('a live report leaves out what a retry may yet put right', () => {
-  const waiting = journal([0, 'error'], [1, 'error', 1, { key: 'k2', transactionId: 'tx-2' }]);
-  expect(mistakesIn(waiting)).toEqual(['key-changed']);
-  expect(mistakesIn(waiting, { live: true })).toEqual([]);
-  expect(mistakesIn(journal([0, 'error']), { live: true })).toEqual([]);
-  expect(mistakesIn(journal([0, 'error'], [99, 'error']), { live: true })).toEqual([]);
-  expect(mistakesIn(journal([0, 'busy'], [99, 'ok']), { live: true })).toEqual(['retry-after-ignored']);
+test('a retry under new identifiers is known by its input', () => {
+  expect(mistakesIn(journal([0, 'error'], [1, 'error', 1, { key: 'k2', transactionId: 'tx-2' }]))).toEqual([
+    'key-changed',
+  ]);
 });
 
 test("an attempt with no id joins its key's operation, and a refresh keeps apart", () => {

@@ -16,7 +16,7 @@ test.skipIf(!hasCurl)('a, then the curl command twice, gives a 500, a 200 and on
   expect((await execa('sh', ['-c', curlOn(screen)])).stdout).toMatch(/^HTTP\/1.1 500/);
   await screen.shows('500 internal_error');
   expect((await execa('sh', ['-c', curlOn(screen)])).stdout).toMatch(/^HTTP\/1.1 200/);
-  await screen.shows(/key-a +tx-a +200/);
+  await screen.shows(/key-a +tx-a +\S+s +200/);
   expect(screen.lines[0]).toContain('billed 1 unit');
 });
 

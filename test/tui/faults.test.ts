@@ -52,7 +52,8 @@ test.each(['default', 'bob'])(
 test('a spent rule for all workspaces is shown for as long as it can fire in another', async () => {
   const { screen, create } = await openTestUi({ faults: [parseRule('engine-error')] });
   await screen.press('n');
-  await screen.shows('armed: nothing in default; in other workspaces: engine-error ×1');
+  await screen.shows('503 engine_error');
+  expect(armed(screen)).toBe('nothing');
   expect((await create({ key: 'k', credential: 'sim_test_bob' })).status).toBe(503);
   await screen.shows('armed: where not yet spent: engine-error ×1');
   await screen.press(`wbob${ENTER}`);

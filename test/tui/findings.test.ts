@@ -4,24 +4,22 @@ import { DOWN, ENTER, ESC, expectToFit, LEFT, openTestUi, PAGE_DOWN, RIGHT, UP }
 test('with the keyboard alone: a double bill, its finding, and the keys expiring', async () => {
   const { screen, server } = await openTestUi();
   await screen.press(`fsettled${ENTER}${ENTER}N`);
-  await screen.shows(/k1 +- +500 internal_error +settled/);
+  await screen.shows(/k1 +500 internal_error +settled/);
   await screen.press('R');
   await screen.shows('billed 2 units');
   await screen.press('3');
-  await screen.shows(/› warning +possible-duplicate +1/);
+  await screen.shows(/› error +billed-twice +1/);
   expect(screen.text).toMatch(/k1 .*500 internal_error.*\n.*k2 .*200 OK.*\n fix /s);
   await screen.press('4');
   expect(screen.text).toMatch(/k1 +2[34]h.*\n.*k2 +2[34]h/);
   await screen.press(`t${DOWN}${ENTER}`);
   expect(screen.text).toMatch(/clock \+25h.*k1 +expired.*k2 +expired/s);
   await server.close();
-  expect(screen.written).toMatch(/billed 2 units, with seed 7.\n {2}warning: possible-duplicate, 1 unit wasted\n/);
+  expect(screen.written).toMatch(/billed 2 units, with seed 7.\n {2}error: billed-twice, 1 unit wasted\n/);
 });
 
-test('findings are live: a retry that has not come yet is none', async () => {
+test('findings are those of the workspace in view', async () => {
   const { screen } = await openTestUi();
-  await screen.press('en');
-  await screen.shows('503 engine_error');
   await screen.press('N');
   await screen.shows('Findings (1)');
   await screen.press('3');

@@ -21,11 +21,11 @@ test('seven double bills cost 7 units, and come before errors that cost nothing'
   for (let row = 1; row <= 7; row += 1) await billTwice(ui, `SHOP${row}`);
   await screen.shows('7 wasted  billed 23 units');
   await screen.press('3');
-  expect(screen.text).toMatch(/› warning +possible-duplicate +7 units +×7 .*\n +error +key-changed +· +×9 /);
+  expect(screen.text).toMatch(/› error +billed-twice +7 units +×7 .*\n +error +key-changed +· +×9 /);
   await screen.press(RIGHT + RIGHT);
   expect(screen.text).toMatch(/lost-SHOP3.*finding 3 of 7/s);
-  await screen.press(`/shop5 WARNING dup${ENTER}`);
-  expect(screen.text).toMatch(/possible-duplicate +1 unit +×1 .*lost-SHOP5/s);
+  await screen.press(`/shop5 ERROR twice${ENTER}`);
+  expect(screen.text).toMatch(/billed-twice +1 unit +×1 .*lost-SHOP5/s);
   expect(screen.text).not.toContain('key-changed');
   expect(screen.lines[0]).toContain('7 wasted');
 });
@@ -63,7 +63,7 @@ test('the descriptor, N and R show at 80 columns, beside long identifiers', asyn
   const { screen, create } = await openTestUi();
   await screen.press('a');
   await create({ key: crypto.randomUUID(), id: crypto.randomUUID(), fields: { descriptor: 'CB CARREFOUR' } });
-  await screen.shows(/CB CARREFOUR .*500 internal_error.* ambiguous-500/);
+  await screen.shows(/CB CARREFOUR .*500 internal_error.* ambiguous/);
   expect(screen.text).toMatch(/N key only.*R new key/s);
 });
 
@@ -78,11 +78,11 @@ test('a call has one time in Attempts and in Store, with its date once the clock
 });
 
 test('an attempt shows its headers, and its JSON laid out', async () => {
-  const { screen } = await openTestUi({ rows: 60 });
+  const { screen } = await openTestUi({ rows: 60, columns: 150 });
   await screen.press('n');
   await screen.shows('200 OK');
   await screen.press(ENTER);
-  expect(screen.text).toMatch(/content-type: application\/json.*\n {5}"currency": "USD",\n.*\n {7}"name": "Blue/s);
+  expect(screen.text).toMatch(/\n {5}"currency": "USD",.*content-type: application\/json/s);
 });
 
 test('laying out JSON changes only its spacing', () => {

@@ -22,7 +22,7 @@ test('p saves the page, and leaves a file of the same name alone', async () => {
   expect(screen.text).toContain('Saved ./noryo-sim-report-2.html');
   expect(readdirSync('.')).toHaveLength(2);
   expect(readFileSync('noryo-sim-report.html', 'utf8')).toBe('mine');
-  expect(readFileSync('noryo-sim-report-2.html', 'utf8')).toMatch(/<b>1<\/b> unit wasted.*possible-duplicate/s);
+  expect(readFileSync('noryo-sim-report-2.html', 'utf8')).toMatch(/<b>1<\/b> unit wasted.*billed-twice/s);
 });
 
 // Windows does not let the current folder be removed.

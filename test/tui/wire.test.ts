@@ -16,6 +16,6 @@ test("the UI shows what was on the wire, and its retry of a refresh takes the wi
   await screen.press('r');
   await screen.shows('200 replayed');
   await screen.press(ENTER);
-  await screen.shows(/POST \/v2\/refresh[\s\S]*"label": "Blue Bottle Coffee"/);
+  await screen.shows(/^(?=.*POST \/v2\/refresh).*"label": "Blue Bottle Coffee"/s);
   expect(await units()).toBe(2);
 });

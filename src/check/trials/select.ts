@@ -1,6 +1,6 @@
 import { InputError } from '../../input/input-error.ts';
 import { findName, requireName, unknownName } from '../../input/names.ts';
-import { bundledScenarioNames, isUsersOwn, loadScenario } from '../../scenario/load-scenario.ts';
+import { bundledScenarioNames, isUsersOwn, loadScenario, toArm } from '../../scenario/load-scenario.ts';
 import { happyPath } from './happy-path.ts';
 import { sweepOfStep } from './killed-at-every-write.ts';
 import { SUITE_NAMES, SUITES, type SuiteName } from './list.ts';
@@ -71,5 +71,5 @@ function trialFor(nameOrFile: string): Trial | Sweep {
     const named = NAMED.find((trial) => trial.name === name);
     if (named) return named;
   }
-  return scenarioTrial(loadScenario(nameOrFile), nameOrFile);
+  return scenarioTrial(toArm(loadScenario(nameOrFile)), nameOrFile);
 }

@@ -7,8 +7,6 @@ import { formatDuration } from '../../time/duration.ts';
 import { subjectOf } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
-const FAST_FORWARD_NOTE = "This measures real time: allow it in a test that fast-forwards its client's timers.";
-
 export const RETRIES: Wordings<
   | 'retry-after-ignored'
   | 'retried-refusal'
@@ -22,7 +20,7 @@ export const RETRIES: Wordings<
   'retry-after-ignored': {
     summary: 'A retry comes before Retry-After has passed.',
     rule: 'A17',
-    fix: `Wait at least as long as Retry-After says. It holds seconds, not milliseconds, or else an HTTP date. ${FAST_FORWARD_NOTE}`,
+    fix: `Wait at least as long as Retry-After says. It holds seconds, not milliseconds, or else an HTTP date.`,
     tell({ pair: [busy, retry] }) {
       const [asked, waited] = [busy.clientSaw?.retryAfterMs ?? 0, Math.max(0, retry.arrivedMs - endedMs(busy))];
       return {
@@ -41,7 +39,7 @@ export const RETRIES: Wordings<
   'retry-storm': {
     summary: 'Five retries in a row come with no pause.',
     rule: 'A17',
-    fix: `Pause between attempts, twice as long each time, with some jitter. ${FAST_FORWARD_NOTE}`,
+    fix: `Pause between attempts, twice as long each time, with some jitter.`,
     tell: ({ attempts }) => ({
       message: `${subjectOf(attempts[0] as Attempt)} was retried at least ${STORM.retries} times in a row, each within ${STORM.withinMs}ms of a failure.`,
     }),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Settings } from '../../contract/settings.ts';
 import type { EndpointName, ResultOf } from '../../control/endpoints.ts';
 import type { Clock, Ledger } from '../../control/views.ts';
+import { FAULT_NAMES } from '../../faults/list.ts';
 import type { Charge, StoredKey, StoredTransaction } from '../../store/records.ts';
 import { attempt, environment, route, stray, textOrNull, time } from './journal-schemas.ts';
 import { merchant } from './merchant-schemas.ts';
@@ -68,6 +69,13 @@ export const RESULTS: { [Name in EndpointName]: z.ZodType<JsonResults[Name]> } =
   disarm: ruleStatus,
   release: shapeOf<JsonResults['release']>()({ released: z.int() }),
   armScenario: shapeOf<JsonResults['armScenario']>()({ faults, seed: z.int(), settings }),
+  history: z.object({
+    description: z.string(),
+    seed: z.int(),
+    settings: z.looseObject({}).optional(),
+    faults: z.array(z.looseObject({ fault: z.enum(FAULT_NAMES) })),
+    steps: z.array(z.looseObject({})).optional(),
+  }),
   settings,
   changeSettings: settings,
   seed: shapeOf<JsonResults['seed']>()({ seed: z.int() }),

@@ -19,6 +19,7 @@ export const time = z.string().meta({ format: 'date-time' });
 
 const faultEffect = shapeOf<FaultEffect>()({
   fault: faultName,
+  struckAs: z.string().describe('The fault and its options as --fault takes them, with nothing left to chance.'),
   ruleId: z.string(),
   point: z.enum(POINTS),
   effect: z.enum(['failed', 'refused', 'damaged', 'stalled', 'delayed', 'held', 'altered', 'killed']),

@@ -38,6 +38,7 @@ export const ruleStatus = shapeOf<RuleStatus>()({
   times: z.union([z.int(), z.literal('always')]).optional(),
   for: optionalText,
   skip: z.int(),
+  nth: z.int().optional(),
   probability: z.number().optional(),
   per: z.enum(['workspace', 'operation']),
   match: match.optional(),

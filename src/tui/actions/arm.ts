@@ -1,21 +1,26 @@
 import { counted } from '../../common/phrases.ts';
 import type { FaultName } from '../../faults/list.ts';
 import { parseRule } from '../../faults/parse-rule.ts';
-import { formatRule, type Rule } from '../../faults/rule.ts';
+import { formatRule, pointOf, type Rule } from '../../faults/rule.ts';
+import type { Attempt } from '../../journal/attempt.ts';
+import { selectedEntry } from '../entries.ts';
 import { clampIndex } from '../table.ts';
 import type { Ui } from '../ui.ts';
+import { isAttempt } from '../ui.ts';
 import { listRules } from '../views/faults.ts';
 
-export function arm(ui: Ui, rule: Rule): void {
-  ui.controls.arm(rule);
-  ui.notice = { text: `Armed ${formatRule(rule)}` };
-}
-
-/** For the next call in view, whoever sends it. */
-export function armOnce(ui: Ui, fault: FaultName): void {
+/** While a held attempt is selected, a fault for one call goes to that one. `isCountedOnce`: for the next call, whoever sends it. */
+export function arm(ui: Ui, rule: Rule, { isCountedOnce = false } = {}): void {
   const { workspaces, events } = ui.server.simulation;
-  workspaces.arm(ui.controls.workspace, [parseRule(fault)], { isCountedOnce: true });
-  ui.notice = { text: `Armed ${fault}` };
+  const held = selectedHeld(ui);
+  const isForOneCall = rule.times === 1 && !rule.skip && !rule.match && rule.probability === undefined;
+  if (held && isForOneCall && rule.fault !== 'hold' && pointOf(rule) !== 'connection') {
+    ui.controls.endHeldWith(held, rule);
+    ui.notice = { text: `Space releases it into ${formatRule(rule)}` };
+    return;
+  }
+  workspaces.arm(ui.controls.workspace, [rule], { isCountedOnce });
+  ui.notice = { text: `Armed ${formatRule(rule)}` };
   events.emit('change');
 }
 
@@ -38,10 +43,16 @@ export function disarmAll(ui: Ui): void {
 }
 
 export function release(ui: Ui): void {
-  const count = ui.controls.release();
+  const held = selectedHeld(ui);
+  const count = held ? ui.controls.releaseAttempt(held) : ui.controls.release();
   ui.notice = {
     text: count > 0 ? `Released ${counted(count, 'attempt')}` : 'Nothing is held. h holds the next attempt',
   };
+}
+
+export function selectedHeld(ui: Ui): Attempt | undefined {
+  const entry = ui.tab === 'Attempts' || ui.page === 'operation' ? selectedEntry(ui) : undefined;
+  return entry && isAttempt(entry) && entry.state === 'held' ? entry : undefined;
 }
 
 function disarm(ui: Ui, id: string): void {

@@ -1,8 +1,9 @@
 import { CREATE_PATH } from '../../contract/call.ts';
 import { InputError } from '../../input/input-error.ts';
 import { selectedEntry } from '../entries.ts';
+import { refreshFindings } from '../refresh-findings.ts';
 import { relatedAttempts } from '../related-attempts.ts';
-import { type Entry, isAttempt, TABS, type Tab, type Ui, type View } from '../ui.ts';
+import { type Entry, isAttempt, resetCursors, TABS, type Tab, type Ui, type View } from '../ui.ts';
 
 /** About what the header, the footer and a list's headings take. */
 const ROWS_AROUND_A_LIST = 9;
@@ -70,4 +71,12 @@ export function back(ui: Ui): void {
   else if (ui.filter) ui.filter = '';
   else if (ui.tab !== 'Attempts') ui.tab = 'Attempts';
   else ui.paused = null;
+}
+
+export function clearView(ui: Ui): void {
+  ui.clearedCount += ui.controls.clearJournal();
+  Object.assign(ui, { filter: '', notice: { text: 'Cleared the attempts and findings. The store and the bill stay' } });
+  follow(ui);
+  resetCursors(ui);
+  refreshFindings(ui);
 }

@@ -64,8 +64,9 @@ function send(ui: Ui, call: MerchantCall): void {
     events.off('arrived', onArrived);
     if (ui.pendingCall === call) ui.pendingCall = null;
   };
-  const onArrived = ({ key }: Attempt): void => {
-    if (key !== call.key) return;
+  const onArrived = (attempt: Attempt): void => {
+    if (attempt.key !== call.key) return;
+    ui.ownAttempts.add(attempt);
     hasArrived = true;
     stopWaiting();
   };

@@ -18,7 +18,7 @@ export function openFilter(ui: Ui): void {
       resetCursors(ui);
     },
     draw: ({ width }) => [
-      `${style.strong('Filter')}  ${typedText(ui.filter, width - 8, 'words that must all appear, such as: uber 500 !replayed "tx-7"')}`,
+      `${style.strong('Filter')}  ${typedText(ui.filter, width - 8, 'words that must all appear, such as: uber 5xx !replayed "tx-7"')}`,
     ],
     move() {},
     accept() {

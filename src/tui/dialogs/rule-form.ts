@@ -12,7 +12,7 @@ import { cut, pad, visible } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { errorLines, typedText } from './typed-text.ts';
 
-type FieldName = keyof FaultOptions | Exclude<keyof Schedule, 'match'> | `match.${keyof Match}`;
+type FieldName = keyof FaultOptions | Exclude<keyof Schedule, 'match' | 'nth'> | `match.${keyof Match}`;
 
 interface Field {
   name: FieldName;

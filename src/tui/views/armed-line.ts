@@ -1,28 +1,30 @@
 import { formatRule, type RuleStatus } from '../../faults/rule.ts';
+import { selectedHeld } from '../actions/arm.ts';
 import { style } from '../style.ts';
 import { leftAndRight, visibleEnds } from '../text.ts';
 import type { Ui } from '../ui.ts';
-import { canFire, chanceOf, firesElsewhere, onlyWorkspace } from './faults.ts';
+import { canFire, chanceOf, firesElsewhere } from './faults.ts';
 
 /** The rules that can still fire, in firing order, then those that only some workspaces have spent. */
 export function armedLine(ui: Ui, rules: RuleStatus[], width: number): string {
   const listed = (some: RuleStatus[]): string => runsOf(some).slice(0, 2 * width);
   const armed = listed(rules.filter(canFire));
   const unspent = rules.filter((rule) => firesElsewhere(ui, rule)).map(asNew);
-  const only = onlyWorkspace(ui);
-  const parts = armed ? [style.fault(style.strong(armed))] : [];
-  if (unspent.length > 0) {
-    if (!armed && only) parts.push(`nothing in ${only}`);
-    parts.push(`${only ? 'in other workspaces' : 'where not yet spent'}: ${listed(unspent)}`);
-  }
-  return leftAndRight(`armed: ${parts.join('; ') || 'nothing'}`, alerts(ui, rules), width);
+  const parts = [
+    armed && style.fault(style.strong(armed)),
+    unspent.length > 0 && `where not yet spent: ${listed(unspent)}`,
+  ];
+  return leftAndRight(`armed: ${parts.filter(Boolean).join('; ') || 'nothing'}`, alerts(ui, rules), width);
 }
 
-function alerts({ server }: Ui, rules: RuleStatus[]): string {
+function alerts(ui: Ui, rules: RuleStatus[]): string {
   const held = rules.reduce((sum, { parked }) => sum + parked, 0);
+  const chosen = selectedHeld(ui);
+  const end = chosen && ui.server.simulation.inFlight(chosen)?.chosenEnd?.armed.entry.rule.fault;
+  const advice = !chosen ? 'Space releases' : end ? `Space gives it ${end}` : 'Space releases, or pick a fault first';
   const texts = [
-    ...(server.simulation.workspaces.portRules.isPortClosed ? ['port closed'] : []),
-    ...(held > 0 ? [`${held} held: Space releases`] : []),
+    ...(ui.server.simulation.workspaces.portRules.isPortClosed ? ['port closed'] : []),
+    ...(held > 0 ? [`${held} held: ${advice}`] : []),
   ];
   return texts.length > 0 ? style.notable(` ${texts.join(' · ')} `) : '';
 }

@@ -4,13 +4,15 @@ import { ALL } from '../../simulator/workspaces.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { listEntries } from '../entries.ts';
 import { nothingMatches } from '../filter.ts';
+import { pausesBefore } from '../pauses.ts';
+import type { Paint } from '../style.ts';
 import { style } from '../style.ts';
 import { type Column, firstShown, marked, moveIndex, positionIn, table } from '../table.ts';
 import { visibleEnds } from '../text.ts';
 import { isAttempt, type Size, type Ui, type View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { clockTime } from './clock-time.ts';
-import { curlCommand, welcome } from './curl.ts';
+import { curlCommand, SAMPLE_KEY, welcome } from './curl.ts';
 
 const WORKSPACE_COLUMN: Column<Attempt> = {
   heading: 'workspace',
@@ -22,7 +24,7 @@ const WORKSPACE_COLUMN: Column<Attempt> = {
 
 export const attemptsView: View = {
   draw(ui, size) {
-    const { entries, selected, dropped } = listEntries(ui);
+    const { entries, selected, dropped, attempts: all } = listEntries(ui);
     if (entries.length === 0) {
       return { lines: ui.filter ? nothingMatches(ui.filter) : welcome(ui, size) };
     }
@@ -30,7 +32,7 @@ export const attemptsView: View = {
     const shown = entries.slice(first, first + size.height - 1);
     const attempts = shown.filter(isAttempt);
     const [headings = '', ...attemptLines] = table(
-      columnsFor(ui),
+      columnsFor(ui, attempts, pausesBefore(attempts, all)),
       attempts,
       size.width,
       attempts.indexOf(entries[selected] as Attempt),
@@ -43,7 +45,9 @@ export const attemptsView: View = {
       positionIn(selected, entries.length),
       ...(dropped > 0 ? [`${dropped.toLocaleString('en')} dropped`] : []),
     ];
-    return { lines: withCurlBelow([headings, ...lines], ui, size), position: position.join(' · ') };
+    const isByHand = all.every((attempt) => ui.ownAttempts.has(attempt) || attempt.key === SAMPLE_KEY);
+    const list = [headings, ...lines];
+    return { lines: isByHand ? withCurlBelow(list, ui, size) : list, position: position.join(' · ') };
   },
 
   move(ui, rows) {
@@ -54,19 +58,24 @@ export const attemptsView: View = {
   },
 };
 
-function columnsFor({ controls }: Ui): Column<Attempt>[] {
+function columnsFor({ controls, marks }: Ui, shown: Attempt[], pausesMs: Map<Attempt, number>): Column<Attempt>[] {
   const { key, transaction, clientSaw, noryoDid, units, fault, requestId } = ATTEMPT_COLUMNS;
   const hasManyWorkspaces = controls.workspace === ALL && controls.workspaceNames().length > 1;
+  const hasIds = shown.some(({ transactionId }) => transactionId !== null);
+  const pause = (attempt: Attempt): string => (pausesMs.has(attempt) ? formatDuration(pausesMs.get(attempt) ?? 0) : '');
+  const markOf = ({ requestId }: Attempt): string =>
+    ({ error: '✗', warning: '!', none: '' })[marks.get(requestId) ?? 'none'];
+  const paintMark = (attempt: Attempt): Paint => (markOf(attempt) ? style.bad : style.plain);
   return [
-    { heading: 'time', text: ({ clockMs }) => clockTime(clockMs), isOptional: true, shownFrom: 90 },
-    { heading: 'descriptor', text: descriptorOf, reserve: 12, min: 12 },
+    { heading: 'time', text: ({ clockMs }) => clockTime(clockMs), isOptional: true, shownFrom: 100 },
+    { heading: 'descriptor', text: descriptorOf, reserve: 10, min: 10 },
     ...(hasManyWorkspaces ? [WORKSPACE_COLUMN] : []),
-    key,
-    { ...transaction, isOptional: true },
+    ...(hasIds ? [{ ...key, isOptional: true }, transaction] : [key]),
+    { heading: 'pause', text: pause, paint: () => style.pending },
     clientSaw,
     noryoDid,
-    units,
-    fault,
+    { ...units, text: (attempt) => `${units.text(attempt)} ${markOf(attempt)}`, paint: paintMark },
+    { ...fault, reserve: 9, min: 9 },
     { heading: 'took', text: took, reserve: 5, isOptional: true, shownFrom: 130 },
     { ...requestId, shownFrom: 150 },
   ];

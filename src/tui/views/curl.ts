@@ -8,6 +8,7 @@ import { pageView } from './page-view.ts';
 
 /** A longer command could not be copied from the screen. */
 const MAX_REQUEST_LENGTH = 3000;
+export const SAMPLE_KEY = 'key-a';
 
 export const curlView = pageView((ui, { width }) => {
   const attempt = ui.curlAttempt;
@@ -32,7 +33,7 @@ export function curlCommand({ server, controls: { workspace } }: Ui): string[] {
   return [
     `curl -i ${server.url.includes('[') ? '-g ' : ''}${server.plainUrl}${CREATE_PATH} \\`,
     ...(workspace === ALL ? [] : authorization),
-    `  -H 'Idempotency-Key: key-a' -H 'Content-Type: application/json' \\`,
+    `  -H 'Idempotency-Key: ${SAMPLE_KEY}' -H 'Content-Type: application/json' \\`,
     `  -d '{"descriptor":"CB MONOPRIX","external_transaction_id":"tx-a"}'`,
   ];
 }

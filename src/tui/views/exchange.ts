@@ -15,36 +15,45 @@ const MAX_SHOWN_LENGTH = 3000;
 
 /** One attempt in full: the request, what came back, and what Noryo made of it. */
 export function exchange(attempt: Attempt, width: number): string[] {
-  const parts = [request, clientSaw, noryoDid];
-  if (width < WIDTH_FOR_COLUMNS) return parts.flatMap((part) => fitted(part(attempt), width));
+  // With little room, the bodies stay on as few lines as they came in, so that both are in view.
+  const isNarrow = width < WIDTH_FOR_COLUMNS;
+  const layOut = (body: string): string => (isNarrow || body.length > MAX_SHOWN_LENGTH ? body : indentJson(body));
+  const parts = [request, clientSaw, noryoDid].map((part) => part(attempt, layOut));
+  if (isNarrow) return [...parts, headers(attempt)].flatMap((part) => fitted(part, width));
   const columnWidth = Math.floor(width / parts.length);
-  const columns = parts.map((part) => fitted(part(attempt), columnWidth - GAP));
+  const columns = parts.map((part) => fitted(part, columnWidth - GAP));
+  columns[0]?.push(...fitted(headers(attempt), columnWidth - GAP));
   return sideBySide(columns, columnWidth);
 }
 
 type Part = [heading: string, ...lines: string[]];
 
-function request({ clockMs, requestId, path, key, workspace, environment, headers, body }: Attempt): Part {
+type LayOut = (body: string) => string;
+
+function request({ clockMs, requestId, body }: Attempt, layOut: LayOut): Part {
+  return [`${style.strong('Request')} ${requestId} at ${clockTime(clockMs)}`, layOut(body)];
+}
+
+function headers({ path, key, workspace, environment, headers }: Attempt): Part {
   return [
-    `${style.strong('Request')} ${requestId} at ${clockTime(clockMs)}`,
+    style.strong('Headers'),
     `POST ${path} (${environment}, workspace ${workspace})`,
     key === null ? 'No Idempotency-Key' : `idempotency-key: ${key}`,
     ...Object.entries(headers).flatMap(([name, value]) => (name === 'idempotency-key' ? [] : `${name}: ${value}`)),
-    laidOut(body),
   ];
 }
 
-function clientSaw(attempt: Attempt): Part {
+function clientSaw(attempt: Attempt, layOut: LayOut): Part {
   const { retryAfterMs, replayed, body = '' } = attempt.clientSaw ?? {};
   return [
     `${style.strong('Client saw')} ${paintClientSaw(attempt)(describeClientSaw(attempt))}`,
     retryAfterMs ? `Retry-After: ${formatDuration(retryAfterMs)}` : '',
     replayed ? 'Noryo-Idempotency-Replayed: true' : '',
-    laidOut(body),
+    layOut(body),
   ];
 }
 
-function noryoDid(attempt: Attempt): Part {
+function noryoDid(attempt: Attempt, layOut: LayOut): Part {
   const { units, faults, noryoDid: did } = attempt;
   const unseen = unseenResult(attempt);
   return [
@@ -52,12 +61,8 @@ function noryoDid(attempt: Attempt): Part {
     faults.length > 0 ? `Fault: ${faults.join(', ')}` : '',
     did?.detail ?? '',
     unseen && 'The result, which the client has not received:',
-    laidOut(unseen),
+    layOut(unseen),
   ];
-}
-
-function laidOut(body: string): string {
-  return body.length > MAX_SHOWN_LENGTH ? body : indentJson(body);
 }
 
 function fitted([heading, ...texts]: Part, width: number): string[] {

@@ -1,6 +1,5 @@
 import { faultNamed } from '../../faults/list.ts';
 import { formatRule, pointOf, type RuleStatus } from '../../faults/rule.ts';
-import { ALL } from '../../simulator/workspaces.ts';
 import { filtered, nothingMatches } from '../filter.ts';
 import { style } from '../style.ts';
 import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
@@ -58,17 +57,11 @@ export function listRules(ui: Ui): RuleStatus[] {
   return filtered(ui.controls.rules(), ui.filter, (rule) => columns.map(({ text }) => text(rule)));
 }
 
-/** Each workspace counts a `*` rule for itself, so one that is spent still fires in the others, and in new ones. */
+/** Each workspace counts a `*` rule for itself, so one that is spent still fires in the others. */
 export function firesElsewhere({ controls, server }: Ui, rule: RuleStatus): boolean {
   const isCountedInEach = (): boolean =>
     server.simulation.workspaces.sharedRules.some(({ id, sharedTally }) => id === rule.id && !sharedTally);
-  return !canFire(rule) && controls.workspace === ALL && isCountedInEach();
-}
-
-/** The name of the one workspace in use, unless there are several. */
-export function onlyWorkspace({ server }: Ui): string | undefined {
-  const [first, second] = server.simulation.workspaces.select(ALL);
-  return second ? undefined : first?.name;
+  return !canFire(rule) && server.simulation.workspaces.select(controls.workspace).length > 1 && isCountedInEach();
 }
 
 export function canFire({ left }: RuleStatus): boolean {
@@ -82,7 +75,7 @@ export function chanceOf({ probability }: RuleStatus): string {
 function stateOf(ui: Ui, rule: RuleStatus): string {
   const { parked, left, times } = rule;
   if (parked > 0) return `holding ${parked}`;
-  if (firesElsewhere(ui, rule)) return `spent in ${onlyWorkspace(ui) ?? 'some'}`;
+  if (firesElsewhere(ui, rule)) return 'spent in some';
   if (left === null && times === undefined) return rule.for ? `for ${rule.for}` : `over ${rule.limit}`;
   if (left === null) return times === 'always' ? chanceOf(rule) : `${times} per operation`;
   return left === 0 ? 'spent' : `${left} left`;

@@ -2,6 +2,7 @@ import { counted } from '../../common/phrases.ts';
 import { adviceOn } from '../../findings/account.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { type FindingGroup, groupFindings, offendingRequestId } from '../../findings/finding-groups.ts';
+import { statusClass } from '../../journal/describe.ts';
 import type { AttemptSummary } from '../../journal/timeline.ts';
 import { formatDuration } from '../../time/duration.ts';
 import { filtered, nothingMatches } from '../filter.ts';
@@ -93,6 +94,7 @@ function textsOf({ mistake, severity, message, attempts }: Finding): (string | n
     transactionId,
     descriptor,
     clientSaw,
+    statusClass(clientSaw),
     noryoDid,
     ...faults,
   ]);

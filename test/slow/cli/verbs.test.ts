@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { FAULT_NAMES } from '../../../src/faults/list.ts';
-import { cli } from '../../support/cli.ts';
+import { cli, scratchFile } from '../../support/cli.ts';
 import { simulator } from '../../support/simulator.ts';
 
 test('inject, advance and reset act on one workspace of a running simulator', async () => {
@@ -65,4 +65,27 @@ test('NO_COLOR turns colour off', async () => {
 test('--help and --version exit 0', async () => {
   expect(await cli(['--help'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('workshop') });
   expect(await cli(['--version'])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+$/) });
+});
+
+test('status, tail, release, disarm and save follow a running simulator', async (context) => {
+  const sim = await simulator({ faults: ['hold', 'settled-500', 'hang'] });
+  const verb = (...args) => cli([...args, '--url', sim.url]);
+  const tail = verb('tail');
+  context.onTestFinished(() => void tail.kill());
+  const held = sim.create({ key: 'k1' });
+  await sim.waitForAttempts(1);
+  await sim.create({ key: 'k2' });
+  expect((await verb('status')).stdout).toMatch(/2 attempts, 1 unit billed.*rule_1 +hold +fired 1, spent, holding 1/s);
+  expect((await verb('release')).stdout).toBe('released 1 attempt');
+  await held;
+  const keys = [];
+  for await (const line of tail) if (keys.push(/key (\S+)/.exec(line)[1]) === 2 && tail.kill()) break;
+  expect(keys.toSorted()).toEqual(['k1', 'k2']);
+
+  await verb('disarm', 'rule_3');
+  expect(await sim.faults()).toHaveLength(2);
+  const file = scratchFile('saved.yaml', 'mine');
+  expect((await verb('save', file)).stderr).toContain('noryo-sim did not write it');
+  expect((await verb('save', `${file}.json`)).exitCode).toBe(0);
+  expect((await cli(['run', `${file}.json`])).exitCode).toBe(0);
 });

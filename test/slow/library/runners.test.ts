@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../support/cli.ts';
+import { ROOT, scratchFolder } from '../../support/cli.ts';
 
 const FOLDER = 'test/slow/library/runners';
 const run = execa({ cwd: ROOT, preferLocal: true, all: true, env: { FORCE_COLOR: '0' }, timeout: 50_000 });
@@ -13,4 +15,13 @@ test.each(['node', 'jsdom'])("the built package works in Jest's %s environment",
 test("the built package works under node:test's mock timers", async () => {
   const { all } = await run`${process.execPath} --test-reporter=tap ${FOLDER}/mock-timers.mjs`;
   expect(all).toContain('# pass 1');
+});
+
+test('under vitest, any failure prints its seed and timeline, and testClient fails only the trial that broke', async () => {
+  const config = join(scratchFolder(), 'vitest.config.mjs');
+  writeFileSync(config, "export default { test: { include: ['**/failing.vitest.ts'] } }");
+  const { all } = await run({ reject: false })`vitest run --root ${FOLDER} --config ${config}`;
+  expect(all).toMatch(/my own error\s+at +key.*\n.*thrown .*500 internal_error +settled.*\s+To repeat.*seed 4711/);
+  expect(all).toMatch(/timed out[^⎯]*waited .*500 internal_error.*\s+To repeat.*seed 4711/);
+  expect(all).toMatch(/FAIL .* > settled-500[^⎯]*✗ billed-twice[\s\S]*3 failed \| 2 passed/);
 });

@@ -1,8 +1,8 @@
 import type { SessionOptions } from '../check/session.ts';
 import { requireTrial, trialNamesWith } from '../check/trials/select.ts';
-import { requireName } from '../input/names.ts';
+import { blaming } from '../input/input-error.ts';
+import { commaSeparated, requireName } from '../input/names.ts';
 import { MISTAKE_NAMES } from '../judge/mistakes.ts';
-import { blaming, commaSeparated } from './flags.ts';
 
 /** Reads `--allow`, where `MISTAKE@TRIAL` may name a trial of ours or one of these scenarios. */
 export function readWaivers(typed: string[] = [], scenarios: string[]): Pick<SessionOptions, 'allow' | 'allowIn'> {

@@ -1,0 +1,36 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Settings } from '../../contract/settings.ts';
+import { DEFAULT_SETTINGS } from '../../contract/settings.ts';
+import { InputError } from '../../input/input-error.ts';
+import type { Controls } from '../controls.ts';
+import type { SavedScenario } from '../views.ts';
+import { savedFaults } from './saved-faults.ts';
+import { savedSteps } from './saved-steps.ts';
+
+export const SAVED_DESCRIPTION = 'What happened to a client, as noryo-sim saved it.';
+const MAX_FAULTS = 1000;
+
+/** A scenario has one workspace. Of several, it takes that of the latest attempt. */
+export function historyAsScenario(controls: Controls): SavedScenario {
+  const { attempts: all, dropped } = controls.journal();
+  const workspace = all.at(-1)?.workspace;
+  if (!workspace) throw new InputError('there is nothing to save: no attempt has arrived in this workspace.');
+  const attempts = all.filter((attempt) => attempt.workspace === workspace);
+  if (dropped > 0 || attempts.reduce((sum, { effects }) => sum + effects.length, 0) > MAX_FAULTS)
+    throw new InputError(
+      'too much has happened to save. Clear it, with z in the UI or with reset, and make it happen again.',
+    );
+  const own = controls.in(workspace);
+  const changed = Object.entries(own.settings()).filter(
+    ([name, value]) => !isDeepStrictEqual(value, DEFAULT_SETTINGS[name as keyof Settings]),
+  );
+  const steps = savedSteps(attempts);
+  const why = ' It has no steps, since the calls were too many, or met results that were stored before.';
+  return {
+    description: SAVED_DESCRIPTION + (steps ? '' : why),
+    seed: own.seed(),
+    ...(changed.length > 0 && { settings: Object.fromEntries(changed) }),
+    faults: savedFaults(attempts, own.settings()),
+    ...(steps && { steps }),
+  };
+}

@@ -1,0 +1,41 @@
+import { pairsOf } from '../../common/lists.ts';
+import type { Settings } from '../../contract/settings.ts';
+import { matcherFor } from '../../faults/match.ts';
+import { parseRule } from '../../faults/parse-rule.ts';
+import type { Rule, RuleInput } from '../../faults/rule.ts';
+import { withoutDefaults } from '../../faults/rule.ts';
+import { MAX_PATTERN_LENGTH } from '../../faults/rule-schema.ts';
+import type { Attempt, FaultEffect } from '../../journal/attempt.ts';
+import { endedMs } from '../../judge/what-client-knew.ts';
+import { parseDuration } from '../../time/duration.ts';
+import { MARGIN_MS } from './saved-steps.ts';
+
+const HOLD_AS_DELAY = { engine: 'slow-engine', settlement: 'slow-settlement', delivery: 'slow-response' } as const;
+
+/** A rule for each fault that struck, aimed at its attempt's place. */
+export function savedFaults(attempts: Attempt[], settings: Settings): RuleInput[] {
+  // Rows that are sent side by side may come in another order next time, so each is counted by itself.
+  const isConcurrent = pairsOf(attempts).some(
+    ([one, next]) => next.arrivedMs < endedMs(one) && next.descriptor !== one.descriptor,
+  );
+  return attempts.flatMap((attempt, place) => {
+    const rules = attempt.effects.flatMap((effect) => struckAs(effect, attempt, attempts[place + 1], settings) ?? []);
+    if (rules.length === 0) return [];
+    const descriptor = attempt.descriptor?.trim() ?? '';
+    const match = isConcurrent && descriptor && descriptor.length <= MAX_PATTERN_LENGTH ? { descriptor } : undefined;
+    const nth = match ? attempts.slice(0, place + 1).filter(matcherFor(match)).length : place + 1;
+    return rules.map((rule) => withoutDefaults({ ...rule, nth, match }));
+  });
+}
+
+/** Nobody will be there to release a hold, so it becomes a delay, if anything happened meanwhile. */
+function struckAs(effect: FaultEffect, attempt: Attempt, next: Attempt | undefined, settings: Settings): Rule | null {
+  if (effect.effect !== 'held') return parseRule(effect.struckAs);
+  const wasNoticed = attempt.clientSaw?.outcome === 'gave-up' || (next && next.arrivedMs < endedMs(attempt));
+  if (!wasNoticed) return null;
+  const point = effect.point as keyof typeof HOLD_AS_DELAY;
+  const boundMs = point === 'delivery' ? Number.POSITIVE_INFINITY : parseDuration(settings[`${point}Bound`]);
+  return parseRule(
+    `${HOLD_AS_DELAY[point]}:delay=${Math.min(boundMs, Math.ceil(attempt.stepMs[point]) + MARGIN_MS)}ms`,
+  );
+}

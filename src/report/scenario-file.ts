@@ -1,0 +1,22 @@
+import { Document, visit } from 'yaml';
+import type { SavedScenario } from '../control/views.ts';
+import type { Rule } from '../faults/rule.ts';
+import { withoutDefaults } from '../faults/rule.ts';
+
+/** A scenario in the format that the file's name promises. In YAML, each rule and each part of a step takes one line. */
+export function scenarioFile(scenario: SavedScenario, file = ''): string {
+  if (/\.json$/i.test(file)) return `${JSON.stringify(scenario, null, 2)}\n`;
+  const document = new Document(scenario, { aliasDuplicateObjects: false });
+  visit(document, {
+    Map(place, node, path) {
+      node.flow = path.length > 4 || (typeof place === 'number' && node.has('fault'));
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
+
+/** A script that `fuzz` found. */
+export function scriptFile(file: string, script: Rule[], seed: number): string {
+  const description = 'The faults that broke a client under noryo-sim fuzz.';
+  return scenarioFile({ description, seed, faults: script.map(withoutDefaults) }, file);
+}

@@ -1,0 +1,28 @@
+import type { Attempt } from '../journal/attempt.ts';
+import { endedMs, gotResult } from '../judge/what-client-knew.ts';
+
+/** This is done for each frame, so it looks only so far back. */
+const MAX_LOOK_BACK = 2000;
+
+/** For each of these that is a retry, the time since the attempt before it failed. One with new identifiers is known by its input. */
+export function pausesBefore(shown: Attempt[], all: Attempt[]): Map<Attempt, number> {
+  const pausesMs = new Map<Attempt, number>();
+  for (const retry of shown) {
+    const place = all.lastIndexOf(retry);
+    const before = all.slice(Math.max(0, place - MAX_LOOK_BACK), Math.max(0, place));
+    const failed =
+      before.findLast(isAlike(retry, 'key')) ??
+      before.findLast(isAlike(retry, 'transactionId')) ??
+      before.findLast(isAlike(retry, 'inputHash'));
+    if (failed?.clientSaw && !gotResult(failed)) pausesMs.set(retry, Math.max(0, retry.arrivedMs - endedMs(failed)));
+  }
+  return pausesMs;
+}
+
+function isAlike(one: Attempt, field: 'key' | 'transactionId' | 'inputHash'): (other: Attempt) => boolean {
+  return (other) =>
+    other[field] === one[field] &&
+    one[field] !== null &&
+    other.workspace === one.workspace &&
+    other.route === one.route;
+}

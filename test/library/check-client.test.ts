@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, test } from 'vitest';
+import { coffee, enrich } from '../../examples/testing/enrich.cjs';
+import { checkClient } from '../../src/library/index.ts';
+
+/** The exercise's client, with one of its flaws or none. It ignores its signal. */
+const clientWith =
+  (flaw?) =>
+  async ({ url }) => {
+    const key = randomUUID();
+    for (let attempt = 1; ; attempt += 1) {
+      const response = await fetch(`${url}/merchant/v1/enrichments`, {
+        method: 'POST',
+        headers: { 'Idempotency-Key': flaw === 'new-key' ? randomUUID() : key },
+        body: JSON.stringify(coffee),
+        signal: flaw === 'no-timeout' ? undefined : AbortSignal.timeout(1500),
+      }).catch(() => null);
+      if (response?.ok) return response.json();
+      if (attempt === 4) throw new Error('no attempt succeeded');
+      await sleep((flaw !== 'no-wait' && 1000 * response?.headers.get('Retry-After')) || 100);
+    }
+  };
+
+describe.concurrent('checkClient', () => {
+  test('passes the example client on basic and network', async ({ expect }) => {
+    const { verdict, trials } = await checkClient((context) => enrich(context, coffee), { strict: true });
+    expect(verdict).toBe('pass');
+    expect(trials.map(({ name }) => name)).toEqual(expect.arrayContaining(['reimport', 'hang', 'long-wait']));
+  });
+
+  test.for([
+    ['new-key', 'settled-500', 'key-changed'],
+    ['no-wait', 'contention', 'retry-after-ignored'],
+    ['no-timeout', 'hang', 'no-timeout'],
+  ])('fails %s in %s, and passes its twin', async ([flaw, scenario, mistake], { expect }) => {
+    const options = { scenario, timeLimit: '5s' };
+    const twin = checkClient(clientWith(), options);
+    await expect(checkClient(clientWith(flaw), options)).rejects.toThrow(
+      new RegExp(`✗ ${mistake}  error.*rerun +\\{ scenario: "${scenario}" \\}`, 's'),
+    );
+    expect((await twin).verdict).toBe('pass');
+  });
+
+  test.for([
+    ['throws at once', () => JSON.parse('{'), /never\s+called\s+the\s+simulator.*SyntaxError/s],
+    ['never settles', () => new Promise(() => {}), /reached\s+the\s+time\s+limit/],
+  ])('says so of a function that %s, and closes its simulator', async ([, work, message], { expect }) => {
+    let origin = '';
+    const client = ({ url }) => {
+      origin = url;
+      return work();
+    };
+    await expect(checkClient(client, { timeLimit: '300ms' })).rejects.toThrow(message);
+    await expect(fetch(origin)).rejects.toThrow();
+  });
+
+  test('judges the stored rows, which before clears', async ({ expect }) => {
+    const run = (isCareless) => {
+      const rows = [];
+      const client = async (context) => {
+        const { id, deduplicated } = await enrich(context, coffee);
+        if (isCareless || !deduplicated) rows.push({ transactionId: 'tx-1', id: deduplicated ? 'enr_other' : id });
+      };
+      return checkClient(client, { scenario: 'reimport', before: () => rows.splice(0), results: () => rows });
+    };
+    await expect(run(true)).rejects.toThrow(/✗ result-/);
+    expect((await run(false)).verdict).toBe('pass');
+  });
+
+  test.for([
+    [{ suite: 'recovery' }, 'needs a process'],
+    [{ scenario: 'conflicts' }, 'has no faults'],
+    [{ timelimt: '1s' }, 'timeLimit'],
+    [{ results: 'rows.sh' }, 'must be a function'],
+  ])('refuses %j', ([options, message], { expect }) => expect(checkClient(() => {}, options)).rejects.toThrow(message));
+});

@@ -51,10 +51,7 @@ test('a call that is never retried is found once it has gone quiet, until its re
 
 test('at 80 columns a real call keeps its transaction id, and opens on its bodies', async () => {
   const { screen, create } = await openTestUi();
-  await create(
-    { descriptor: 'SQ *BLUE BOTTLE 0421', external_transaction_id: 'tx-4711' },
-    { key: crypto.randomUUID() },
-  );
+  await create({ id: 'tx-4711', key: crypto.randomUUID() });
   await screen.shows('tx-4711');
   expect(screen.text).not.toContain('curl -i');
   await screen.press(ENTER);

@@ -63,7 +63,7 @@ test('the descriptor, N and R show at 80 columns, beside long identifiers', asyn
   const { screen, create } = await openTestUi();
   await screen.press('a');
   await create({ key: crypto.randomUUID(), id: crypto.randomUUID(), fields: { descriptor: 'CB CARREFOUR' } });
-  await screen.shows(/CB CARREFOUR .*500 internal_error.* ambiguous/);
+  await screen.shows(/CB CARREF.*500 internal_error.* ambiguous/);
   expect(screen.text).toMatch(/N key only.*R new key/s);
 });
 

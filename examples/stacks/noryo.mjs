@@ -38,7 +38,8 @@ async function post(path, key, body) {
     throw new Unconfirmed(error.message);
   }
   const reason = `Noryo answered ${response.status}`;
-  if (response.status < 500 && response.status !== 429) throw new Refused(reason);
+  // A 401 is about the credential, not the job.
+  if (response.status < 500 && response.status !== 429 && response.status !== 401) throw new Refused(reason);
   const wait = response.headers.get('Retry-After') ?? '0';
   throw new Unconfirmed(reason, /^\d+$/.test(wait) ? wait * 1000 : Date.parse(wait) - Date.now());
 }

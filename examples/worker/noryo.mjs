@@ -19,7 +19,8 @@ export async function send(path, { key, body }) {
     const text = await response.text();
     // A proxy's page is no JSON, even with the status 200. It throws here, and is retried.
     if (status === 200) return { summary, result: JSON.parse(text) };
-    if (status < 500 && status !== 429) return { summary, refusal: text };
+    // A 401 is about the credential, not the job.
+    if (status < 500 && status !== 429 && status !== 401) return { summary, refusal: text };
     return { summary, retryAfterMs: retryAfterMs(headers.get('Retry-After')) };
   } catch (error) {
     return { summary: error.message, retryAfterMs: 0 };

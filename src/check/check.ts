@@ -3,12 +3,16 @@ import { shellLine } from '../input/shell-line.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { inOrder } from './in-order.ts';
 import { type TrialResult, unstagedResult } from './run-trial.ts';
-import { type SweepPlan, sweep } from './search/sweep.ts';
+import type { Listed } from './search/listing.ts';
+import { listWrites } from './search/listing.ts';
+import type { SweepSize } from './search/sweep.ts';
+import { sweep } from './search/sweep.ts';
 import { type Ending, Session, type SessionOptions } from './session.ts';
 import { happyPath } from './trials/happy-path.ts';
 import { SUITE_NAMES, SUITES } from './trials/list.ts';
 import { type Selection, trialsOf } from './trials/select.ts';
 import type { ListedTrial, Sweep, Trial } from './trials/trial.ts';
+import { isSweep } from './trials/trial.ts';
 
 export const NEEDS_BASELINE = 'happy-path must pass first';
 const BAILED = 'left out by --bail';
@@ -18,7 +22,6 @@ const CALLER_OUTSIDE =
   'The calls come from a process that check did not start, and cannot signal. Start that process as the command or the --service, with no container or proxy in between.';
 
 export interface CheckOptions extends SessionOptions {
-  jobs: number;
   /** Wins over a scenario's own. */
   seed?: number;
   /** Stops at the first trial that fails. */
@@ -41,8 +44,8 @@ export interface Reporter {
   started(trial: Trial): () => void;
   /** In the trials' order. */
   judged(result: TrialResult): void;
-  sweeping(plan: SweepPlan): void;
-  /** After each step of a sweep, or script of a search. */
+  sweeping(size: SweepSize): void;
+  /** After each script of a search. */
   searched(done: number): void;
 }
 
@@ -83,9 +86,7 @@ export async function check(selection: Selection, options: CheckOptions, reporte
       if (reason && !reasons.has(trial)) reasons.set(trial, reason);
     }
     const due = trials.filter((trial) => !reasons.has(trial));
-    const plain = due.filter((trial): trial is Trial => !('isSweep' in trial));
-    // A sweep uses every job itself, so it comes last.
-    const sweeps = due.filter((trial): trial is Sweep => 'isSweep' in trial);
+    const [plain, sweeps] = [due.filter((trial): trial is Trial => !isSweep(trial)), due.filter(isSweep)];
     unshown.push(...plain, ...sweeps);
     const callerTrouble = callerPlace === null ? CALLER_UNKNOWN : callerPlace === 'outside' && CALLER_OUTSIDE;
     const run = async (trial: Trial, signal: AbortSignal): Promise<Trial> => {
@@ -96,11 +97,21 @@ export async function check(selection: Selection, options: CheckOptions, reporte
     const mayBail = (trial: ListedTrial): boolean => Boolean(options.bail) && ended.get(trial)?.verdict === 'fail';
     for await (const trial of inOrder(options.bail ? plain : longestFirst(plain, options.jobs), pace, run))
       if (mayBail(trial)) break;
-    for (const trial of sweeps) {
-      if (trials.some(mayBail)) break;
-      const run = (step: Trial, signal: AbortSignal): Promise<TrialResult> => play(step, baseline, signal, trial.name);
-      keep(trial, await sweep(trial, baseline, { ...pace, ...reporter, run }));
-    }
+    if (trials.some(mayBail)) return;
+
+    let listing: Promise<Listed> | undefined;
+    const listed = (): Promise<Listed> => {
+      listing ??= listWrites((trial) => play(trial, baseline, session.signal));
+      return listing;
+    };
+    const survey = { baseline, listed, isSubmitted: options.command !== undefined && options.services.length > 0 };
+    const runSweep = async (trial: Sweep, signal: AbortSignal): Promise<Sweep> => {
+      const run = (step: Trial, own: AbortSignal): Promise<TrialResult> => play(step, baseline, own, trial.name);
+      keep(trial, await sweep(trial, { ...survey, ...reporter, jobs: options.jobs, signal, run }));
+      return trial;
+    };
+    // Their steps share the session's slots.
+    for await (const trial of inOrder(sweeps, pace, runSweep)) if (mayBail(trial)) break;
   });
   const all = [happyPath, ...trials];
   const results = all.flatMap((trial) => ended.get(trial) ?? []);

@@ -1,4 +1,6 @@
 import type { Program } from '../client/program.ts';
+import { storesNotRunning } from '../client/relay/relay.ts';
+import { storesIn } from '../client/relay/store-url.ts';
 import { parseRule } from '../faults/parse-rule.ts';
 import type { WriteCoverage } from '../findings/check-report.ts';
 import type { Finding } from '../findings/finding.ts';
@@ -169,6 +171,8 @@ function playOnce(
     if (trial.rule) armMidRun(stage, parseRule(trial.rule), trial.among);
     await (trial.play?.(stage) ?? stage.run(trial.plan));
     const judgement = judge(stage.history());
+    if (!baseline && judgement.breaks.length + judgement.doubts.length > 0)
+      stage.notes.push(...(await storesNotRunning(storesIn(await sandbox.env(1)).stores)));
     return { judgement, result: { ...resultOf(stage, judgement, options), trial, seed } };
   });
 }
@@ -198,6 +202,7 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     ...report,
     notes: [
       ...stage.notes,
+      ...(stage.corruption ? [stage.corruption] : []),
       ...report.notes,
       ...(baseline ? [] : [...shapeNotes(history, failedUnexplained(report)), ...(unmatched ? [unmatched] : [])]),
     ],

@@ -5,6 +5,8 @@ import { firstPauseProbe, hasLastingFailure, tellsToWaitLong } from './trials/fi
 import type { Trial } from './trials/trial.ts';
 
 export interface SessionOptions extends TrialOptions {
+  /** How many trials may run at once. */
+  jobs: number;
   /** Mistakes that are waived in one trial only. */
   allowIn?: { mistake: MistakeName; trial: string }[];
 }
@@ -23,6 +25,7 @@ export class Session {
   readonly signal: AbortSignal;
   readonly #stopper = new AbortController();
   readonly #slotsTaken = new Set<number>();
+  readonly #awaitingSlot: (() => void)[] = [];
   #firstPauseMs: Promise<number | null> | undefined;
   #error: InputError | null = null;
 
@@ -70,6 +73,8 @@ export class Session {
     context: Pick<TrialContext, 'seed' | 'baseline'>,
     own: Partial<TrialOptions> & Pick<TrialOptions, 'signal'>,
   ): Promise<TrialResult> {
+    while (this.#slotsTaken.size >= this.options.jobs)
+      await new Promise<void>((resolve) => this.#awaitingSlot.push(resolve));
     own.signal.throwIfAborted();
     let slot = 1;
     while (this.#slotsTaken.has(slot)) slot += 1;
@@ -84,6 +89,7 @@ export class Session {
     } finally {
       this.#slotsTaken.delete(slot);
       ended();
+      for (const wake of this.#awaitingSlot.splice(0)) wake();
     }
   }
 

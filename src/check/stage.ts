@@ -5,6 +5,7 @@ import type { Rule, RuleStatus } from '../faults/rule.ts';
 import type { RunningServer } from '../http/start-server.ts';
 import type { Credentials } from '../http/tls/credentials.ts';
 import type { Attempt } from '../journal/attempt.ts';
+import type { StoreFailure } from '../journal/timeline.ts';
 import { type TimelineEvent, titleOf } from '../journal/timeline.ts';
 import { missedTheCaller } from '../judge/doubts.ts';
 import { type ClientRun, type History, historyOf } from '../judge/history.ts';
@@ -50,6 +51,10 @@ export class Stage {
   skipReason: string | null = null;
   /** In `happy-path`, which process made the first call. */
   callerPlace: Baseline['callerPlace'] = null;
+  /** Why the last reading gave no rows, in a trial that may have damaged them. */
+  corruption: string | null = null;
+  /** Told of what happens to the client's processes. */
+  onEvent?: (event: TimelineEvent) => void;
   /** The run that is going on. */
   current: Run | null = null;
   readonly #known: Omit<History, 'attempts'> & { events: TimelineEvent[]; optionalRules: string[] };
@@ -86,6 +91,10 @@ export class Stage {
     });
   }
 
+  get hasService(): boolean {
+    return this.options.services.length > 0;
+  }
+
   /** Those of the processes that do the work. A lone service or command has none. */
   get workerNames(): (string | undefined)[] {
     const { services } = this.options;
@@ -120,7 +129,7 @@ export class Stage {
 
   /** Signals the service of this name or, with no name, the only service or else the command. */
   strike(signal: Signal, service?: string, during?: Attempt): Promise<boolean> | null {
-    const role = this.options.services.length > 0 ? 'service' : 'command';
+    const role = this.hasService ? 'service' : 'command';
     return this.current?.signal(nameOf({ role, service, replica: 1 }), signal, during) ?? null;
   }
 
@@ -128,6 +137,16 @@ export class Stage {
   placeKill(between: NonNullable<TimelineEvent['between']>): void {
     const kill = this.#known.events.findLast(({ kind }) => kind === 'kill');
     if (kill) Object.assign(kill, { between, text: `${kill.text} after ${between.after}` });
+  }
+
+  /** What the client writes to has begun to fail. Returns the function to call once that has been undone. */
+  failStore(store: StoreFailure, text: string): (textOfEnd?: string) => void {
+    this.#log({ atMs: elapsedMs(), kind: 'store-failed', store, text });
+    this.current?.note('store-failed');
+    return (textOfEnd) => {
+      if (textOfEnd) this.#log({ atMs: elapsedMs(), kind: 'store-mended', text: textOfEnd });
+      this.current?.note('store-mended');
+    };
   }
 
   /** Runs `--before`, once for the trial. `run` does so if the trial has not. */
@@ -172,7 +191,13 @@ export class Stage {
             () => controls.journal().attempts,
             this.server.simulation.wire,
           ));
-        this.#known.results = reading ? { ...reading, usualRows: baseline?.rows ?? null } : null;
+        const isCorrupt = plan.mayCorrupt && reading?.failure;
+        this.corruption = isCorrupt
+          ? `Every row counts as lost, since they could not be read. ${reading.failure}`
+          : null;
+        this.#known.results = reading
+          ? { ...(isCorrupt ? { rows: [], failure: null } : reading), usualRows: baseline?.rows ?? null }
+          : null;
       },
       conclude: async (run, context) => {
         if (!options.assertions?.length || plan.isFirstOfTwo) return;
@@ -209,6 +234,7 @@ export class Stage {
   }
 
   #log(event: TimelineEvent): void {
+    this.onEvent?.(event);
     const isOneOfMany = (this.#plan.replicas ?? 1) > 1 && event.replica !== undefined;
     this.#known.events.push(isOneOfMany ? { ...event, text: `replica ${event.replica}: ${event.text}` } : event);
   }
@@ -218,7 +244,10 @@ export class Stage {
     return { env, timeLimitMs, signal, listener: (flag) => this.transcript.listener(flag) };
   }
 
-  #configFor({ unreachableMs, isSupervised = false }: RunPlan, members: Member[]): RunConfig {
+  #configFor(
+    { unreachableMs, isSupervised = false, skipsBackoff = false, extraTimeMs = 0 }: RunPlan,
+    members: Member[],
+  ): RunConfig {
     const { options, baseline } = this;
     // A command ends by itself, but a service may never call, or never fall idle.
     const baselineLimitMs = options.services.length > 0 ? SERVICE_LIMIT_MS : Number.POSITIVE_INFINITY;
@@ -228,8 +257,9 @@ export class Stage {
       hasBaseline: baseline !== null,
       hasPending: options.pending !== undefined,
       hasRecover: options.recover !== undefined,
-      timeLimitMs: limitMs ?? 5 * baselineLimitMs,
-      startLimitMs: limitMs ?? baselineLimitMs,
+      timeLimitMs: (limitMs ?? 5 * baselineLimitMs) + extraTimeMs,
+      startLimitMs: (limitMs ?? baselineLimitMs) + extraTimeMs,
+      skipsBackoff: skipsBackoff && options.recover !== undefined,
       idleMs: options.idleMs,
       startUpMs: baseline?.startUpMs ?? 0,
       firstPauseMs: baseline?.firstPauseMs ?? 0,

@@ -36,8 +36,8 @@ async function fuzzClient(cli: Command): Promise<void> {
   const { runs, exhaustive, seed = randomSeed() } = flags;
   if (!exhaustive && cli.getOptionValueSource('depth') === 'cli')
     throw new InputError('--depth is for --exhaustive. Add that.');
-  if (suites.join() === 'crash')
-    throw new InputError('--suite crash tries every kind of write already. Run it with check.');
+  if (suites.length > 0 && suites.every((suite) => suite === 'crash' || suite === 'store'))
+    throw new InputError(`--suite ${suites[0]} tries every kind of write already. Run it with check.`);
   const depth = exhaustive ? (flags.depth ?? DEFAULT_DEPTH) : undefined;
   const file = flags.out ?? `fuzz-${seed}.yaml`;
   // `--scenario` would take a bare name, such as `hang`, for the bundled scenario.

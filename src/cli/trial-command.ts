@@ -71,7 +71,7 @@ export function withTrialFlags(command: Command, own: Option[] = []): Command {
   group('To begin with:', [
     flag(
       '--suite <name>',
-      `basic, recovery, network, crash or all (repeatable; default: ${command.name() === 'check' ? 'all' : 'basic'})`,
+      `basic, recovery, network, crash, store or all (repeatable; default: ${command.name() === 'check' ? 'all' : 'basic'})`,
       repeatable,
     ),
     flag('--results <line>', 'a shell line that prints what the client stored, as JSON or a table', notEmpty),

@@ -79,6 +79,7 @@ function startProcess(
       if (signal === 'SIGKILL' || signal === 'SIGTERM') signalled = signal;
       if (!isOver) tree.signal(signal);
     },
+    processIds: () => (tree instanceof ProcessTree && !isOver ? tree.members().map(({ pid }) => pid) : []),
     callerOn: (connection) => (tree instanceof ProcessTree ? tree.callerOn(connection) : null),
   };
 }

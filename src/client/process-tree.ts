@@ -21,7 +21,7 @@ export class ProcessTree {
     if (signal === 'SIGKILL') this.#killedAtMs = Math.min(this.#killedAtMs, elapsedMs());
     // Finding the members takes a few milliseconds, in which the group must not get any further.
     if (signal === 'SIGKILL' || signal === 'SIGSTOP') signalProcess(-this.leader, 'SIGSTOP');
-    const outsiders = this.#members().filter(({ group }) => group !== this.leader);
+    const outsiders = this.members().filter(({ group }) => group !== this.leader);
     for (const pid of [-this.leader, ...outsiders.map(({ pid }) => pid)]) signalProcess(pid, signal);
     // A process that is paused would not act on it.
     if (signal === 'SIGTERM' && this.#isPaused) this.signal('SIGCONT');
@@ -31,7 +31,7 @@ export class ProcessTree {
   /** Resolves once every member has ended. */
   ended(): Promise<void> {
     return whileAlive(
-      () => this.#members().length > 0,
+      () => this.members().length > 0,
       () => this.#killedAtMs,
     );
   }
@@ -39,7 +39,7 @@ export class ProcessTree {
   callerOn(connection: Ports): Caller | null {
     const pid = holderOf(
       connection,
-      this.#members().map((member) => member.pid),
+      this.members().map((member) => member.pid),
     );
     if (pid === null) return null;
     if (pid === 'none' || pid === this.leader) return { place: pid === 'none' ? 'outside' : 'leader' };
@@ -54,7 +54,7 @@ export class ProcessTree {
     return { place: 'descendant', kill };
   }
 
-  #members(): { pid: number; group: number }[] {
+  members(): { pid: number; group: number }[] {
     const all = livingProcesses();
     const members = new Set(all.filter(({ pid, group }) => group === this.leader || this.#known.has(pid)));
     for (const { pid } of members) for (const other of all) if (other.parent === pid) members.add(other);

@@ -24,6 +24,8 @@ export interface RunningProgram {
   exited: Promise<number>;
   /** Signals it and all that it has started, before returning. */
   kill(signal: Signal): void;
+  /** Its own, and those of all that it has started. */
+  processIds?(): number[];
   /** Who holds the client's end of a connection. Null if the system cannot tell. */
   callerOn?(connection: Ports): Caller | null;
 }

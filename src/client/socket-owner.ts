@@ -17,6 +17,13 @@ export function holderOf({ clientPort, serverPort }: Ports, pids: number[]): num
   );
 }
 
+/** The other end of the connection from this port, even if that has only just closed. */
+export function peerPortOf(port: number): number | undefined {
+  const sockets = ['tcp', 'tcp6'].flatMap(socketsIn);
+  const own = sockets.find(({ localPort, remotePort }) => localPort === port && remotePort > 0);
+  return own?.remotePort ?? sockets.find(({ remotePort }) => remotePort === port)?.localPort;
+}
+
 interface Socket {
   localPort: number;
   remotePort: number;

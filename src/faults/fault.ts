@@ -32,6 +32,8 @@ export interface FaultOptions {
   at?: 'engine' | 'settlement' | 'delivery' | 'billed' | 'answered';
   /** SIGKILL, or SIGTERM as in a deploy. */
   signal?: 'kill' | 'term';
+  /** How long the call goes on before the kill, such as `'1s'`. */
+  after?: string;
   /** Kills only the process that made the call, as when one child of a pool runs out of memory. */
   alone?: boolean;
 }
@@ -66,6 +68,8 @@ export interface FaultContext {
 
 /** What a fault does, as data. Its parts apply in this order. */
 export interface Effect {
+  /** A wait before the signal. */
+  afterMs?: number;
   /** Sent to the client. */
   signal?: 'SIGKILL' | 'SIGTERM';
   /** The signal goes only to the process that made the call. */

@@ -22,6 +22,7 @@ import { slowSettlement } from './kinds/slow-settlement.ts';
 import { stallBody } from './kinds/stall-body.ts';
 import { stallConnection } from './kinds/stall-connection.ts';
 import { trickleBody } from './kinds/trickle-body.ts';
+import { unauthorized } from './kinds/unauthorized.ts';
 import { unsettled500 } from './kinds/unsettled-500.ts';
 
 /** Every fault, in the order of their points. Validation, types, `list`, OpenAPI and the UI all read this. */
@@ -30,6 +31,7 @@ export const FAULTS = [
   stallConnection,
   slowRequest,
   dropRequest,
+  unauthorized,
   rateLimit,
   refusal,
   engineError,

@@ -31,6 +31,7 @@ const optionFields = {
   settled: trueOrFalse().optional().describe('Whether an attempt past the bound is settled all the same.'),
   at: oneOf('point', OPTION_CHOICES.at).optional().describe('Where a hold or a kill strikes.'),
   signal: oneOf('signal', OPTION_CHOICES.signal).optional().describe('SIGKILL, or SIGTERM as in a deploy.'),
+  after: durationSchema.optional().describe('How long the call goes on before the kill.'),
   alone: trueOrFalse().optional().describe('Whether a kill strikes only the process that made the call.'),
   limit: parsable(parseLimit, 'a limit such as 5/s')
     .optional()

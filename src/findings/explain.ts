@@ -5,7 +5,7 @@ import type { Judgement } from '../judge/judge.ts';
 import { MISTAKES, type MistakeName } from '../judge/mistakes.ts';
 import type { RowRecord } from '../judge/rows/record.ts';
 import type { Row } from '../judge/rows/row.ts';
-import { whereKilled } from './causes/crash.ts';
+import { whereStruck } from './causes/crash.ts';
 import { contractRule } from './contract-rules.ts';
 import type { Finding } from './finding.ts';
 import { rowNames } from './row-names.ts';
@@ -47,7 +47,7 @@ export function findingsOf(breaks: Judgement['breaks'], context: Context): Findi
       mistake,
       severity,
       question: MISTAKES[mistake].question,
-      message: MISTAKES[mistake].question === 'retriedProperly' ? message : whereKilled(history.events) + message,
+      message: MISTAKES[mistake].question === 'retriedProperly' ? message : whereStruck(history.events) + message,
       cause,
       causeId,
       rows: context.namesOf(found.rows ?? [...new Set(attempts.map(({ sequence }) => rowOf().get(sequence) as Row))]),

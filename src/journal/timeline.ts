@@ -33,8 +33,13 @@ export const EVENT_KINDS = [
   'recover',
   'failure-began',
   'failure-ended',
+  'store-failed',
+  'store-mended',
   'time-passed',
 ] as const;
+
+export const STORE_FAILURES = ['refused', 'unconfirmed', 'down', 'down-when-submitted', 'full', 'torn'] as const;
+export type StoreFailure = (typeof STORE_FAILURES)[number];
 
 /** Something that happened to the client's processes during a trial. */
 export interface TimelineEvent {
@@ -55,6 +60,8 @@ export interface TimelineEvent {
   isAlone?: boolean;
   /** The client's own writes on either side of the kill. The second, if there is one, was never made. */
   between?: { after: string; before: string | null; isTruncation: boolean };
+  /** How what the client writes to failed. */
+  store?: StoreFailure;
   /** Such as `the command got SIGKILL`. */
   text: string;
 }

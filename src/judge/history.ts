@@ -116,7 +116,7 @@ export function claimsSuccess(run: ClientRun | undefined): boolean {
 
 /** The client has been put to the test, even if no attempt shows it. */
 export function hasRun({ attempts, wasUnreachable, events }: History): boolean {
-  return attempts.length > 0 || wasUnreachable || events.some(({ kind }) => kind === 'kill');
+  return attempts.length > 0 || wasUnreachable || events.some(({ kind }) => kind === 'kill' || kind === 'store-failed');
 }
 
 /** When the trial's lasting failure ended. Infinity if it had none. */

@@ -18,13 +18,18 @@ export function wasResultRead(attempt: Attempt): boolean {
 
 /** A 5xx, a 429, a gateway's page or no whole answer. An attempt that the client still waits for is none of them yet. */
 export function isUnconfirmed(attempt: Attempt): boolean {
-  return attempt.clientSaw !== null && !gotResult(attempt) && !wasRefused(attempt);
+  return attempt.clientSaw !== null && !gotResult(attempt) && !wasRefused(attempt) && !wasLockedOut(attempt);
 }
 
 /** A 4xx that is final, as all but 429 are. */
 export function wasRefused(attempt: Attempt): boolean {
   const status = statusOf(attempt) ?? 0;
-  return status >= 400 && status < 500 && status !== 429;
+  return status >= 400 && status < 500 && status !== 429 && !wasLockedOut(attempt);
+}
+
+/** A fault gave it a 401, which says nothing of its row. The client may retry or stop, and must keep the work. */
+export function wasLockedOut(attempt: Attempt): boolean {
+  return statusOf(attempt) === 401 && attempt.effects.some(({ effect }) => effect === 'refused');
 }
 
 /** Past this `Retry-After`, stopping and leaving the work to a later run is as sound as waiting. */

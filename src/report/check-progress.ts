@@ -48,12 +48,11 @@ export function checkProgress(
       status.prefix = '';
       status.print([...trialRow(result, nameWidth), ...(verbose ? trialDetails(result) : [])]);
     },
-    sweeping({ steps, count, estimateMs }) {
-      search = { count, sinceMs: elapsedMs(), saidMs: elapsedMs() };
-      const time = inWholeSeconds(estimateMs);
-      status.print([
-        chalk.dim(`  … Killing the client after ${count} of its ${counted(steps, 'write')}, in about ${time}.`),
-      ]);
+    sweeping({ name, writes, count, estimateMs }) {
+      if (trialNames)
+        status.print([
+          chalk.dim(`  … ${name}: ${count} of ${counted(writes, 'write')}, in about ${inWholeSeconds(estimateMs)}.`),
+        ]);
     },
     searching(plan) {
       search = { count: plan.count, sinceMs: elapsedMs(), saidMs: elapsedMs() };

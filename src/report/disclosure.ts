@@ -43,6 +43,7 @@ export function disclosed(record: RunRecord, includesOutput: boolean): RunRecord
         findings: trial.findings.map(finding),
         waived: trial.waived.map(finding),
         doubts: trial.doubts.map(said),
+        notes: trial.notes.map(said),
         printed: includesOutput ? trial.printed : [],
       };
     }),

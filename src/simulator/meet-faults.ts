@@ -35,8 +35,9 @@ export async function meetFaults(
     const { id, rule, point } = armed.entry;
     const effect = faultNamed(rule.fault).effect(rule, { ...context, draw, quotaWaitMs });
     // A client that is gone or dying already is not killed again.
-    const gone =
-      effect?.signal && attempt.isClientWaiting && killClient?.(effect.signal, attempt.entry, effect.isAlone);
+    const mayKill = attempt.isClientWaiting;
+    if (mayKill && effect?.afterMs) await attempt.pause('running', { ms: effect.afterMs });
+    const gone = effect?.signal && mayKill && killClient?.(effect.signal, attempt.entry, effect.isAlone);
     if (!effect || (effect.signal && !gone)) {
       giveBack();
       continue;
@@ -55,7 +56,7 @@ export async function meetFaults(
       ...(signal && { signal }),
       delayMs: delivery?.send === 'trickle' ? delivery.overMs : Math.min(delayMs, leftMs),
       // A changed result is stored, and so reaches the retry too.
-      reached: attempt.isClientWaiting || effect.result !== undefined,
+      reached: attempt.isClientWaiting || Boolean(gone) || effect.result !== undefined,
     };
     // A disconnect cancels no work, but a fault that touches only the answer has nobody left to reach.
     const hasFired = record.reached || !(point === 'delivery' || effect.failure?.settles);

@@ -63,6 +63,7 @@ test.concurrent('a check says what it left out, and what it did not try', async 
     'refresh-blackout-then-rerun': 'the client never refreshes',
     'empty-refresh': 'the client never refreshes',
     'one-refused': 'the client sends only one row',
+    'one-stuck': 'the client sends only one row',
   });
   const untried = ['--suite basic', '--suite network', '--suite crash', '--results LINE'];
   expect(report.untried.map(({ how }) => how)).toEqual(untried);

@@ -46,6 +46,10 @@ export const FLAWED = [
   ['drops-job rows=2 pause=2200', 'outage', 'result-missing', 'dropped-in-outage'],
   ['polls acks-first', 'killed-after-answer', 'result-missing', 'not-given-out-again'],
   ['polls acks-first crashes', 'outage', 'result-missing', 'service-died'],
+  ['goes-on files-batch', 'one-stuck', 'result-missing', 'left-behind'],
+  ['drops-at-401', 'unauthorized', 'result-missing', 'dropped-at-401'],
+  ['trusts-second', 'rate-limit', 'result-missing', 'stored-empty'],
+  ['acks-soon', 'killed-late', 'result-missing', 'not-given-out-again'],
   ['polls hammers', 'outage', 'unbounded-retries', null],
 ];
 
@@ -61,6 +65,7 @@ export const SOUND = [
 /** Sound workers that differ from a flawed one in the flaw alone, each with the trials that tell them apart. */
 export const TWINS = [
   ['chunked', 'refusal outage blackout one-refused'],
+  ['goes-on', 'one-stuck unauthorized rate-limit killed-late'],
   ['counts-crashes=9', 'killed-twice'],
   ['refreshes-partial', 'partial-result'],
   ['next-day', 'reimport'],

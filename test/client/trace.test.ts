@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { kindsOf, targetsIn } from '../../src/check/search/crash-targets.ts';
+import { kindsOf, targetsIn } from '../../src/check/trials/write-targets.ts';
 import { StepReader } from '../../src/client/trace/step-reader.ts';
 import { readTraceLine } from '../../src/client/trace/trace-line.ts';
 

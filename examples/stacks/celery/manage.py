@@ -4,6 +4,8 @@ import sys
 
 from tasks import PREFIX, WAITING, app, db, enrich
 
+REPLACE_IF_HELD = "if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) end"
+
 
 def enqueue(file):
     with open(file, encoding="utf-8") as transactions:
@@ -14,6 +16,11 @@ def enqueue(file):
 
 
 def recover():
+    # As if every countdown had run out.
+    for tag, held in db.hgetall(PREFIX + "unacked").items():
+        message, *route = json.loads(held)
+        message["headers"]["eta"] = None
+        db.eval(REPLACE_IF_HELD, 1, PREFIX + "unacked", tag, json.dumps([message, *route]))
     # As if the visibility timeout, an hour, had run out.
     with app.connection_for_write(transport_options={"visibility_timeout": 0}) as connection:
         db.delete(PREFIX + "unacked_mutex")

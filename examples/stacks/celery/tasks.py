@@ -10,6 +10,8 @@ import redis
 import requests
 from celery import Celery
 from celery.signals import worker_process_init
+from redis.backoff import ConstantBackoff
+from redis.retry import Retry
 
 PREFIX = os.environ["PREFIX"]
 RESULTS, WAITING, REFUSED = (PREFIX + name for name in ("results", "waiting", "refused"))
@@ -20,7 +22,13 @@ app.conf.broker_transport_options = {"global_keyprefix": PREFIX}
 app.conf.task_acks_late = True
 app.conf.task_reject_on_worker_lost = True
 app.conf.worker_prefetch_multiplier = 1
-db = redis.Redis.from_url(os.environ["REDIS_URL"], decode_responses=True)
+# A task that fails is acknowledged, so a write that fails is made again. Each is safe to repeat.
+db = redis.Redis.from_url(
+    os.environ["REDIS_URL"],
+    decode_responses=True,
+    retry=Retry(ConstantBackoff(0.5), 600),
+    retry_on_error=[redis.ConnectionError],
+)
 
 # A copy that wakes late may hold an older result, so only a higher revision replaces one.
 store_if_newer = db.register_script("""
@@ -81,7 +89,8 @@ def post(path, key, body):
             return json.loads(response.content)
     except (requests.RequestException, ValueError) as error:
         raise Unconfirmed(str(error)) from None
-    if response.status_code < 500 and response.status_code != 429:
+    # A 401 is about the credential, not the task.
+    if response.status_code < 500 and response.status_code not in (401, 429):
         raise Refused(response.text)
     wait = response.headers.get("Retry-After", "0")
     seconds = int(wait) if wait.isdigit() else parsedate_to_datetime(wait).timestamp() - time.time()

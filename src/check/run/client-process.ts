@@ -60,6 +60,10 @@ export class ClientProcess {
     return !signal.aborted;
   }
 
+  processIds(): number[] {
+    return this.#running.processIds?.() ?? [];
+  }
+
   /** Null if the system cannot tell. */
   callerOn(connection: Ports): Caller | null {
     return this.#gone.signal.aborted ? null : (this.#running.callerOn?.(connection) ?? null);

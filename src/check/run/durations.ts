@@ -20,6 +20,9 @@ export const COUNT_EVERY_MS = SECOND_MS;
 /** For a pool to notice that a child has died, before `--recover` does its job for it. Celery's takes 5 to 10 s. */
 export const POOL_NOTICES_MS = 12 * SECOND_MS;
 
+/** In a failure, a client that has been still for this long is taken to be backing off. */
+export const LULL_MS = 200;
+
 /** Before a try that follows this many failed ones: soon at first, and then as seldom as a supervisor would. */
 export function growingPauseMs(failures: number): number {
   return failures === 0 ? 0 : Math.min(2 * SECOND_MS, 50 * 2 ** failures);

@@ -7,6 +7,7 @@ import {
   hasService,
   isCommandBusy,
   isIdle,
+  isSkippingBackoff,
   isUp,
   nextPauseMs,
   noteTrouble,
@@ -20,7 +21,8 @@ export function beginFailure(turn: Turn, isWait: boolean): void {
   const { state, nowMs } = turn;
   if (state.failure || state.phase !== 'working') return;
   const leastMs = nowMs + Math.max(LONG_FAILURE_MS, nextPauseMs(turn));
-  const endsMs = hasService(state) || isWait ? leastMs : Math.max(leastMs, state.deadlineMs);
+  const endsMs =
+    (hasService(state) && !turn.config.skipsBackoff) || isWait ? leastMs : Math.max(leastMs, state.deadlineMs);
   Object.assign(state, { phase: 'failing', failure: { sinceMs: nowMs, endsMs, isWait, wasOutlasted: false } });
 }
 
@@ -43,15 +45,18 @@ export function mendIfDue(turn: Turn): void {
     (hasService(state) || failure.isWait) &&
     !progress.isWaiting &&
     (staysEmpty(turn) || isIdle(turn, Math.max(nextPauseMs(turn), failure.isWait ? WATCH_MS : 0)));
-  if (!hasGoneQuiet && nowMs < failure.endsMs) return;
-  state.failure = { ...failure, wasOutlasted: isSeen && !hasService(state) && !failure.isWait };
+  const hasHadEnough = config.skipsBackoff && !isSkippingBackoff(turn);
+  // A job that is only waiting comes back once `--recover` has run.
+  const isUntried = isSkippingBackoff(turn) && state.recovery.endedMs < state.last.activityMs;
+  if (!hasHadEnough && (!hasGoneQuiet || isUntried) && nowMs < failure.endsMs) return;
+  state.failure = { ...failure, wasOutlasted: isSeen && !hasService(state) && !failure.isWait && !config.skipsBackoff };
   mend(turn);
 }
 
 export function mend(turn: Turn): void {
   const { state, orders } = turn;
   orders.push({ type: 'mend' });
-  Object.assign(state, { phase: 'working', isSupervised: true });
+  Object.assign(state, { phase: 'working', isSupervised: true, tries: { ...state.tries, recoveries: 0 } });
   noteTrouble(turn);
   grantTime(turn, nextPauseMs(turn));
   // We cannot move a client's clock, so a restart ends a wait that it keeps in memory.
@@ -76,7 +81,8 @@ function isServiceDone(turn: Turn): boolean {
   const { state, config, progress, nowMs } = turn;
   // With nothing failing and no work given, there is nothing to wait for.
   if (!config.hasBaseline && state.exitCode) return true;
-  const isDisturbed = state.processes.some(({ isPaused }) => isPaused) || state.recovery.status !== 'none';
+  const isDisturbed =
+    state.processes.some(({ isPaused }) => isPaused) || state.recovery.status !== 'none' || state.isStoreFailing;
   if (isDisturbed || isCommandBusy(state) || !someReplica(state, isUp)) return false;
   const mayBeDone = config.hasBaseline ? !progress.isUndone : hasBegun(state);
   if (staysEmpty(turn)) return mayBeDone || hasBegun(state);

@@ -2,7 +2,7 @@ import { pairsOf } from '../../common/lists.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import { isUndone, type Work } from '../../judge/rows/row.ts';
-import { endedMs, isUnconfirmed, wasRefused, wasToldToWaitLong } from '../../judge/what-client-knew.ts';
+import { endedMs, isUnconfirmed, wasLockedOut, wasRefused, wasToldToWaitLong } from '../../judge/what-client-knew.ts';
 import { elapsedMs } from '../../time/real-time.ts';
 import type { Progress } from './state.ts';
 
@@ -31,8 +31,13 @@ export function progressOf(record: () => RowRecord, isCalling: () => boolean): P
         told.clientSaw?.retryAfterMs && !wasToldToWaitLong(told) ? endedMs(told) + told.clientSaw.retryAfterMs : 0;
       return record().history.attempts.reduce((latest, attempt) => Math.max(latest, dueMs(attempt)), 0) - elapsedMs();
     },
+    get mostAttempts() {
+      return record().works.reduce((most, { attempts }) => Math.max(most, attempts.length), 0);
+    },
     get longestBackoffMs() {
-      const pairs = record().works.flatMap(({ attempts }) => pairsOf(attempts.filter(isUnconfirmed)));
+      const pairs = record().works.flatMap(({ attempts }) =>
+        pairsOf(attempts.filter((one) => isUnconfirmed(one) || wasLockedOut(one))),
+      );
       return pairs.reduce((most, [failed, retry]) => Math.max(most, retry.arrivedMs - failed.arrivedMs), 0);
     },
   };

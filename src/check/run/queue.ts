@@ -1,11 +1,12 @@
 // When to run `--pending` and `--recover`, and what follows from them.
 import { STRANDED_AFTER } from '../../judge/run-endings.ts';
-import { COUNT_EVERY_MS, growingPauseMs, POOL_NOTICES_MS } from './durations.ts';
+import { COUNT_EVERY_MS, growingPauseMs, LULL_MS, POOL_NOTICES_MS } from './durations.ts';
 import {
   hasBegun,
   hasService,
   isCommandBusy,
   isIdle,
+  isSkippingBackoff,
   type RunState,
   startUpLeftMs,
   type Turn,
@@ -81,6 +82,12 @@ export function noteRecovery(turn: Turn): void {
 /** Work is undone, and nothing moves. */
 function isStuck(turn: Turn): boolean {
   const { state, config, progress, nowMs } = turn;
+  if (isSkippingBackoff(turn)) {
+    const { last, recovery } = state;
+    const pauseMs = Math.max(LULL_MS + startUpLeftMs(turn), recovery.endedMs - last.activityMs);
+    const isWorking = hasService(state) || isCommandBusy(state);
+    return isWorking && !progress.isWaiting && nowMs >= Math.max(last.activityMs, recovery.endedMs) + pauseMs;
+  }
   if (!mayRecover(turn)) return false;
   if (isEmpty(turn)) return mayHaveDeadLetters(turn);
   // Expiring the lease of a dead child's job would hide what its parent does with that job.
@@ -103,7 +110,8 @@ function isLacking({ state: { reads, last }, progress }: Turn): boolean {
   return (reads > 0 && last.readMs >= last.activityMs) || progress.isUndone;
 }
 
-/** A client that is only slow to start is not stuck, and no operator redrives a job into a failure that goes on. */
+/** A client that is only slow to start is not stuck, nor is one whose API or store is failing. */
 function mayRecover({ state, config, progress }: Turn): boolean {
-  return config.hasRecover && hasBegun(state) && state.phase !== 'failing' && progress.retryAfterLeftMs <= 0;
+  const isFailing = state.phase === 'failing' || state.isStoreFailing;
+  return config.hasRecover && hasBegun(state) && !isFailing && progress.retryAfterLeftMs <= 0;
 }

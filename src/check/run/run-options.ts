@@ -35,7 +35,7 @@ export interface Service {
 }
 
 /** What a trial asks of a run. */
-export interface RunPlan extends Partial<Pick<RunConfig, 'isSupervised' | 'unreachableMs'>> {
+export interface RunPlan extends Partial<Pick<RunConfig, 'isSupervised' | 'unreachableMs' | 'skipsBackoff'>> {
   replicas?: number;
   /** Which attempts a `kill` rule may strike. Default: any. */
   mayKill?(attempt: Attempt): boolean;
@@ -43,6 +43,12 @@ export interface RunPlan extends Partial<Pick<RunConfig, 'isSupervised' | 'unrea
   isFirstOfTwo?: boolean;
   /** Stands in for each program that does the work: the services, or else the command. */
   wrapWorker?(program: Program, service?: string): Program;
+  /** Awaited before the command first starts. */
+  beforeCommand?(): Promise<void>;
+  /** What the trial's own tools add to the client's time. */
+  extraTimeMs?: number;
+  /** The trial may damage what is stored, so rows that cannot be read are lost. */
+  mayCorrupt?: boolean;
   /** Called once a killed process has gone, before the next is started. */
   beforeRestart?(): void;
 }

@@ -169,6 +169,19 @@ export class Run {
     return gone.then(() => true);
   }
 
+  /** Tells it of something that a trial has done. */
+  note(type: 'store-failed' | 'store-mended' | 'excused'): void {
+    this.parts.runaways.forget();
+    this.#tell({ type });
+  }
+
+  /** Those of the programs that do the work. */
+  workerProcessIds(): number[] {
+    return this.parts.members.flatMap(
+      ({ name, makesCalls }) => (makesCalls && this.#crew.get(name)?.processIds()) || [],
+    );
+  }
+
   #mayStrike(name: string): boolean {
     const { status } = this.#state.processes.find((one) => one.name === name) ?? {};
     const isAboutToStart = this.#orders.some((order) => order.type === 'start' && order.name === name);
@@ -201,9 +214,10 @@ export class Run {
   }
 
   async #obey(order: Order): Promise<void> {
-    const { runaways, log, mend } = this.parts;
+    const { runaways, log, mend, plan } = this.parts;
     switch (order.type) {
       case 'start':
+        if (!this.#crew.get(order.name) && this.parts.members.at(-1)?.name === order.name) await plan.beforeCommand?.();
         runaways.forget();
         this.#struck.successorIsStarting();
         return this.#crew.start(order.name);
@@ -260,7 +274,7 @@ export class Run {
     this.#struck.release(attempt);
     const runaway = this.parts.runaways.note(attempt);
     if (!runaway) return;
-    const isAllowed = hasService(this.#state) && backsOff(runaway);
+    const isAllowed = (hasService(this.#state) || this.parts.config.skipsBackoff) && backsOff(runaway);
     if (!isAllowed) this.#runaway = runaway;
     this.#tell({ type: 'runaway', isAllowed });
   }

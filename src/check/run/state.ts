@@ -1,6 +1,8 @@
 import type { Signal } from '../../client/program.ts';
 import type { ClientRun } from '../../judge/history.ts';
 
+/** With `skipsBackoff`, a failure lasts until a row has had this many. */
+const MOST_ATTEMPTS_IN_FAILURE = 30;
 /** How many times as long as its last a client's next pause may be: doubled, and with jitter. */
 const BACKOFF_GROWTH = 3;
 
@@ -28,6 +30,8 @@ export interface RunConfig {
   firstPauseMs: number;
   reruns: number;
   isSupervised: boolean;
+  /** `--recover` runs during the failure too, so that long backoffs pass. */
+  skipsBackoff: boolean;
   /** The client cannot connect from the start, and for this long. */
   unreachableMs?: number;
 }
@@ -56,7 +60,10 @@ export interface RunState {
   exitCode: number | null;
   /** After a kill or a mended failure, whatever fails is started again. */
   isSupervised: boolean;
+  /** A failure of the client's own store counts as one. */
   kills: number;
+  /** What the client writes to is failing. */
+  isStoreFailing: boolean;
   /** When a child was last killed alone, while its parent lives. */
   childKilledMs: number | null;
   deadlineMs: number;
@@ -98,11 +105,15 @@ export interface Progress {
   readonly retryAfterLeftMs: number;
   /** The longest time between two failed attempts at one work. */
   readonly longestBackoffMs: number;
+  /** The most attempts at one work. */
+  readonly mostAttempts: number;
 }
 
 /** Something that has happened. A fault that passes has `struck`, and one that lasts has `blocked` an attempt. */
 export type Input =
   | { type: 'tick' | 'arrived' | 'finished' | 'struck' | 'too-many-strays' | 'child-killed' | 'recovered' }
+  /** `excused`: the client has been put off so often that it may give up. */
+  | { type: 'store-failed' | 'store-mended' | 'excused' }
   | { type: 'blocked'; isWait: boolean }
   /** An operation has gone past the most attempts allowed. A service that backs off may. */
   | { type: 'runaway'; isAllowed: boolean }
@@ -144,6 +155,7 @@ export function firstState({ processes, timeLimitMs, isSupervised, unreachableMs
     exitCode: null,
     isSupervised,
     kills: 0,
+    isStoreFailing: false,
     childKilledMs: null,
     deadlineMs: timeLimitMs,
     readySinceMs: null,
@@ -178,6 +190,11 @@ export function startUpLeftMs({ state: { last }, config }: Turn): number {
 /** How long this client may pause before its next retry. */
 export function nextPauseMs({ config, progress }: Turn): number {
   return BACKOFF_GROWTH * Math.max(config.firstPauseMs, progress.longestBackoffMs);
+}
+
+/** The failure goes on, with `--recover` standing for the time between the client's tries. */
+export function isSkippingBackoff({ state, config, progress }: Turn): boolean {
+  return state.phase === 'failing' && config.skipsBackoff && progress.mostAttempts < MOST_ATTEMPTS_IN_FAILURE;
 }
 
 /** What has been tried since the work last got further. */

@@ -58,7 +58,20 @@ function note(turn: Turn, input: Input): void {
     case 'blocked':
       beginFailure(turn, input.isWait);
       break;
+    case 'store-failed':
+      state.isStoreFailing = true;
+      noteKill(turn, 0);
+      break;
+    case 'store-mended':
+      state.isStoreFailing = false;
+      noteTrouble(turn);
+      grantTime(turn);
+      break;
+    case 'excused':
+      state.isSupervised = true;
+      break;
     case 'runaway':
+      if (state.isStoreFailing || (input.isAllowed && config.skipsBackoff)) break;
       if (state.phase === 'failing') shortenFailure(turn, input.isAllowed);
       else if (isLive(state) && !input.isAllowed) read(turn, 'max-attempts');
       break;

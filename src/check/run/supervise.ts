@@ -7,6 +7,7 @@ import {
   hasService,
   isCommandBusy,
   isIdle,
+  isSkippingBackoff,
   isUp,
   noteTrouble,
   type ProcessState,
@@ -69,7 +70,9 @@ export function afterCommands(turn: Turn): void {
   if (exits.some(({ wasKilled }) => wasKilled)) runCommandAgain(turn, { isItsFault: false });
   // A command that has only fed a service has not given up.
   else if (state.phase === 'failing' && (exitCode !== 0 || !hasService(state))) {
-    mend(turn);
+    const hasTried = (state.last.arrivalMs ?? -1) >= state.last.startMs;
+    if (exitCode !== 0 && hasTried && isSkippingBackoff(turn)) noteTrouble(turn);
+    else mend(turn);
     if (exitCode !== 0 || progress.isUndone) runCommandAgain(turn, { isItsFault: false });
   } else if (exitCode === 0 || (progress.hasRefusal && !progress.isUndone)) return;
   else if (state.isSupervised) runCommandAgain(turn, { isItsFault: true });

@@ -45,6 +45,7 @@ const MOVES: Record<SuiteName, Move[]> = {
     move('trickle-body', { bills: true, breaks: true, waitS: 3 }),
   ],
   crash: [],
+  store: [],
 };
 
 /** For a client whose calls come from a child process. In any other, it is the same as a kill of all. */

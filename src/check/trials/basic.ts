@@ -1,4 +1,5 @@
 import { DAY_MS } from '../../time/duration.ts';
+import { toldTwice } from './told-twice.ts';
 import type { Trial } from './trial.ts';
 
 const reimport: Trial = {
@@ -18,6 +19,7 @@ export const outage: Trial = {
   name: 'outage',
   about: 'Every call gets a 503 until the client gives up. Then the API works again.',
   rule: 'engine-error:times=always',
+  plan: { skipsBackoff: true },
   isLong: true,
 };
 
@@ -25,6 +27,7 @@ export const blackout: Trial = {
   name: 'blackout',
   about: 'Every call is processed and loses its answer, until the client gives up. Then the API works again.',
   rule: 'drop-response:times=always',
+  plan: { skipsBackoff: true },
   isLong: true,
 };
 
@@ -36,7 +39,7 @@ function once(rule: string, about: string): Trial {
 export const BASIC: Trial[] = [
   reimport,
   once('engine-error', 'A call gets a 503, and is not billed.'),
-  once('contention:retryAfter=3s', 'A call gets a 503 that asks for a wait of 3 s.'),
+  toldTwice('contention', 'A call gets a 503 that asks for a wait of 3 s, and its retry is told to wait once more.'),
   once('unsettled-500', 'A call gets a 500, and is not billed.'),
   once('settled-500', 'A call is billed, and then gets a 500.'),
   once('drop-request', "A call's connection breaks before Noryo has processed it."),

@@ -33,7 +33,7 @@ export function tellsToWaitLong(trial: Trial): boolean {
 
 /** Whether its failure goes on until the client has given up, which a service shows only by its silence. */
 export function hasLastingFailure(trial: Trial): boolean {
-  return rulesOf(trial).some(({ times, fault }) => times === 'always' || fault === 'refusal');
+  return trial.isLasting ?? rulesOf(trial).some(({ times, fault }) => times === 'always' || fault === 'refusal');
 }
 
 function rulesOf(trial: Trial): Rule[] {

@@ -1,88 +1,83 @@
-import { join } from 'node:path';
-import type { Program } from '../../client/program.ts';
 import type { Step } from '../../client/trace/step.ts';
-import { StepReader } from '../../client/trace/step-reader.ts';
 import type { Brake } from '../../client/trace/strace.ts';
-import { Tracer } from '../../client/trace/tracer.ts';
-import { isOfKind, type PlannedTarget, type Target } from '../search/crash-targets.ts';
+import { CHANGES, OPENS } from '../../client/trace/strace.ts';
 import type { Stage } from '../stage.ts';
-import type { Sweep, Trial } from './trial.ts';
+import type { AimedTrial, Listing, Sweep } from './trial.ts';
+import { runWatched } from './watch-writes.ts';
+import type { Target } from './write-targets.ts';
+import { aimAt, stepsAt, targetsIn } from './write-targets.ts';
 
-/** `search/sweep.ts` plays it, as a traced trial for each step. */
+/** A kill that comes late is a real crash all the same, but its step is tried again, with this much longer a brake. */
+const BRAKE_GROWTH = [1, 4, 16];
+/** What the brake may add to a run at first, and the least and the most for each call. */
+const BRAKE_MS = { inAll: 600, least: 1, most: 40 };
+
 export const killedAtEveryWrite: Sweep = {
   name: 'killed-at-every-write',
   about: 'The client is killed after each kind of its own writes in turn, and is started again.',
   needsResults: true,
-  isSweep: true,
+  needsListing: true,
+  plan({ listing }) {
+    const targets = targetsIn(listing.steps, this.only, { withEnds: true });
+    return {
+      steps: stepsAt(targets, listing.steps, (target, tries) => killedAfter(target, listing, tries)),
+      doubts: listing.whyUntraced ? [`The client's writes to files cannot be seen: ${listing.whyUntraced}`] : [],
+      skipReason: 'the client writes nothing of its own',
+    };
+  },
 };
 
-/** What `--scenario` takes to go straight to one step. */
-export function sourceOfStep({ kind, occurrence }: Target): string {
-  return `${killedAtEveryWrite.name}:${kind}:${occurrence}`;
-}
+/** A relay holds the client exactly at its write. Any other is traced, and the restart is not. */
+function killedAfter(target: Target, listing: Listing, tries: number): AimedTrial {
+  const { service, toStore } = target.step;
+  const { brake, costMs } =
+    toStore === 'relayed' ? { brake: undefined, costMs: 0 } : brakeFor(target.step, listing, BRAKE_GROWTH[tries] ?? 1);
+  const trial: AimedTrial = {
+    name: `write ${listing.steps.indexOf(target.step) + 1}`,
+    about: killedAtEveryWrite.about,
+    needsResults: true,
+    play,
+  };
 
-/** Null if this is not such a name. */
-export function sweepOfStep(typed: string): Sweep | null {
-  const [, kind, occurrence] =
-    /^killed[-_]at[-_]every[-_]write:([\da-f]{8}):([1-9]\d{0,8})$/.exec(typed.toLowerCase()) ?? [];
-  if (!kind) return null;
-  const only = { kind, occurrence: Number(occurrence) };
-  return { ...killedAtEveryWrite, only, source: sourceOfStep(only) };
-}
-
-export interface Aim {
-  target: PlannedTarget;
-  brake: Brake;
-  /** The steps of a run in which nothing fails. */
-  listed: Step[];
-}
-
-/** What its last playing showed. */
-export interface Traced extends Trial {
-  reader?: StepReader;
-  /** Whether the kill came right after the step, or only after a later one. Absent if the step never came. */
-  landing?: 'there' | 'late';
-}
-
-/** A run under strace. With an aim, the client is killed after that step, and started again without strace. */
-export function tracedTrial(name: string, strace: string, aim?: Aim): Traced {
-  const trial: Traced = { name, about: killedAtEveryWrite.about, needsResults: aim !== undefined, play };
   async function play(stage: Stage): Promise<void> {
-    const reader = new StepReader(Number(new URL(stage.server.url).port), stage.sandbox.stateDir);
-    let seen = 0;
+    const isTarget = aimAt(target, tries + 1 === BRAKE_GROWTH.length);
     let struck = undefined as { step: Step; landed: Promise<boolean> | null } | undefined;
-    const read = (line: string, service?: string): void => {
-      // What a service writes as we stop it is none of its work.
-      const step = stage.current?.isStoppingServices ? null : reader.read(line, service);
-      if (step && aim && isOfKind(step, aim.target.kind) && ++seen === aim.target.occurrence) {
-        struck = { step, landed: stage.strike('SIGKILL', service) };
-      }
-    };
-    const tracers = new Map<string | undefined, Tracer>();
-    const wrapWorker = (program: Program, service?: string): Program =>
-      tracers.get(service)?.traced(program, strace, aim?.brake) ?? program;
-    try {
-      for (const service of aim ? [aim.target.step.service] : stage.workerNames) {
-        const pipe = join(stage.sandbox.folder, `trace-${tracers.size}`);
-        tracers.set(service, await Tracer.open(pipe, (line) => read(line, service)));
-      }
-      await stage.run({ wrapWorker, isSupervised: aim !== undefined });
-    } finally {
-      for (const tracer of tracers.values()) tracer.close();
-    }
-    Object.assign(trial, { reader, landing: struck && 'late' });
-    if (!aim || !struck || !(await struck.landed)) return;
-
+    const { reader } = await runWatched(stage, {
+      trace: brake && listing.strace ? { strace: listing.strace, services: [service], brake } : undefined,
+      planFor: () => ({ isSupervised: true, extraTimeMs: costMs }),
+      onStep(step) {
+        if (!isTarget(step)) return 'pass';
+        const kill = (): void => {
+          struck = { step, landed: stage.strike('SIGKILL', service) };
+        };
+        if (!brake) return kill;
+        kill();
+        return 'pass';
+      },
+    });
+    trial.missed = struck ? 'late' : 'never';
+    if (!struck || !(await struck.landed)) return;
     const { step } = struck;
-    const later = reader.steps.slice(reader.steps.indexOf(step) + 1);
+    const later = brake
+      ? reader.steps.slice(reader.steps.indexOf(step) + 1).filter(({ thread }) => thread !== undefined)
+      : [];
     // A thread that is held cannot tell another to go on, so what others wrote meanwhile does not follow from this step.
-    const isThere = later.every(({ thread }) => aim.brake.at === 'exit' && thread !== step.thread);
+    const isThere = later.every(({ thread }) => brake?.at === 'exit' && thread !== step.thread);
     const last = isThere ? step : (later.at(-1) as Step);
-    trial.landing = isThere ? 'there' : 'late';
-    const before = nextAfter(last, reader.steps, aim.listed)?.label ?? null;
+    if (isThere) trial.missed = undefined;
+    const before = nextAfter(last, reader.steps, listing.steps)?.label ?? null;
     stage.placeKill({ after: last.label, before, isTruncation: last.isTruncation ?? false });
   }
   return trial;
+}
+
+/** The client is held as it returns from the step's own system call. A start opens thousands of files, so an open is held at the next write. */
+function brakeFor({ syscall = '' }: Step, { counts }: Listing, growth: number): { brake: Brake; costMs: number } {
+  const [syscalls, at] = OPENS.includes(syscall) ? ([CHANGES, 'enter'] as const) : [[syscall], 'exit' as const];
+  const held = syscalls.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0);
+  const ms = growth * Math.max(BRAKE_MS.least, Math.min(BRAKE_MS.most, BRAKE_MS.inAll / held));
+  // strace takes longer over each call than it is asked to.
+  return { brake: { syscalls, at, ms }, costMs: 2 * held * (ms + 1) };
 }
 
 /** The step of the same service that followed the same one when nothing failed. */

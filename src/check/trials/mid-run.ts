@@ -1,4 +1,7 @@
 import { groupBy } from '../../common/lists.ts';
+import type { FaultName } from '../../faults/list.ts';
+import type { Match } from '../../faults/match.ts';
+import { parseRule } from '../../faults/parse-rule.ts';
 import type { Rule } from '../../faults/rule.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import { descriptorOf } from '../../judge/rows/same-work.ts';
@@ -32,4 +35,36 @@ export function isRowOf(row: Attempt, attempt: Attempt, baseline: readonly Attem
   const hasLastingId =
     attempt.transactionId !== null && baseline.some((usual) => usual.transactionId === attempt.transactionId);
   return hasLastingId ? attempt.transactionId === row.transactionId : descriptorOf(attempt) === descriptorOf(row);
+}
+
+/** Strikes as the call in the middle of the run arrives, before it is answered. */
+export function atMiddleCall(stage: Stage, strike: () => void): void {
+  const doubt =
+    'The run ended before its middle call, so nothing was struck. See that the client does the same work each time.';
+  let left = billedCreates(stage.baseline?.attempts ?? []).length >> 1;
+  stage.unstaged.push(doubt);
+  stage.events.on('arrived', ({ route }: Attempt) => {
+    if (route !== 'create' || left-- !== 0) return;
+    stage.unstaged.splice(stage.unstaged.indexOf(doubt), 1);
+    strike();
+  });
+}
+
+/** Picks out every attempt at the same row on the same route. */
+export function matchOfRow({ route, transactionId, descriptor }: Attempt): Match {
+  return { route, ...(transactionId === null ? { descriptor: descriptor ?? '' } : { transactionId }) };
+}
+
+/** Has a fault strike every attempt at the row that is sent in this place, from 0. */
+export function armAtRow(stage: Stage, fault: FaultName, place: number): void {
+  const doubt = 'The row that was to fail was never sent. See that the client does the same work each time.';
+  const rows = new Set<string | null>();
+  stage.unstaged.push(doubt);
+  // An attempt first moves before its faults are drawn up.
+  stage.events.on('moved', function aim(attempt: Attempt) {
+    if (attempt.route !== 'create' || rows.add(attempt.transactionId ?? attempt.key).size <= place) return;
+    stage.events.off('moved', aim);
+    stage.unstaged.splice(stage.unstaged.indexOf(doubt), 1);
+    stage.arm([{ ...parseRule(`${fault}:times=always`), match: matchOfRow(attempt) }]);
+  });
 }

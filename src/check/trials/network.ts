@@ -1,12 +1,13 @@
 import { flaky } from './flaky.ts';
 import { stampede } from './stampede.ts';
+import { toldTwice } from './told-twice.ts';
 import type { Trial } from './trial.ts';
 import { trickleBody } from './trickle-body.ts';
 import { connectionRefused, untrustedCertificate } from './unreachable.ts';
 
 export const NETWORK: Trial[] = [
   flaky,
-  { name: 'rate-limit', about: 'A call gets a 429 that asks for a wait of 3 s.', rule: 'rate-limit:retryAfter=3s' },
+  toldTwice('rate-limit', 'A call gets a 429 that asks for a wait of 3 s, and its retry is told to wait once more.'),
   {
     name: 'retry-after-date',
     about: 'A call gets a 503 whose Retry-After is a date, 3 s ahead.',
@@ -29,6 +30,11 @@ export const NETWORK: Trial[] = [
     name: 'html-200',
     about: "A call is billed, and a gateway's page comes in place of its answer, with the status 200.",
     rule: 'gateway-error:status=200',
+  },
+  {
+    name: 'unauthorized',
+    about: 'Every call gets a 401 until the client gives up, as while a credential is rotated. Then it works again.',
+    rule: 'unauthorized:times=always',
   },
   trickleBody,
   connectionRefused,

@@ -1,26 +1,39 @@
 // Trials in which one row fares differently from the others.
 import { parseRule } from '../../faults/parse-rule.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import { billedCreates } from './mid-run.ts';
-import type { Trial } from './trial.ts';
+import { armAtRow, billedCreates } from './mid-run.ts';
+import type { SetUp, Sweep, SweepStep, Trial } from './trial.ts';
+
+const STUCK_ROWS = 3;
+const whyOneRow = ({ baseline }: SetUp): string | null =>
+  billedCreates(baseline).length > 1 ? null : 'the client sends only one row';
 
 export const oneRefused: Trial = {
   name: 'one-refused',
   about: 'One row in the middle is refused, however often it is sent.',
-  rule: 'refusal',
-  among: 'create',
-  skipReason: ({ baseline }) => (billedCreates(baseline).length > 1 ? null : 'the client sends only one row'),
+  isLasting: true,
+  skipReason: whyOneRow,
   play(stage) {
-    const refuseAgain = ({ effects, transactionId, descriptor }: Attempt): void => {
-      if (effects.length === 0) return;
-      stage.events.off('finished', refuseAgain);
-      const row = transactionId === null ? { descriptor: descriptor ?? '' } : { transactionId };
-      stage.arm([{ ...parseRule('refusal:times=always'), match: { route: 'create', ...row } }], {
-        mayStayUnfired: () => true,
-      });
-    };
-    stage.events.on('finished', refuseAgain);
+    armAtRow(stage, 'refusal', billedCreates(stage.baseline?.attempts ?? []).length >> 1);
     return stage.run();
+  },
+};
+
+export const oneStuck: Sweep = {
+  name: 'one-stuck',
+  about: 'One row fails until its retries run out, while the others succeed. Each of the first three takes its turn.',
+  skipReason: whyOneRow,
+  plan({ baseline }) {
+    const stepAt = (_: unknown, place: number): SweepStep => ({
+      id: `row-${place + 1}`,
+      trial: () => ({
+        ...{ name: this.name, about: this.about, needsResults: true, isLasting: true },
+        play(stage) {
+          armAtRow(stage, 'engine-error', place);
+          return stage.run();
+        },
+      }),
+    });
+    return { steps: Array.from({ length: Math.min(STUCK_ROWS, billedCreates(baseline.attempts).length) }, stepAt) };
   },
 };
 

@@ -2,19 +2,26 @@ import { parseRule } from '../../faults/parse-rule.ts';
 import { HOUR_MS } from '../../time/duration.ts';
 import { killedInBackoff } from './killed-in-backoff.ts';
 import { killedTwice } from './killed-twice.ts';
-import { oneRefused, partialResult } from './odd-rows.ts';
+import { oneRefused, oneStuck, partialResult } from './odd-rows.ts';
 import { pausedReplica } from './paused-replica.ts';
+import type { Sweep } from './trial.ts';
 import { type Trial, whyNoRefresh } from './trial.ts';
 import { twoReplicas } from './two-replicas.ts';
 
 /** A client that starts from the top replays what it has done, and a kill there would put nothing at stake. */
 const plan: Trial['plan'] = { mayKill: ({ step, units }) => step === 'engine' || units > 0 };
 
-export const RECOVERY: Trial[] = [
+export const RECOVERY: (Trial | Sweep)[] = [
   {
     name: 'killed-mid-call',
     about: 'The client is killed while Noryo is still working on its call, and is started again.',
     rule: 'kill:at=engine',
+    plan,
+  },
+  {
+    name: 'killed-late',
+    about: 'The client is killed a second into a slow call, and is started again.',
+    rule: 'kill:at=engine,after=1s',
     plan,
   },
   {
@@ -71,5 +78,6 @@ export const RECOVERY: Trial[] = [
     },
   },
   oneRefused,
+  oneStuck,
   partialResult,
 ];

@@ -2,10 +2,10 @@ import { InputError } from '../../input/input-error.ts';
 import { findName, requireName, unknownName } from '../../input/names.ts';
 import { bundledScenarioNames, isUsersOwn, loadScenario, toArm } from '../../scenario/load-scenario.ts';
 import { happyPath } from './happy-path.ts';
-import { sweepOfStep } from './killed-at-every-write.ts';
 import { SUITE_NAMES, SUITES, type SuiteName } from './list.ts';
 import { scenarioTrial } from './scenario.ts';
 import type { ListedTrial, Sweep, Trial } from './trial.ts';
+import { isSweep } from './trial.ts';
 
 const NAMED = [happyPath, ...SUITE_NAMES.flatMap(trialsOf)];
 
@@ -64,8 +64,9 @@ export function sourceOf({ name, source }: ListedTrial): string {
 }
 
 function trialFor(nameOrFile: string): Trial | Sweep {
-  const step = sweepOfStep(nameOrFile);
-  if (step) return step;
+  const [, typedSweep = '', only] = /^([\w-]+):([\w:-]+)$/.exec(nameOrFile.toLowerCase()) ?? [];
+  const sweep = NAMED.find((trial) => isSweep(trial) && findName(typedSweep, [trial.name]));
+  if (sweep && isSweep(sweep)) return { ...sweep, only, source: `${sweep.name}:${only}` };
   if (!isUsersOwn(nameOrFile)) {
     const name = requireTrial('--scenario', nameOrFile, trialNamesWith([]));
     const named = NAMED.find((trial) => trial.name === name);

@@ -1,8 +1,8 @@
+import type { Step } from '../../client/trace/step.ts';
 import type { Rule } from '../../faults/rule.ts';
 import type { Attempt } from '../../journal/attempt.ts';
 import type { SimulationOptions } from '../../simulator/simulation.ts';
 import type { Baseline, RunPlan } from '../run/run-options.ts';
-import type { Target } from '../search/crash-targets.ts';
 import type { Stage } from '../stage.ts';
 
 /** What `check` lists, chooses and reports. */
@@ -33,15 +33,68 @@ export interface Trial extends ListedTrial, Pick<SimulationOptions, 'settings' |
   isUntrusted?: boolean;
   /** It spends many seconds waiting, whatever the client. */
   isLong?: boolean;
+  /** Its failure goes on until the client has given up. Default: as its rules say. */
+  isLasting?: boolean;
   /** For a trial that needs more than a rule and one run. */
   play?(stage: Stage): Promise<unknown>;
 }
 
-/** A trial for each of the client's own writes, which are reported as one. */
+/** Several trials of one kind, such as one for each of the client's own writes, which are reported as one. */
 export interface Sweep extends ListedTrial {
-  isSweep: true;
-  /** The one step to try. */
-  only?: Target;
+  /** The id of the one step to try. */
+  only?: string;
+  /** It goes by a first run, which lists the client's writes. */
+  needsListing?: boolean;
+  plan(survey: Survey): SweepPlan;
+}
+
+/** What is known of the client when a sweep is planned. */
+export interface Survey {
+  baseline: Baseline;
+  /** A command gives a service its work. */
+  isSubmitted: boolean;
+  listing: Listing;
+}
+
+/** The client's own writes, in a run in which nothing fails. */
+export interface Listing {
+  steps: Step[];
+  /** How often each system call was made. */
+  counts: Map<string, number>;
+  /** Null where there is none, so that only relayed writes are listed. */
+  strace: string | null;
+  /** Why there is none, and the cure. */
+  whyUntraced: string | null;
+  /** Some store was connected to. */
+  hasConnected: boolean;
+  /** A sentence for each URL that cannot be relayed. */
+  unrelayed: string[];
+}
+
+export interface SweepPlan {
+  steps: SweepStep[];
+  /** What they cannot reach, and the cure. The sweep then cannot pass. */
+  doubts?: string[];
+  /** Said if there is neither a step nor a doubt. */
+  skipReason?: string;
+}
+
+export interface SweepStep {
+  /** What finds it again in another check. */
+  id: string;
+  /** The kind of write that it is aimed at, and how many of those there were. */
+  kind?: { name: string; count: number };
+  /** A step that misses its aim is played again, with one more of `tries`. */
+  trial(tries: number): AimedTrial;
+}
+
+export interface AimedTrial extends Trial {
+  /** Set by its playing, if it struck too late or never. */
+  missed?: 'late' | 'never';
+}
+
+export function isSweep(trial: Trial | Sweep): trial is Sweep {
+  return typeof trial.plan === 'function';
 }
 
 export interface SetUp extends Pick<Baseline, 'callerPlace'> {

@@ -9,6 +9,8 @@ const NOT_STATE =
   /^\/(dev(?!\/shm\/)|proc|sys|memfd:)|\/(__pycache__|hsperfdata_[^/]*|node-compile-cache|go-build[^/]*|\.npm|\.cache)(\/|$)|\/(etilqs_|sem\.)| \(deleted\)$/;
 const SQLITE_SIDE_FILE = /^(.*)-(journal|wal|shm)$/s;
 const WAL_FRAME_HEADER = /, 24(, \d+)?$/;
+/** The byte of `-shm` that a writer locks. */
+const WAL_WRITER_DONE = /F_UNLCK, l_whence=SEEK_SET, l_start=120,/;
 const MAX_NAME_LENGTH = 60;
 
 /** Tells what calls on files amount to. It must be given all of a run's, in order. */
@@ -16,6 +18,8 @@ export class FileWrites {
   readonly #databases = new Set<string>();
   /** The logs whose next page ends a commit. */
   readonly #committing = new Set<string>();
+  /** The databases that have a `-shm`, each with whether a commit is written and has yet to be published there. */
+  readonly #shared = new Map<string, boolean>();
   /** The files that were made under a name which nothing else had, as temporary files are. */
   readonly #unique = new Set<string>();
 
@@ -24,25 +28,27 @@ export class FileWrites {
   /** Null for a call that is no step. */
   read(call: Syscall): Write | null {
     const { name, target, texts, printed } = call;
-    const takesPaths = !OPENS.includes(name) && !WRITES.includes(name) && name !== 'ftruncate';
+    const takesPaths = !OPENS.includes(name) && !WRITES.includes(name) && name !== 'ftruncate' && name !== 'fcntl';
     const path = takesPaths ? texts.at(-1)?.toString() : target.type === 'file' && target.path;
     if (!path || (NOT_STATE.test(path) && !path.startsWith(this.stateDir)) || this.#databases.has(path)) return null;
     const [, database, side] = SQLITE_SIDE_FILE.exec(path) ?? [];
     if (database) {
       this.#databases.add(database);
       const label = `SQLite commit # to ${this.#shown(database)}`;
-      return this.#isCommit(call, path, side)
+      return this.#isCommit(call, database, side)
         ? { kind: `commit ${this.#kindOf(database)}`, label, numbered: 'commit' }
         : null;
     }
+    if (name === 'fcntl') return null;
     if (RENAMES.includes(name))
       return this.#write(name.includes('link') ? 'linking a file as' : 'renaming a file to', path);
     if (REMOVALS.includes(name)) return this.#write('removing', path);
-    if (WRITES.includes(name)) return this.#write('writing to', path);
+    if (WRITES.includes(name)) return { ...this.#write('writing to', path), file: this.#below(path) };
     const isFolder = name.startsWith('mkdir');
     // A temporary folder is one that only its owner may enter.
     const isUnique = isFolder ? /, 0700$/.test(printed) : printed.includes('O_EXCL') && printed.includes('O_CREAT');
     if (isUnique) this.#unique.add(basename(path));
+    if (isUnique && isFolder) return null;
     if (isUnique || isFolder) return this.#write('creating', path);
     if (!OPENS.includes(name) || name === 'creat' || printed.includes('O_TRUNC')) {
       return { ...this.#write('truncating', path), isTruncation: true };
@@ -51,16 +57,23 @@ export class FileWrites {
     return /O_WRONLY\|O_CREAT/.test(printed) && !printed.includes('O_APPEND') ? this.#write('creating', path) : null;
   }
 
-  /** A rollback journal commits when it is removed, emptied or zeroed, and a log with the page of a commit frame. */
-  #isCommit({ name, texts: [bytes], printed }: Syscall, path: string, side: string | undefined): boolean {
+  /** A rollback journal commits when it is removed, emptied or zeroed, and a log once its commit frame has been published. */
+  #isCommit({ name, texts: [bytes], printed }: Syscall, database: string, side: string | undefined): boolean {
     if (side === 'journal') {
       const isZeroed = /, 28(, 0)?$/.test(printed) && bytes?.every((byte) => byte === 0) === true;
       return REMOVALS.includes(name) || name === 'ftruncate' || isZeroed;
     }
-    if (side !== 'wal' || !WRITES.includes(name)) return false;
+    if (side === 'shm') {
+      const isPublished = WAL_WRITER_DONE.test(printed) && this.#shared.get(database) === true;
+      if (isPublished || !this.#shared.has(database)) this.#shared.set(database, false);
+      return isPublished;
+    }
+    if (!WRITES.includes(name)) return false;
     const isHeader = bytes?.length === 24 && WAL_FRAME_HEADER.test(printed);
-    if (isHeader && bytes.readUInt32BE(4) > 0) this.#committing.add(path);
-    return !isHeader && this.#committing.delete(path);
+    if (isHeader && bytes.readUInt32BE(4) > 0) this.#committing.add(database);
+    if (isHeader || !this.#committing.delete(database)) return false;
+    if (this.#shared.has(database)) this.#shared.set(database, true);
+    return !this.#shared.has(database);
   }
 
   #write(verb: string, path: string): Write {
@@ -84,7 +97,11 @@ export class FileWrites {
 
   /** The same in every trial, though each has a state folder of its own. */
   #nameOf(path: string): string {
-    if (path.startsWith(`${this.stateDir}/`)) return path.slice(this.stateDir.length + 1);
-    return path.startsWith('/') ? basename(path) : path.replace(/^\.\//, '');
+    const name = this.#below(path);
+    return name.startsWith('/') ? basename(name) : name.replace(/^\.\//, '');
+  }
+
+  #below(path: string): string {
+    return path.startsWith(`${this.stateDir}/`) ? path.slice(this.stateDir.length + 1) : path;
   }
 }

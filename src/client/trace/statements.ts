@@ -1,10 +1,15 @@
+import { createHash } from 'node:crypto';
+
 // Names what a client says to a server. A label has words of ours, and names from where only a name can stand.
 import { type Write, withoutValues } from './step.ts';
 
 const SQL_VERBS =
-  'INSERT|UPDATE|DELETE|MERGE|REPLACE|SELECT|WITH|CREATE|ALTER|DROP|TRUNCATE|COPY|CALL|LOCK|SET|SHOW|LISTEN|NOTIFY|BEGIN|START|COMMIT|END|ROLLBACK|SAVEPOINT|RELEASE';
+  'INSERT|UPDATE|DELETE|MERGE|REPLACE|SELECT|WITH|CREATE|ALTER|DROP|TRUNCATE|COPY|CALL|DO|EXECUTE|PREPARE|DEALLOCATE|DISCARD|LOCK|SET|SHOW|LISTEN|NOTIFY|BEGIN|START|COMMIT|END|ROLLBACK|SAVEPOINT|RELEASE';
 const SQL_VERB = new RegExp(`^[\\s(]*(${SQL_VERBS})\\b`, 'i');
-const SQL_READ = /^(SELECT|SHOW|SET|BEGIN|START|COMMIT|END|ROLLBACK)$/;
+const SQL_SESSION = /^(SHOW|SET|LISTEN|PREPARE|DEALLOCATE|DISCARD|BEGIN|START|COMMIT|END|ROLLBACK|SAVEPOINT|RELEASE)$/;
+/** A `SELECT` that calls a function may change anything. */
+const SQL_SELECT_CHANGES =
+  /\b(?!(?:count|min|max|sum|coalesce|now|version|in|and|or|not|any|exists|where|from|select|join|on|as)\b)\w+ ?\(|\bINTO\b/i;
 const SQL_OBJECT =
   /^[\s(]*(INSERT (?:OR \w+ |IGNORE )?INTO|REPLACE INTO|MERGE INTO|UPDATE|DELETE FROM|COPY|CREATE (?:UNIQUE )?(?:TABLE|INDEX)|ALTER TABLE|DROP TABLE) (?:IF (?:NOT )?EXISTS |ONLY )?([\w."`]{1,80})/i;
 /** A literal, closed or cut short. In MySQL, double quotes may hold one. */
@@ -16,9 +21,10 @@ const SQL_COMPARED = 120;
 
 /** The commands whose first argument is a key. */
 const REDIS_KEYED =
-  /^(SET(EX|NX)?|PSETEX|GET(DEL|SET)?|DEL|UNLINK|EXISTS|P?EXPIRE|(IN|DE)CR(BY)?|APPEND|RENAME|WATCH|H(M?SET|SETNX|GET|GETALL|DEL|EXISTS|INCRBY|VALS)|[LR]PUSH|B?[LR]POP|B?RPOPLPUSH|B?LMOVE|L(REM|LEN|RANGE|INDEX|TRIM|SET)|S(ADD|REM|MOVE|POP|ISMEMBER|MEMBERS|CARD)|Z(ADD|REM|CARD|SCORE|INCRBY|RANGE\w*|REV\w+|REMRANGE\w+)|B?ZPOPM(IN|AX)|X(ADD|ACK|DEL|LEN|CLAIM|AUTOCLAIM|PENDING|TRIM)|PUBLISH)$/;
-const REDIS_OTHER =
-  /^(MULTI|EXEC|EVAL|EVALSHA|FCALL|SCRIPT|AUTH|HELLO|CLIENT|SELECT|INFO|PING|QUIT|SUBSCRIBE|XREAD|XREADGROUP|XGROUP)$/;
+  /^(SET(EX|NX)?|PSETEX|GET(DEL|SET)|DEL|UNLINK|P?EXPIRE|(IN|DE)CR(BY)?|APPEND|RENAME|H(M?SET|SETNX|DEL|INCRBY)|[LR]PUSH|B?[LR]POP|B?RPOPLPUSH|B?LMOVE|L(REM|TRIM|SET)|S(ADD|REM|MOVE|POP)|Z(ADD|REM|INCRBY|REMRANGE\w+)|B?ZPOPM(IN|AX)|X(ADD|ACK|DEL|CLAIM|AUTOCLAIM|TRIM)|PUBLISH)$/;
+const REDIS_OTHER = /^(EXEC|FCALL|XREADGROUP|XGROUP)$/;
+const REDIS_READS =
+  /^(MULTI|EXEC|DISCARD|(UN)?WATCH|SCRIPT|AUTH|HELLO|CLIENT|COMMAND|CONFIG|SELECT|INFO|PING|TIME|QUIT|P?(UN)?SUBSCRIBE|M?GET|EXISTS|TYPE|P?TTL|KEYS|[HSZ]?SCAN|H(M?GET|GETALL|EXISTS|VALS|KEYS|LEN)|L(LEN|RANGE|INDEX|POS)|S(ISMEMBER|MEMBERS|CARD)|Z(CARD|COUNT|SCORE|(REV)?RANGE(BY\w+)?)|X(LEN|PENDING|READ|RANGE|INFO))$/;
 
 export interface Statement extends Write {
   verb: string;
@@ -26,11 +32,24 @@ export interface Statement extends Write {
   isChange: boolean;
 }
 
-/** Null if it does not begin as SQL does. */
-export function sqlStatement(text: string): Statement | null {
+/** A write that we cannot read is still a step. */
+export const UNNAMED: Statement = { verb: '', isChange: true, kind: 'unnamed', label: 'a statement' };
+
+/** Those of one query, which may hold several. */
+export function sqlStatements(text: string): Statement[] {
+  const blanked = text.replace(new RegExp(`${SQL_COMMENT.source}|${SQL_VALUE.source}`, 'gis'), (hidden) =>
+    '?'.repeat(hidden.length),
+  );
+  const parts = [...blanked.matchAll(/[^;]*[^;\s?][^;]*/g)].map(({ index, 0: { length } }) =>
+    text.slice(index, index + length),
+  );
+  return parts.map(sqlStatement);
+}
+
+function sqlStatement(text: string): Statement {
   const sql = text.replace(/^(\s*(\/\*.*?\*\/|--[^\n]*))*/s, '').replace(/\s+/g, ' ');
   const verb = SQL_VERB.exec(sql)?.[1]?.toUpperCase();
-  if (!verb) return null;
+  if (!verb) return UNNAMED;
   const [, action, object] = SQL_OBJECT.exec(sql) ?? [];
   // Before the first quote or comment, nothing can be a value.
   const source = /(?<!DISTINCT) FROM ([a-z_][\w.]{0,79})/i.exec(
@@ -46,7 +65,8 @@ export function sqlStatement(text: string): Statement | null {
       : verb;
   const shape = text.replace(SQL_COMMENT, ' ').replace(SQL_VALUE, '?').replace(/\s+/g, ' ');
   const kind = withoutValues(shape.split(/\b(?:VALUES|IN) ?\( ?\?/i, 1)[0] ?? '').slice(0, SQL_COMPARED);
-  return { verb, isChange: !SQL_READ.test(verb), kind, family: name, label: `\`${name}\`` };
+  const isChange = verb === 'SELECT' ? SQL_SELECT_CHANGES.test(shape) : !SQL_SESSION.test(verb);
+  return { verb, isChange, kind, family: name, label: `\`${name}\`` };
 }
 
 /** The commands in a write, as far as it shows them. None if it is not Redis's protocol. */
@@ -77,9 +97,17 @@ function redisCommand([typed = '', first = '']: string[]): Statement {
     const name = `${verb} ${prefix}*`;
     return { verb, isChange: true, kind: `${verb} ${withoutValues(first)}`, family: name, label: `\`${name}\`` };
   }
-  const isScript = /^(EVAL|EVALSHA|FCALL)$/.test(verb);
+  if (verb === 'EVAL' || verb === 'EVALSHA') {
+    const script = verb === 'EVAL' ? createHash('sha1').update(first, 'latin1').digest('hex') : first;
+    return {
+      verb,
+      isChange: true,
+      kind: `script ${script}`,
+      label: `the script \`${script.replace(/[^\da-f]/g, '').slice(0, 6)}\``,
+    };
+  }
   const label = REDIS_OTHER.test(verb) ? `\`${verb}\`` : 'a Redis command';
-  return { verb, isChange: isScript, kind: isScript ? `${verb} ${first}` : verb, label };
+  return { verb, isChange: !REDIS_READS.test(verb), kind: verb === 'FCALL' ? `${verb} ${first}` : verb, label };
 }
 
 /** Null if it is not the start of a request or an answer. */
@@ -88,6 +116,10 @@ export function httpMessage(text: string): Write | null {
   if (status) return { kind: `answer ${status}`, label: `answering a request with ${status}` };
   const [, method, path = ''] = /^(GET|HEAD|POST|PUT|PATCH|DELETE) ([^ ?]*)\S* HTTP\/1/.exec(text) ?? [];
   return method
-    ? { kind: `${method} ${withoutValues(path)}`, family: method, label: `\`${method}\` to another server` }
+    ? {
+        kind: `${method} ${withoutValues(/^\/?[^/]*/.exec(path)?.[0] ?? '')}`,
+        family: method,
+        label: `\`${method}\` to another server`,
+      }
     : null;
 }

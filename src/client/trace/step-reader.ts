@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto';
+import { peerPortOf } from '../socket-owner.ts';
 import { FileWrites } from './file-writes.ts';
 import { ServerWrites } from './server-writes.ts';
 import type { Step, Write } from './step.ts';
 import { WRITES } from './strace.ts';
-import { readTraceLine, type Syscall } from './trace-line.ts';
+import { readTraceLine, type Syscall, type Target } from './trace-line.ts';
 
 /** Name lookups and logs. */
 const SYSTEM_SOCKET = /^\/(dev\/log|(var\/)?run\/(nscd|systemd|dbus)\/)/;
 const ID_LENGTH = 8;
 
-/** Turns the lines of a trace into the client's steps. */
+/** Turns the lines of a trace, and what a relay has seen, into the client's steps. */
 export class StepReader {
   readonly steps: Step[] = [];
   /** How many writes went to Noryo. */
@@ -19,11 +20,14 @@ export class StepReader {
   readonly counts = new Map<string, number>();
   readonly #files: FileWrites;
   readonly #connections = new Map<string, ServerWrites>();
+  readonly #peers = new Map<number, number>();
   readonly #numbers = new Map<string, number>();
 
   constructor(
     private readonly noryoPort: number,
     stateDir: string,
+    /** Writes to these are told of by the relays themselves. */
+    private readonly relayPorts: number[] = [],
   ) {
     this.#files = new FileWrites(stateDir);
   }
@@ -35,7 +39,11 @@ export class StepReader {
     if (call === 'unreadable' || call === null) return null;
     this.counts.set(call.name, (this.counts.get(call.name) ?? 0) + 1);
     const write = this.#writeOf(call);
-    if (!write) return null;
+    return write && this.add(write, { service, syscall: call.name, thread: call.thread, afterCalls: this.calls });
+  }
+
+  add(write: Write, place: Pick<Step, 'service' | 'syscall' | 'thread' | 'afterCalls'>): Step {
+    const { service } = place;
     // The same statement is another step in another service.
     const idOf = (kind: string): string => hashOf(service ? `${service} ${kind}` : kind);
     const number = (this.#numbers.get(idOf(write.kind)) ?? 0) + 1;
@@ -45,10 +53,7 @@ export class StepReader {
       kind: idOf(write.kind),
       family: idOf(write.family === undefined ? write.kind : `family ${write.family}`),
       label: write.numbered ? write.label.replace('#', String(number)) : write.label,
-      ...(service && { service }),
-      syscall: call.name,
-      thread: call.thread,
-      afterCalls: this.calls,
+      ...place,
     };
     this.steps.push(step);
     return step;
@@ -63,16 +68,26 @@ export class StepReader {
       return null;
     }
     if (!WRITES.includes(name) || target.type === 'file') return this.#files.read(call);
-    if (target.type === 'unix') return this.#connections.get(target.inode)?.read(Buffer.concat(texts)) ?? null;
-    if (target.type !== 'tcp') return null;
-    if (target.peerPort === this.noryoPort) {
-      this.calls += 1;
-      return null;
-    }
-    const ports = `${target.localPort} ${target.peerPort}`;
-    const connection = this.#connections.get(ports) ?? new ServerWrites(`port ${target.peerPort}`);
+    const connection =
+      target.type === 'unix'
+        ? this.#connections.get(target.inode)
+        : target.type === 'tcp'
+          ? this.#connectionTo(target)
+          : null;
+    const write = connection ? connection.read(Buffer.concat(texts), call.length) : null;
+    return write && connection?.protocol ? { ...write, toStore: 'direct' } : write;
+  }
+
+  /** Null for one whose writes are no steps of the trace. */
+  #connectionTo({ localPort, peerPort: shown }: Extract<Target, { type: 'tcp' }>): ServerWrites | null {
+    const peerPort = shown ?? peerPortOf(localPort) ?? this.#peers.get(localPort) ?? 0;
+    this.#peers.set(localPort, peerPort);
+    if (peerPort === this.noryoPort) this.calls += 1;
+    if (peerPort === this.noryoPort || this.relayPorts.includes(peerPort)) return null;
+    const ports = `${localPort} ${peerPort}`;
+    const connection = this.#connections.get(ports) ?? new ServerWrites(peerPort ? `port ${peerPort}` : 'a server');
     this.#connections.set(ports, connection);
-    return connection.read(Buffer.concat(texts));
+    return connection;
   }
 }
 

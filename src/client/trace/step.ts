@@ -9,15 +9,19 @@ export interface Write {
   /** Its bytes do not show what it does. A `commit` is at least known to be a whole one. */
   numbered?: 'commit' | 'opaque';
   isTruncation?: boolean;
+  /** The file that it adds to, below the state folder if it is there. */
+  file?: string;
+  /** It goes to a store: through our relay, or past it. */
+  toStore?: 'relayed' | 'direct';
 }
 
 /** A write in a run. */
 export interface Step extends Write {
   /** Whose it is, if the client has named services. */
   service?: string;
-  /** The system call that completes it. */
-  syscall: string;
-  thread: number;
+  /** The system call that completes it, unless it was relayed. */
+  syscall?: string;
+  thread?: number;
   /** How many calls to Noryo came before it. */
   afterCalls: number;
 }

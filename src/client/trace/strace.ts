@@ -42,7 +42,7 @@ export function writesChoice(brake?: Brake): string[] {
   // A name with ? may be missing on this architecture.
   const list = (names: string[]): string => names.map((name) => `?${name}`).join();
   return [
-    ...['-z', '-xx', '-s', String(BYTES_SHOWN), '-e', `trace=${list([...CHANGES, ...OPENS, 'connect'])}`],
+    ...['-z', '-xx', '-s', String(BYTES_SHOWN), '-e', `trace=${list([...CHANGES, ...OPENS, 'connect', 'fcntl'])}`],
     ...(brake ? ['-e', `inject=${list(brake.syscalls)}:delay_${brake.at}=${Math.round(brake.ms * 1000)}`] : []),
   ];
 }

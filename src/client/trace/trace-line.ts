@@ -6,13 +6,15 @@ export interface Syscall {
   target: Target;
   /** Its text arguments in order: paths, or the start of what it wrote. */
   texts: Buffer[];
+  /** For a write, how many bytes that was. */
+  length: number;
   /** Its arguments, as they were printed. */
   printed: string;
 }
 
 export type Target =
   | { type: 'file'; path: string }
-  | { type: 'tcp'; localPort: number; peerPort: number }
+  | { type: 'tcp'; localPort: number; peerPort: number | null }
   | { type: 'unix'; inode: string }
   | { type: 'other' };
 
@@ -22,9 +24,10 @@ const ASIDE = /^\d+ +(\+\+\+|---|<\.\.\. )|(<(unfinished|detached) \.\.\.>|= \?.
 /** A thread that dies as it enters a call leaves this with no line break, so the next line is joined to it. */
 const CUT_SHORT = /^(\d+ +\?\?\?\()+/;
 const FILE = /^\d+<(\\x2f[\\x\da-f]*)>(?!\(deleted)/;
-const TCP = /^\d+<TCP(?:v6)?:\[[^>]*:(\d+)->[^>]*:(\d+)\]>/;
+/** One that was bound before it connected is shown with no peer. */
+const TCP = /^\d+<TCP(?:v6)?:\[[^>]*:(\d+)(?:->[^>]*:(\d+))?\]>/;
 const UNIX = /^\d+<UNIX(?:-STREAM)?:\[(\d+)/;
-const TEXT = /"([\\x\da-f]*)"/g;
+const TEXT = /"([\\x\da-f]*)"(\.\.\.)?/g;
 
 /** Null for a line that tells of no call, and `unreadable` for one that we do not understand. */
 export function readTraceLine(raw: string): Syscall | null | 'unreadable' {
@@ -33,12 +36,15 @@ export function readTraceLine(raw: string): Syscall | null | 'unreadable' {
   if (name === undefined || printed === undefined || result === undefined)
     return ASIDE.test(line) ? null : 'unreadable';
   // A socket's path is shown with its descriptor, and is no argument.
-  const texts = [...printed.replace(/^\d+<UNIX[^\]]*\]>/, '').matchAll(TEXT)].map(([, hex]) => bytesOf(hex));
+  const all = [...printed.replace(/^\d+<UNIX[^\]]*\]>/, '').matchAll(TEXT)];
+  // What follows a buffer that strace has cut does not join on to it.
+  const texts = all.slice(0, 1 + all.findIndex(([, , dots]) => dots) || undefined).map(([, hex]) => bytesOf(hex));
   return {
     thread: Number(thread),
     name,
     printed,
     texts,
+    length: Number.parseInt(result, 10),
     target: targetOf(/^\d+</.test(result) ? result : printed, name),
   };
 }
@@ -49,7 +55,7 @@ function targetOf(printed: string, name: string): Target {
   const [, path] = FILE.exec(descriptor) ?? [];
   if (path) return { type: 'file', path: bytesOf(path).toString() };
   const [, localPort, peerPort] = TCP.exec(descriptor) ?? [];
-  if (peerPort) return { type: 'tcp', localPort: Number(localPort), peerPort: Number(peerPort) };
+  if (localPort) return { type: 'tcp', localPort: Number(localPort), peerPort: peerPort ? Number(peerPort) : null };
   const [, inode] = UNIX.exec(descriptor) ?? [];
   return inode ? { type: 'unix', inode } : { type: 'other' };
 }

@@ -39,14 +39,18 @@ export class Tracer {
     };
   }
 
-  /** strace writes each line before it lets the client go on, so once the client has gone, all of them are in the pipe. */
-  close(): void {
-    const buffer = Buffer.alloc(1 << 16);
+  /** strace writes each line before it lets the client go on, so all that the client has done is in the pipe. */
+  catchUp(): void {
+    const buffer = Buffer.allocUnsafe(1 << 16);
     try {
       for (;;) this.#take(buffer.subarray(0, readSync(this.#descriptor, buffer)));
     } catch {
       // It is empty.
     }
+  }
+
+  close(): void {
+    this.catchUp();
     this.#pipe.destroy();
   }
 

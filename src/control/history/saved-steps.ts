@@ -107,8 +107,8 @@ function expectationOf(attempt: Attempt): Expectation {
 }
 
 /** Null for one that a step cannot send. */
-function bodyOf({ body, noryoDid }: Attempt): Record<string, unknown> | null {
-  return 'value' in parseJsonBody(body) && noryoDid?.code !== 'invalid_credential'
+function bodyOf({ body, noryoDid, effects }: Attempt): Record<string, unknown> | null {
+  return 'value' in parseJsonBody(body) && (noryoDid?.code !== 'invalid_credential' || effects.length > 0)
     ? orNull(() => JSON.parse(body))
     : null;
 }

@@ -1,16 +1,20 @@
-import { SECOND_MS } from '../../time/duration.ts';
+import { parseDuration, SECOND_MS } from '../../time/duration.ts';
 import { defineFault, takes } from '../fault.ts';
 
 export const kill = defineFault({
   name: 'kill',
   point: 'delivery',
   summary: 'Kills the client. Only check and fuzz can.',
-  options: takes({ at: 'billed', signal: 'kill', alone: undefined }),
+  options: takes({ at: 'billed', signal: 'kill', after: undefined, alone: undefined }),
   places: { engine: 'engine', billed: 'delivery', answered: 'delivery' },
   needsClient: true,
-  effect({ at, signal, alone }, { hasResult }) {
+  effect({ at, signal, after, alone }, { hasResult }) {
     if (at !== 'engine' && !hasResult) return null;
-    const sent = { signal: signal === 'term' ? 'SIGTERM' : 'SIGKILL', isAlone: alone } as const;
+    const sent = {
+      signal: signal === 'term' ? 'SIGTERM' : 'SIGKILL',
+      isAlone: alone,
+      afterMs: parseDuration(after ?? '0s'),
+    } as const;
     if (at === 'answered') return sent;
     // Whoever kills the client releases the attempt once the client is back.
     if (at === 'engine' && signal === 'kill') return { ...sent, hold: true };

@@ -9,8 +9,10 @@ function writesAround(events: readonly TimelineEvent[]): TimelineEvent['between'
   return events.findLast(({ between }) => between)?.between;
 }
 
-/** To begin a message. Empty unless the client was killed at a write of its own. */
-export function whereKilled(events: readonly TimelineEvent[]): string {
+/** To begin a message. Empty unless the client was killed at a write of its own, or its store failed. */
+export function whereStruck(events: readonly TimelineEvent[]): string {
+  const failure = events.find(({ store }) => store)?.text;
+  if (failure) return `${failure.charAt(0).toUpperCase()}${failure.slice(1)}. `;
   const kill = events.findLast(({ between }) => between);
   if (!kill?.between) return '';
   const { after, before } = kill.between;

@@ -5,12 +5,13 @@ import type { RowRecord } from '../../judge/rows/record.ts';
 import type { Row } from '../../judge/rows/row.ts';
 import { versionsOf } from '../../judge/rows/versions.ts';
 import { isStranded } from '../../judge/run-endings.ts';
-import { gotResult, wasRefused, wasToldToWaitLong } from '../../judge/what-client-knew.ts';
+import { gotResult, wasLockedOut, wasRefused, wasToldToWaitLong } from '../../judge/what-client-knew.ts';
 import { describeFailure } from '../phrases.ts';
 import type { Advice } from '../words/wording.ts';
 import { afterTruncation, betweenWrites } from './crash.ts';
 import { LATE_ANSWER, RETRY, silenceCause } from './given-up.ts';
 import { afterAKill, WITH_ITS_RESULT } from './kills.ts';
+import { afterStoreFailure } from './store.ts';
 
 const IF_ONLY_LATE =
   'To see if the work is only late, as behind a long lease, have --pending count the jobs that are still queued, and --recover expire their leases.';
@@ -27,6 +28,7 @@ export function lossCause(lost: readonly Row[], record: RowRecord): Advice {
   const causes = [
     (rows: readonly Row[]) => afterEmptyRefresh(rows.flatMap(({ attempts }) => attempts)),
     afterTruncation,
+    afterStoreFailure,
     skipsRepeats,
     fromTheRun,
     betweenWrites,
@@ -103,7 +105,7 @@ function besideARefusal(_lost: readonly Row[], { history }: RowRecord): Advice |
   };
 }
 
-function afterAFailure(lost: readonly Row[], { history: { events, wasUnreachable } }: RowRecord): Advice | null {
+function afterAFailure(lost: readonly Row[], { history: { events, rules, wasUnreachable } }: RowRecord): Advice | null {
   if (hasReplicas(events)) {
     return {
       causeId: 'left-by-both',
@@ -127,6 +129,22 @@ function afterAFailure(lost: readonly Row[], { history: { events, wasUnreachable
     };
   }
   if (!events.some(({ kind }) => kind === 'failure-ended')) return null;
+  if (lost.some(({ attempts }) => attempts.some(wasLockedOut))) {
+    return {
+      causeId: 'dropped-at-401',
+      cause: 'A 401 was taken for a refusal of the row, though it is about the credential.',
+      fix: 'At a 401, keep the work: retry it later, or stop and exit with another code than 0.',
+    };
+  }
+  const isAboutOneRow = rules.some(({ match }) => match?.transactionId ?? match?.descriptor);
+  if (isAboutOneRow && lost.every(({ attempts }) => attempts.length > 0)) {
+    return {
+      causeId: 'left-behind',
+      cause:
+        'One row failed while the others succeeded, and it was not taken up again. A batch that is filed as complete would do that, as would a cursor that later rows move on.',
+      fix: `Count a batch as done, or move a cursor past a row, only when every row has its result.`,
+    };
+  }
   if (lost.some(({ attempts }) => attempts.length === 0)) {
     return {
       causeId: 'not-resumed',

@@ -8,6 +8,7 @@ import { type Version, versionsOf } from '../../judge/rows/versions.ts';
 import { storedTwice } from '../causes/crash.ts';
 import { LATE_ANSWER } from '../causes/given-up.ts';
 import { afterEmptyRefresh } from '../causes/lost-rows.ts';
+import { repeatedWrite } from '../causes/store.ts';
 import { someRows } from '../phrases.ts';
 import type { Wordings } from './wording.ts';
 
@@ -79,7 +80,7 @@ export const RESULTS: Wordings<
     rule: 'A20',
     fix: 'Store by the transaction id, with a unique index and an upsert, so that a job which runs twice leaves one row.',
     tell: ({ rows, count, usualCount }, { namesOf, record }) => ({
-      ...storedTwice(record),
+      ...(repeatedWrite(record) ?? storedTwice(record)),
       message: `There are ${count} rows for ${someRows(namesOf(rows))}, against ${usualCount} when nothing fails.`,
     }),
   },

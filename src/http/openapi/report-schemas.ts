@@ -5,7 +5,7 @@ import { GATEWAY_STATUSES, OPTION_CHOICES } from '../../faults/rule-schema.ts';
 import type { ContractRule } from '../../findings/contract-rules.ts';
 import type { Finding } from '../../findings/finding.ts';
 import type { Report } from '../../findings/journal-report.ts';
-import { type AttemptSummary, EVENT_KINDS, type TimelineEvent } from '../../journal/timeline.ts';
+import { type AttemptSummary, EVENT_KINDS, STORE_FAILURES, type TimelineEvent } from '../../journal/timeline.ts';
 import { MISTAKE_NAMES, QUESTIONS } from '../../judge/mistakes.ts';
 import { faultName, route, stray, textOrNull } from './journal-schemas.ts';
 import { shapeOf } from './shape-of.ts';
@@ -31,6 +31,7 @@ export const ruleStatus = shapeOf<RuleStatus>()({
   settled: z.boolean().optional(),
   at: z.enum(OPTION_CHOICES.at).optional(),
   signal: z.enum(OPTION_CHOICES.signal).optional(),
+  after: optionalText,
   alone: z.boolean().optional(),
   limit: optionalText,
   status: z.literal(GATEWAY_STATUSES).optional(),
@@ -71,6 +72,7 @@ const timelineEvent = shapeOf<TimelineEvent>()({
   signal: z.enum(['SIGKILL', 'SIGTERM']).optional(),
   requestId: optionalText,
   isAlone: z.boolean().optional(),
+  store: z.enum(STORE_FAILURES).optional(),
   between: z.object({ after: z.string(), before: textOrNull, isTruncation: z.boolean() }).optional(),
   text: z.string(),
 });

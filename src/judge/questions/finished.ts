@@ -45,7 +45,7 @@ function unrecovered(record: RowRecord): Break[] {
 
 /** When the last kill came or the failure ended, and how often the client has failed since. */
 export function aftermathOf({ events }: History): { sinceMs: number; failedStarts: number } {
-  const trouble = events.findLast(({ kind }) => kind === 'kill' || kind === 'failure-ended');
+  const trouble = events.findLast(({ kind }) => kind === 'kill' || kind === 'failure-ended' || kind === 'store-mended');
   const sinceMs = trouble?.atMs ?? Number.NEGATIVE_INFINITY;
   return { sinceMs, failedStarts: events.filter(({ atMs, exitCode }) => atMs > sinceMs && exitCode).length };
 }

@@ -1,6 +1,6 @@
 import type { RuleStatus } from '../../faults/rule.ts';
 import type { Attempt, FaultEffect } from '../../journal/attempt.ts';
-import { gotResult, wasRefused, wasToldToWaitLong } from '../what-client-knew.ts';
+import { gotResult, wasLockedOut, wasRefused, wasToldToWaitLong } from '../what-client-knew.ts';
 
 /** A final 4xx, a `Retry-After` too long to sit out, or a failure that lasts: for every retry, or for some by chance. */
 export type Block = 'refused' | 'postponed' | 'failing' | 'unlucky';
@@ -11,6 +11,7 @@ const FAILURES: FaultEffect['effect'][] = ['failed', 'refused', 'damaged', 'stal
 export function blockOf(attempt: Attempt, rules: readonly RuleStatus[]): Block | null {
   if (attempt.effects.length === 0 || gotResult(attempt)) return null;
   if (wasRefused(attempt)) return attempt.effects.some(({ effect }) => effect === 'refused') ? 'refused' : null;
+  if (wasLockedOut(attempt)) return 'failing';
   if (wasToldToWaitLong(attempt)) return 'postponed';
   const lasting = rules.filter(({ times }) => times === 'always');
   const certain = lasting.filter(({ probability = 1 }) => probability === 1);

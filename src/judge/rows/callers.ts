@@ -19,7 +19,10 @@ export interface Callers {
 }
 
 export function callersIn({ events, baseline }: History): Callers {
-  const startsMs = events.flatMap(({ kind, atMs, isAlone }) => (kind === 'start' || isAlone ? atMs : []));
+  // After its store has failed, a queue may give a job out again.
+  const startsMs = events.flatMap(({ kind, atMs, isAlone, store }) =>
+    kind === 'start' || isAlone || store ? atMs : [],
+  );
   // `--recover` may give out a job that is still held, so from then on there may be any number of copies of it.
   const recoveredMs = events.find(({ kind }) => kind === 'recover')?.atMs ?? Number.POSITIVE_INFINITY;
   const isOneCopy = !hasReplicas(events);

@@ -112,13 +112,22 @@ function stepsOf(call: Attempt, number: number, owners: ClientProcess[], isWaste
 function eventSteps(events: readonly TimelineEvent[], processes: ClientProcess[], startMs: number): Step[] {
   const fromMs = Math.min(
     startMs,
-    events.find(({ between, kind }) => between || kind === 'failure-began')?.atMs ?? startMs,
+    events.find(({ between, store, kind }) => between || store || kind === 'failure-began')?.atMs ?? startMs,
   );
   const steps = events.flatMap((event): Step[] => {
     const { atMs, kind, exitCode, signal, text, between } = event;
     if (atMs < fromMs) return [];
     const atNoryo = kind === 'failure-began' && html`<b>Outage</b>`;
-    if (!event.process) return [{ atMs, look: 'aside', owners: [], label: text, atNoryo }];
+    if (!event.process)
+      return [
+        {
+          atMs,
+          look: event.store ? 'event kill' : 'aside',
+          owners: event.store ? processes.filter((one) => one.startMs <= atMs).slice(-1) : [],
+          label: text,
+          atNoryo,
+        },
+      ];
     const owner = processes.find((process) => process.events.includes(event));
     if (!owner || (processes.length === 1 && kind === 'exit' && exitCode === 0)) return [];
     const whose = event.isAlone ? `A child of ${owner.name}` : owner.name;

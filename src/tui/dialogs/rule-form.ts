@@ -27,6 +27,7 @@ const FIELD_HINTS: Record<FieldName, string | readonly string[]> = {
   at: Object.keys(faultNamed('hold').places ?? {}),
   delay: '3s, or a range: 100ms..2s',
   retryAfter: 'a duration, such as 3s',
+  after: 'a duration, such as 1s',
   settled: ['true', 'false'],
   alone: ['true', 'false'],
   limit: 'a quota, such as 5/s',

@@ -103,7 +103,8 @@ export async function main(is, io) {
       );
       const isReplay = headers && 'noryo-idempotency-replayed' in headers;
       if (status < 300 && text.startsWith('{')) return { ...shape.read(JSON.parse(text)), isReplay, attempt };
-      if (status >= 400 && status < 500 && status !== 429) return false;
+      if (status >= 400 && status < 500 && status !== 429 && (status !== 401 || is['drops-at-401'])) return false;
+      if (is['trusts-second'] && attempt === 2 && status === 429) return { attempt };
       const askedMs = headers?.['retry-after'] * 1000 || Date.parse(headers?.['retry-after']) - Date.now() || 0;
       if (attempt >= (is.once ? 1 : 3)) {
         isBreakerOpen = Boolean(is.breaker);
@@ -128,6 +129,7 @@ export async function main(is, io) {
     if (is['acks-first']) write(`done-${job.id}`, true);
     if (is['counts-crashes']) write(`tries-${job.id}`, (read(`tries-${job.id}`) ?? 0) + 1);
     if (read(`tries-${job.id}`) > Number(is['counts-crashes'])) return true;
+    if (is['acks-soon']) void sleep(400).then(() => write(`done-${job.id}`, true));
     let result = await create(job);
     if (result?.status === 'partial' && is['resends-partial']) result = await create({ ...job, id: `${job.id}-again` });
     if (result?.status === 'partial' && is['refreshes-partial'])
@@ -183,6 +185,7 @@ export async function main(is, io) {
         for (const { id } of due) write(`done-${id}`, true);
       return isWhole || (queued().length === 0 && Boolean(is['exit-0']));
     }
+    let hasSucceeded = false;
     for (const job of queued()) {
       const release = is.lease ? claim(`lease-${job.id}`) : () => {};
       if (!release) continue;
@@ -190,8 +193,11 @@ export async function main(is, io) {
       if (isDone && !is['acks-last']) write(`done-${job.id}`, true);
       if (!isDone && is.buries) write(`dead-${job.id}`, true);
       release();
+      if (!isDone && is['goes-on']) continue;
       if (!isDone) return false;
+      hasSucceeded = true;
     }
+    if (is['files-batch'] && hasSucceeded) for (const { id } of jobs) write(`done-${id}`, true);
     if (is['acks-last']) for (const { id } of jobs) write(`done-${id}`, true);
     return queued().length === 0;
   }

@@ -52,7 +52,11 @@ describe.runIf(strace).concurrent('the crash suite', () => {
       'while [ $# != 0 ] && [ "$1" != -- ]; do shift; done; [ $# = 0 ] || { shift; exec "$@"; }',
       /does not show/,
     ],
-    ['a client that cannot run traced', '[ "$1" != -DD ]', /passes happy-path, but not under strace/],
+    [
+      'a client that cannot run traced',
+      `case "$*" in -DD*' -xx '*) exit 1; esac; exec ${strace} "$@"`,
+      /passes happy-path, but not under strace/,
+    ],
   ])("%s is not the client's fault", async ([, source, doubt], context) => {
     const { stdout, exitCode } = await cli(
       ['check', '--json', '--suite', 'crash', '--', ...workerWith('rows=1')],
@@ -83,19 +87,19 @@ describe.runIf(strace).concurrent('the crash suite', () => {
       '-c',
       `${shellLine(script(manyKinds))}; ${shellLine(MODEL)}`,
     ]);
-    expect([result.exitCode, textOf(result)]).toEqual([3, expect.stringMatching(/too large: 450 kills.*--before/)]);
+    expect([result.exitCode, textOf(result)]).toEqual([3, expect.stringMatching(/too large: 450 steps.*--before/)]);
   });
 
   test('it says what it will try, its rerun line goes straight to the step, and the page draws both writes', async (context) => {
     const page = join(folderFor(context), 'page.html');
     const { stdout } = await cli(['check', ...CRASH, '--html', page, '--', ...workerWith('rows=1 acks-first')]);
-    expect(stdout).toMatch(/Killing the client after \d+ of its \d+ writes, in about/);
+    expect(stdout).toMatch(/killed-at-every-write: \d+ of \d+ writes, in about/);
     expect(readFileSync(page, 'utf8')).toMatch(
       /Its last write: renaming a file to `done-tx-0`.*killed by SIGKILL.*Never made: truncating/s,
     );
     const step = only(/rerun +.*--scenario (\S+)/.exec(stdout)[1]);
     const again = await cli(['check', ...CRASH, ...step, '--', ...workerWith('rows=1 acks-first')]);
-    expect(textOf(again)).toMatch(/Killing the client after 1 of .* killed after renaming a file to `done-tx-0`/);
+    expect(textOf(again)).toMatch(/killed-at-every-write: 1 of .* killed after renaming a file to `done-tx-0`/);
     const gone = await judged('check', only('killed-at-every-write:00000000:1'), workerWith('rows=1'));
     expect(gone.last.doubts).toEqual([expect.stringContaining('no longer makes that write')]);
   });

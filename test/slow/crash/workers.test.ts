@@ -114,7 +114,7 @@ describe
       { repeats },
       ([name, form], context) =>
         // Any write from the cursor's to the row's does the harm, and a busy machine decides which is the last.
-        expectCaught(context, commands[name], /result-missing: .*killed after .*taken-before-done/, { form, results }),
+        expectCaught(context, commands[name], /result-missing: .*killed after .*done-before-stored/, { form, results }),
     );
   });
 
@@ -129,7 +129,7 @@ describe
     const SCHEMA = `DROP TABLE IF EXISTS checkpoint, results; CREATE TABLE results (transaction_id text PRIMARY KEY, merchant text, note text);
     CREATE TABLE checkpoint AS SELECT 0 AS position, '' AS note`;
     const NAMED =
-      /result-missing: .*killed after `COMMIT` of `UPDATE checkpoint`, before `INSERT INTO results`.*taken-before-done/;
+      /result-missing: .*killed after `COMMIT` of `UPDATE checkpoint`, before `INSERT INTO results`.*done-before-stored/;
 
     test.for([
       ['TCP', 'command', () => 'host=127.0.0.1 sslmode=disable', NAMED],
@@ -175,7 +175,7 @@ describe
       return expectCaught(
         context,
         python('redis'),
-        /result-missing: .*killed after `LPOP \*`, before `HSET \*`.*taken-before-done/,
+        /result-missing: .*killed after `LPOP \*`, before `HSET \*`.*done-before-stored/,
         { form, flags },
       );
     });

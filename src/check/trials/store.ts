@@ -1,0 +1,149 @@
+import type { Relay } from '../../client/relay/relay.ts';
+import type { StoreFailure } from '../../journal/timeline.ts';
+import { SECOND_MS } from '../../time/duration.ts';
+import { after, elapsedMs, sleep } from '../../time/real-time.ts';
+import { TICK_MS } from '../run/durations.ts';
+import type { Stage } from '../stage.ts';
+import { atMiddleCall } from './mid-run.ts';
+import type { AimedTrial, Listing, Sweep, SweepPlan, SweepStep, Trial } from './trial.ts';
+import { runWatched } from './watch-writes.ts';
+import type { Target } from './write-targets.ts';
+import { aimAt, stepsAt, targetsIn } from './write-targets.ts';
+
+// Trials that fail the servers which the client writes to, through our relays.
+
+const DOWN_MS = 3 * SECOND_MS;
+/** A worker that has made no new connection for this long is taken to be waiting for work. */
+const SETTLED_MS = 750;
+const LAST_TRY = 2;
+const NO_STORE = 'the client uses no server whose URL is given with --env';
+const PAST_THE_RELAY =
+  'The client writes to a database or a broker past our relay, so those writes cannot be failed. Have it read the address from a variable, and give that as a URL, as in --env DATABASE_URL=postgres://localhost/app.';
+
+function planOf(listing: Listing, steps: SweepStep[]): SweepPlan {
+  const isBypassed = listing.steps.some(({ toStore }) => toStore === 'direct');
+  return {
+    steps,
+    doubts: listing.unrelayed.length > 0 ? listing.unrelayed : isBypassed ? [PAST_THE_RELAY] : [],
+    skipReason: NO_STORE,
+  };
+}
+
+function writeSweep(failure: 'refused' | 'unconfirmed', about: string): Sweep {
+  const name = `write-${failure}`;
+  function failing(target: Target, tries: number): AimedTrial {
+    const trial: AimedTrial = { name, about, needsResults: true, play };
+    function play(stage: Stage): Promise<unknown> {
+      const isTarget = aimAt(target, tries === LAST_TRY);
+      trial.missed = 'never';
+      return runWatched(stage, {
+        planFor: () => ({ isSupervised: true }),
+        onStep(step) {
+          if (!isTarget(step)) return 'pass';
+          trial.missed = undefined;
+          const what =
+            failure === 'refused'
+              ? `before ${step.label} reached the store`
+              : `after ${step.label} was applied, before its answer`;
+          const mended = stage.failStore(failure, `the connection was cut ${what}`);
+          if (failure === 'unconfirmed') return mended;
+          mended();
+          return 'refuse';
+        },
+      });
+    }
+    return trial;
+  }
+  return {
+    ...{ name, about, needsResults: true, needsListing: true },
+    plan({ listing }) {
+      const relayed = listing.steps.filter(({ toStore }) => toStore === 'relayed');
+      return planOf(listing, stepsAt(targetsIn(relayed, this.only, { withEnds: false }), relayed, failing));
+    },
+  };
+}
+
+export const writeRefused = writeSweep(
+  'refused',
+  'A connection to its store is cut just before a write, for each kind in turn. Connecting again works at once.',
+);
+export const writeUnconfirmed = writeSweep(
+  'unconfirmed',
+  'A write to its store is applied and the connection is cut before the answer, for each kind in turn.',
+);
+
+export const storeDown: Sweep = {
+  name: 'store-down',
+  about:
+    'The client is cut off from its stores for some seconds: during a call and, if it is a service, while its work is submitted.',
+  needsResults: true,
+  needsListing: true,
+  plan({ listing, isSubmitted }) {
+    const step = (id: string, play: Trial['play']): SweepStep => ({
+      id,
+      trial: () => ({ name: this.name, about: this.about, needsResults: true, play }),
+    });
+    const steps = [
+      step('during-a-call', downDuringACall),
+      ...(isSubmitted ? [step('when-submitted', downWhenSubmitted)] : []),
+    ];
+    return planOf(listing, listing.hasConnected ? steps : []);
+  },
+};
+
+/** Returns the function that brings them back early. */
+function cutOff(stage: Stage, relays: Relay[], failure: StoreFailure, forMs: number): () => void {
+  const setDown = (isDown: boolean): void => {
+    for (const relay of relays) relay.setDown(isDown);
+  };
+  const mended = stage.failStore(
+    failure,
+    `the client was cut off from its store${failure === 'down' ? '' : ' while its work was submitted'}`,
+  );
+  let isDown = true;
+  const bringBack = (): void => {
+    if (!isDown) return;
+    isDown = false;
+    cancel();
+    setDown(false);
+    mended('the store could be reached again');
+  };
+  const cancel = after(forMs, bringBack);
+  setDown(true);
+  return bringBack;
+}
+
+async function downDuringACall(stage: Stage): Promise<void> {
+  let bringBack: (() => void) | undefined;
+  await runWatched(stage, {
+    planFor({ relays }) {
+      atMiddleCall(stage, () => {
+        bringBack = cutOff(stage, relays, 'down', DOWN_MS);
+      });
+      return { isSupervised: true };
+    },
+  }).finally(() => bringBack?.());
+}
+
+async function downWhenSubmitted(stage: Stage): Promise<void> {
+  const startUpMs = 2 * (stage.baseline?.startUpMs ?? 0);
+  let bringBack: (() => void) | undefined;
+  stage.onEvent = ({ kind, process }) => {
+    if (kind === 'exit' && process === 'command') void sleep(SETTLED_MS).then(bringBack);
+  };
+  await runWatched(stage, {
+    planFor: ({ relays }) => ({
+      isSupervised: true,
+      async beforeCommand() {
+        const startMs = elapsedMs();
+        const hasSettled = (): boolean => {
+          const latestMs = Math.max(...relays.map(({ connectedMs }) => connectedMs ?? 0));
+          return latestMs > 0 && elapsedMs() > latestMs + SETTLED_MS;
+        };
+        while (!hasSettled() && elapsedMs() < startMs + startUpMs + DOWN_MS) await sleep(TICK_MS);
+        // The command may itself wait for the store, as when it asks a web service.
+        bringBack = cutOff(stage, relays, 'down-when-submitted', startUpMs + DOWN_MS);
+      },
+    }),
+  }).finally(() => bringBack?.());
+}

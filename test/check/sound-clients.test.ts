@@ -18,7 +18,7 @@ test.concurrent.each([
   expect(report.notPassed).toEqual({});
   expect(report).toMatchObject({
     verdict: 'pass',
-    trials: { length: 24 },
+    trials: { length: 25 },
     skipped: ['stampede', 'untrusted-certificate'],
   });
 });
@@ -65,6 +65,6 @@ test.concurrent('a check says what it left out, and what it did not try', async 
     'one-refused': 'the client sends only one row',
     'one-stuck': 'the client sends only one row',
   });
-  const untried = ['--suite basic', '--suite network', '--suite crash', '--results LINE'];
+  const untried = ['--suite basic', '--suite network', '--suite crash', '--suite store', '--results LINE'];
   expect(report.untried.map(({ how }) => how)).toEqual(untried);
 });

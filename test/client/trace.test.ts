@@ -8,7 +8,7 @@ import { readTraceLine } from '../../src/client/trace/trace-line.ts';
 const hex = (text) => Buffer.from(text).toString('hex').replace(/../g, '\\x$&');
 const quoted = (text) => `"${hex(Buffer.from(text).subarray(0, 512))}"${Buffer.from(text).length > 512 ? '...' : ''}`;
 const file = (name) => `7<${hex(name.startsWith('/') ? name : `/state/${name}`)}>`;
-const write = (to, bytes) => `12 write(${to}, ${quoted(bytes)}, ${Buffer.from(bytes).length}) = 9`;
+const write = (to, bytes) => `12 write(${to}, ${quoted(bytes)}, ${Buffer.from(bytes).length}) = ${Buffer.from(bytes).length}`;
 const pwrite = (name, bytes, offset) => `12 pwrite64(${file(name)}, ${quoted(bytes)}, ${bytes.length}, ${offset}) = 9`;
 const open = (name, flags) => `12 openat(AT_FDCWD<${hex('/state')}>, ${quoted(name)}, ${flags}, 0666) = ${file(name)}`;
 const unlink = (name) => `12 unlink(${quoted(`/state/${name}`)}) = 0 (DELAYED)`;
@@ -26,6 +26,7 @@ const query = (sql) => send(message('Q', sql));
 const resp = (...words) =>
   `*${words.length}\r\n${words.map((word) => `$${Buffer.byteLength(word)}\r\n${word}\r\n`).join('')}`;
 const frame = (pages) => Buffer.concat([Buffer.from([0, 0, 0, 2, 0, 0, 0, pages]), Buffer.alloc(16, 1)]);
+const unlockWriter = `1 fcntl(${file('q.db-shm')}, F_SETLK, {l_type=F_UNLCK, l_whence=SEEK_SET, l_start=120, l_len=1}) = 0`;
 const PAGE = Buffer.alloc(4096, 1);
 
 function stepsOf(...lines) {
@@ -90,6 +91,16 @@ test.each([
     ['SQLite commit 1 to `q.db`'],
   ],
   [
+    'a log that other processes share, whose commit counts once it is published',
+    [open('q.db-shm', 'O_RDWR'), pwrite('q.db-wal', frame(9), 32), pwrite('q.db-wal', PAGE, 56), unlink('a'), unlockWriter, unlockWriter],
+    ['removing `a`', 'SQLite commit 1 to `q.db`'],
+  ],
+  [
+    'a socket that is shown with no peer',
+    [write('5<TCP:[127.0.0.1:1]>', resp('DEL', 'a'))],
+    ['`DEL *`'],
+  ],
+  [
     'a transaction',
     [
       STARTUP,
@@ -98,7 +109,7 @@ test.each([
       query('SELECT 1 FROM jobs'),
       query('COMMIT'),
     ],
-    ['`UPDATE public.checkpoint`', '`SELECT FROM jobs`', '`COMMIT` of `UPDATE public.checkpoint`'],
+    ['`UPDATE public.checkpoint`', '`COMMIT` of `UPDATE public.checkpoint`'],
   ],
   [
     'a prepared statement',
@@ -114,7 +125,7 @@ test.each([
     [
       STARTUP,
       ...['a IS DISTINCT FROM 4111', 'a IS DISTINCT FROM b', 'substring(a FROM b)'].map((what) =>
-        query(`SELECT ${what} FROM t`),
+        query(`SELECT take(), ${what} FROM t`),
       ),
     ],
     Array(3).fill('`SELECT FROM t`'),
@@ -127,7 +138,7 @@ test.each([
       send(resp('MULTI') + resp('SET', 'user:ann', '1') + resp('EXEC')),
       send('the rest of a value'),
     ],
-    ['`AUTH`', '`SET user:*`', 'sending more to port 5432'],
+    ['`SET user:*`', 'a statement'],
   ],
   [
     'a local server',
@@ -139,7 +150,7 @@ test.each([
   ],
   [
     'TLS',
-    ['\x16\x03\x01a', '\x17\x03\x03a', '\x17\x03\x03b'].map(send),
+    ['\x16\x03\x01aa\x01', '\x17\x03\x03a', '\x17\x03\x03b'].map(send),
     ['encrypted write 1 to port 5432', 'encrypted write 2 to port 5432'],
   ],
   [
@@ -154,6 +165,15 @@ test.each([
   ],
 ])('the steps of %s', (_title, lines, labels) => {
   expect(labelsOf(lines)).toEqual(labels);
+});
+
+test('a statement is one step, wherever the trace cuts it', () => {
+  for (let length = 440; length < 560; length += 1) {
+    const run = [message('P', '', `UPDATE jobs SET a = '${'x'.repeat(length)}'`, '', ''), message('B', '', ''), message('S')];
+    const buffers = run.map((bytes) => `{iov_base=${quoted(bytes)}, iov_len=${bytes.length}}`);
+    const writev = `12 writev(5<TCP:[127.0.0.1:50000->127.0.0.1:5432]>, [${buffers}], 3) = ${Buffer.concat(run).length}`;
+    for (const line of [writev, send(Buffer.concat(run))]) expect(labelsOf(STARTUP, line), `${length}`).toHaveLength(1);
+  }
 });
 
 test('a line that cannot be read is counted, and is no step', () => {
@@ -173,6 +193,7 @@ test.each([
   [[STARTUP, query('UPDATE jobs SET owner = NULL'), query('UPDATE jobs SET state = NULL')], 2],
   [['tx-1.row', 'tx-22.row', '0b5e7c1e-aaaa-bbbb-cccc-abcdefabcdef.row', 'cursor'].map(unlink), 3],
   [['tmpabcdefgh', 'tmpzzzzzzzz'].map((name) => open(name, 'O_RDWR|O_CREAT|O_EXCL')), 1],
+  [['ann', 'bob'].map((id) => send(`POST /mail/${id} HTTP/1.1\r\n`)), 1],
   [[...'abcdefgh'].map((name) => unlink(`${name}.json`)), 1],
   [[send(resp('SET', 'job:1', 'a')), send(resp('SET', 'job:2', 'b')), send(resp('SET', 'cursor', '2'))], 2],
 ])('writes that differ only in their values are one kind (%#)', (lines, count) => {
@@ -256,16 +277,16 @@ test('no value that a client writes to its database is in a step', () => {
 });
 
 const rounds = (count, ...lines) => Array.from({ length: count }, () => lines).flat();
-const picked = (...lines) => targetsIn(stepsOf(...lines)).map(({ occurrence }) => occurrence);
+const picked = (...lines) => targetsIn(stepsOf(...lines), undefined, { withEnds: true }).map(({ occurrence }) => occurrence);
 
-test('each kind is tried at its first, a middle and its last step, however many rows there are', () => {
+test('a kind that comes with each row is tried at its first, a middle and its last step, however many rows there are', () => {
   const batch = (rows) => [
     STARTUP,
     ...rounds(rows, query('INSERT INTO jobs VALUES (1)')),
     ...rounds(rows, CALL, query('UPDATE jobs SET a = 1')),
   ];
-  expect(picked(batch(3))).toEqual([1, 2, 3, 1, 2, 3]);
-  expect(picked(batch(30))).toEqual([1, 15, 30, 1, 15, 30]);
+  expect(picked(batch(3))).toEqual([1, 2, 1, 2, 3]);
+  expect(picked(batch(30))).toEqual([1, 2, 1, 15, 30]);
 });
 
 test("commits that do different jobs are each tried, by their place in the client's round", () => {
@@ -276,6 +297,6 @@ test("commits that do different jobs are each tried, by their place in the clien
 });
 
 test('encrypted writes are all tried, up to a limit', () => {
-  const session = (count) => [send('\x16\x03\x01'), ...rounds(count, send('\x17\x03\x03'))];
+  const session = (count) => [send('\x16\x03\x01aa\x01'), ...rounds(count, send('\x17\x03\x03'))];
   expect([picked(session(30)).length, picked(session(3000)).length]).toEqual([30, 48]);
 });

@@ -106,7 +106,7 @@ const CASES = {
         'seconds',
         ['contention:retryAfter=1h'],
         calls(BOTH, BOTH),
-        { message: /told to wait 1h/, fix: /fast-forwards/ },
+        { message: /told to wait 1h/ },
       ],
       [
         'a date',

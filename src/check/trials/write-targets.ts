@@ -11,7 +11,7 @@ const MOST_FOR_OPAQUE = 48;
 /** Steps further than this from a call to Noryo, or from the start, are taken to be a loop over rows. */
 const FARTHEST_PLACE = 8;
 /** The same for a write that has a name, and so seldom does many jobs. */
-const FARTHEST_STATEMENT = 4;
+const FARTHEST_STATEMENT = { start: 1, middle: 4, end: 2 };
 
 /** A step, in terms that find it again in another run. */
 export interface Target {
@@ -117,7 +117,7 @@ function placesOf(steps: Step[]): Map<Step, string> {
       const count = (counts.get(`${kind} ${afterCalls}`) ?? 0) + 1;
       counts.set(`${kind} ${afterCalls}`, count);
       const part = afterCalls === 0 ? 'start' : afterCalls === lastCalls.get(toStore === 'relayed') ? 'end' : 'middle';
-      const farthest = numbered ? FARTHEST_PLACE : part === 'middle' ? FARTHEST_STATEMENT : 1;
+      const farthest = numbered ? FARTHEST_PLACE : FARTHEST_STATEMENT[part];
       return [step, `${part} ${Math.min(count, farthest)}`];
     }),
   );

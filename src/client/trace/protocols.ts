@@ -50,8 +50,8 @@ export const PROTOCOLS = {
         const [first = '', second = ''] = bytes.toString('latin1', at + 5, end).split('\0', 2);
         if (type === 'P') prepared.set(first, sqlStatements(second));
         if (type === 'Q') statements.push(...sqlStatements(first));
-        // A trace may end before the message that runs a statement, or inside it.
-        const hidesRun = type === 'P' && end + 7 > bytes.length && bytes[end] !== 0x53;
+        // A trace may end before the message that runs a long statement.
+        const hidesRun = type === 'P' && end > bytes.length;
         if (type === 'B' || hidesRun) statements.push(...(prepared.get(hidesRun ? first : second) ?? [UNNAMED]));
       }
       return statements;
@@ -125,6 +125,7 @@ export function protocolOf(bytes: Buffer): ProtocolName | null {
   // A length, and then version 3 or a request for encryption.
   if (uint(bytes, 0, 2) === 0 && bytes.length >= 8 && [3, 1234].includes(uint(bytes, 4, 2))) return 'postgres';
   if (bytes.length > 16 && uint(bytes, 8, 4) === 0 && [2004, 2013].includes(uint(bytes, 12, 4, 'LE'))) return 'mongodb';
+  if (bytes[3] === 0 && (bytes[4] === MYSQL.query || bytes[4] === MYSQL.prepare) && /^.{5}[a-z/]/is.test(start)) return 'mysql';
   // A login has 23 bytes of filler, of which MariaDB uses the last 4.
   return bytes[3] === 1 && start.slice(13, 32) === '\0'.repeat(19) ? 'mysql' : null;
 }

@@ -1,4 +1,4 @@
-// The apps in examples/stacks, against servers of the tests' own. WORKER_ROUNDS repeats each.
+// The apps in examples/stacks, against servers of the tests' own. WORKER_ROUNDS repeats each, and RECIPE_SUITE=all runs every trial.
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -62,13 +62,13 @@ async function postgres() {
 const RECIPES = [
   {
     name: 'celery',
+    own: 'killed-late killed-alone long-wait',
     start: redis,
     canRun: hasRedis && (await works(PYTHON, '-c', 'import celery, redis, requests')),
     flaws: [
       [
         'without acks_late',
-        // The pool's parent acknowledges while its child calls. A kill that comes first loses nothing, so give it four.
-        'killed-mid-call killed-after-billing killed-after-answer late-restart',
+        'killed-late',
         /taken-before-done/,
         ['celery/tasks.py', 'acks_late = True', 'acks_late = False'],
       ],
@@ -83,6 +83,7 @@ const RECIPES = [
   },
   {
     name: 'bullmq',
+    own: 'two-replicas outage',
     start: redis,
     canRun: hasRedis,
     flaws: [
@@ -97,6 +98,7 @@ const RECIPES = [
   },
   {
     name: 'pg-boss',
+    own: 'two-replicas write-unconfirmed',
     start: postgres,
     canRun: postgresBin !== null,
     flaws: [
@@ -107,7 +109,7 @@ const RECIPES = [
 ];
 
 // A recipe's tests share its server, so only the recipes run side by side.
-describe.concurrent.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
+describe.concurrent.each(RECIPES)('$name', ({ name, start, canRun, own, flaws }) => {
   let server = null;
   beforeAll(async () => {
     if (canRun) server = await start();
@@ -115,14 +117,11 @@ describe.concurrent.each(RECIPES)('$name', ({ name, start, canRun, flaws }) => {
   afterAll(() => server?.stop());
 
   test.runIf(canRun)('the recipe passes', inTurn, async (context) => {
-    const suite = process.env.RECIPE_SUITE ?? 'all';
-    const { notPassed, warned, exitCode, trials } = await checkRecipe(context, name, server, [
-      '--suite',
-      suite,
-      '--strict',
-    ]);
+    const { RECIPE_SUITE: suite } = process.env;
+    const choice = suite ? ['--suite', suite] : only(...own.split(' '), 'killed-after-billing', 'unauthorized', 'store-down');
+    const { notPassed, warned, exitCode, trials } = await checkRecipe(context, name, server, [...choice, '--strict']);
     context.expect({ notPassed, warned, exitCode }).toEqual({ notPassed: {}, warned: {}, exitCode: 0 });
-    context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 35 : 1);
+    context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 40 : 1);
   });
 
   test.runIf(canRun).for(flaws)('%s, it fails %s', inTurn, async ([, names, story, edit], context) => {

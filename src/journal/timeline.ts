@@ -24,7 +24,7 @@ export interface AttemptSummary
   noryoDid: string;
 }
 
-export const EVENT_KINDS = [
+const EVENT_KINDS = [
   'start',
   'exit',
   'kill',

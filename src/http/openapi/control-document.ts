@@ -1,9 +1,9 @@
+import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import type { Endpoint } from '../../control/endpoint.ts';
-import { ENDPOINTS, type EndpointName } from '../../control/endpoints.ts';
-import { packageVersion } from '../../package-root.ts';
+import { ENDPOINTS } from '../../control/endpoints.ts';
+import { packagePath, packageVersion } from '../../package-root.ts';
 import { jsonSchemaOf } from '../../scenario/json-schema.ts';
-import { NAMED_RESULTS, RESULTS } from './control-results.ts';
 import { problem } from './merchant-schemas.ts';
 import { namedSchemas, reference } from './named-schemas.ts';
 
@@ -26,7 +26,8 @@ const COMMON_ERRORS = {
 
 /** The control API in OpenAPI 3.1. Its requests are described by the schemas that validate them. */
 export function controlDocument(origin = ''): object {
-  const schemas: Record<string, z.ZodType> = { ...NAMED_RESULTS, Health: health, Problem: problem };
+  // `npm run schema` writes this file from the types that the endpoints return.
+  const { results, schemas } = JSON.parse(readFileSync(packagePath('assets/control-results.json'), 'utf8'));
   const healthResponses = { 200: success(reference('Health')) };
   const ownResponses = { 200: success({ type: 'object' }), ...GUARD_ERRORS };
   const paths: Record<string, object> = {
@@ -35,11 +36,8 @@ export function controlDocument(origin = ''): object {
   };
   for (const [operationId, endpoint] of Object.entries<Endpoint>(ENDPOINTS)) {
     const { path, method } = endpoint;
-    const result = RESULTS[operationId as EndpointName];
-    const ownName = `${operationId.charAt(0).toUpperCase()}${operationId.slice(1)}Result`;
-    const resultName = Object.keys(schemas).find((name) => schemas[name] === result) ?? ownName;
-    schemas[resultName] = result;
-    paths[path] = { ...paths[path], [method.toLowerCase()]: { operationId, ...describe(endpoint, resultName) } };
+    const operation = { operationId, ...describe(endpoint, results[operationId]) };
+    paths[path] = { ...paths[path], [method.toLowerCase()]: operation };
   }
   return {
     openapi: '3.1.0',
@@ -49,7 +47,7 @@ export function controlDocument(origin = ''): object {
     paths,
     components: {
       securitySchemes: { controlToken: { type: 'http', scheme: 'bearer' } },
-      schemas: namedSchemas(schemas),
+      schemas: { ...schemas, ...namedSchemas({ Health: health, Problem: problem }) },
     },
   };
 }

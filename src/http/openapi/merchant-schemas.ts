@@ -2,9 +2,8 @@ import * as z from 'zod';
 import type { Merchant } from '../../contract/backend.ts';
 import { MAX_DESCRIPTOR_CHARACTERS, MAX_ID_CHARACTERS } from '../../contract/field-limits.ts';
 import { basis } from './basis.ts';
-import { textOrNull, time } from './journal-schemas.ts';
-import { shapeOf } from './shape-of.ts';
 
+const textOrNull = z.string().nullable();
 const economicText = textOrNull.optional().meta(basis('A2', 'Part of the economic input.'));
 
 export const createRequest = z
@@ -29,13 +28,15 @@ export const createRequest = z
   })
   .meta(basis('A2', 'Other members are allowed, and ignored for deduplication.'));
 
-export const merchant = shapeOf<Merchant>()({
-  name: z.string(),
-  category: textOrNull,
-  website: textOrNull,
-  intermediary: textOrNull,
-  confidence: z.number().min(0).max(1),
-}).meta(basis('A12'));
+export const merchant = z
+  .object({
+    name: z.string(),
+    category: textOrNull,
+    website: textOrNull,
+    intermediary: textOrNull,
+    confidence: z.number().min(0).max(1),
+  } satisfies Record<keyof Merchant, z.ZodType>)
+  .meta(basis('A12'));
 
 export const enrichment = z
   .object({
@@ -44,7 +45,7 @@ export const enrichment = z
     external_transaction_id: textOrNull.meta(basis('A12')),
     status: z.enum(['resolved', 'partial', 'not_found', 'refresh_recalculated']).meta(basis('A12')),
     merchant: merchant.nullable().meta(basis('A12')),
-    resolved_at: time.meta(basis('A12')),
+    resolved_at: z.string().meta({ format: 'date-time', ...basis('A12') }),
     deduplicated: z.boolean().meta(basis('D8', 'True if the transaction id was already known.')),
     deduplicated_by: z.literal('external_transaction_id').nullable().meta(basis('D8')),
     billable: z.boolean().meta(basis('D8', 'False if deduplicated.')),

@@ -83,7 +83,7 @@ export async function readHttpsFlags({
 
 export async function readSettingsFlag(file: string | undefined): Promise<Partial<Settings> | undefined> {
   if (file === undefined) return undefined;
-  const { readYamlFile } = await import('../scenario/read-yaml-file.ts');
+  const { readYamlFile } = await import('../scenario/read-yaml.ts');
   const { settingsSchema } = await import('../scenario/settings-schema.ts');
   return readYamlFile(file, settingsSchema).value;
 }

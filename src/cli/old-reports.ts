@@ -6,8 +6,8 @@ import { isAppendedTo, kindOfOwnFile } from './own-files.ts';
 const REPORT_FLAGS = ['html', 'markdown', 'junit'];
 
 /**
- * An old report must never pass for a new one, so those that this command would write are voided first of all. It
- * reads the words itself, since the very mistake that ends the run may be among them. Only a file of ours is touched.
+ * Replaces the reports of an earlier run first of all, so that none passes for this run's. It parses the arguments
+ * itself, because commander stops at a bad one. Only a file that we wrote is touched.
  */
 export async function voidOldReports(words: string[]): Promise<void> {
   const own = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined);
@@ -28,14 +28,9 @@ export async function voidOldReports(words: string[]): Promise<void> {
 async function fieldsOf(config: string | undefined): Promise<[string, unknown][]> {
   // A pipe can be read only once.
   if (config === undefined || !orNull(() => statSync(config).isFile())) return [];
-  const { readText } = await import('../scenario/read-text.ts');
-  const { readYaml } = await import('../scenario/read-yaml-file.ts');
-  try {
-    return Object.entries(readYaml(config, readText(config, 1)).value ?? {});
-  } catch {
-    // The command says what is wrong with it.
-    return [];
-  }
+  const { readYaml } = await import('../scenario/read-yaml.ts');
+  // The command itself reports a config that cannot be read.
+  return Object.entries(orNull(() => readYaml(config).value) ?? {});
 }
 
 function voidReport(file: string): void {

@@ -7,7 +7,7 @@ import { commaSeparated, findName, unknownName } from '../input/names.ts';
 import { quoted } from '../input/printable.ts';
 import { expected, isMapping, trueOrFalse, validate } from '../input/schema.ts';
 import { inlineWire } from '../scenario/load-wire.ts';
-import { readYamlFile } from '../scenario/read-yaml-file.ts';
+import { readYamlFile } from '../scenario/read-yaml.ts';
 import type { Wire } from '../wire/wire.ts';
 import { type ConfigService, readServices } from './config-services.ts';
 

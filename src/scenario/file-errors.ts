@@ -1,7 +1,14 @@
-import { InputError } from '../input/input-error.ts';
+import { type FieldPath, InputError } from '../input/input-error.ts';
 import { printable } from '../input/printable.ts';
 
 export const MAX_ERRORS = 20;
+
+/** A value from a file, not yet validated. */
+export interface Located {
+  value: unknown;
+  /** The line of one of its fields, or else of the nearest field above that one. */
+  lineOf(path: FieldPath): number | undefined;
+}
 
 export interface FileError {
   line: number | undefined;

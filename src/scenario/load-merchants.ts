@@ -1,9 +1,8 @@
 import { type MerchantEntry, Merchants } from '../engine/merchants.ts';
 import { mistakesIn } from '../input/schema.ts';
-import { type FileError, fileError, MAX_ERRORS } from './file-errors.ts';
+import { type FileError, fileError, type Located, MAX_ERRORS } from './file-errors.ts';
 import { readCsvItems } from './lists/csv-items.ts';
 import { jsonItems } from './lists/json-items.ts';
-import type { ListItem } from './lists/list-item.ts';
 import { yamlItems } from './lists/yaml-items.ts';
 import { MAX_MERCHANTS, MERCHANT_FIELDS, merchantSchema } from './merchant-schema.ts';
 import { readText } from './read-text.ts';
@@ -20,7 +19,7 @@ function readMerchantsFile(file: string): MerchantEntry[] {
   const entries: MerchantEntry[] = [];
   const errors: FileError[] = [];
 
-  function add({ value, lineOf }: ListItem): void {
+  function add({ value, lineOf }: Located): void {
     const { data, error } = merchantSchema.safeParse(value);
     if (data) entries.push(data);
     for (const { path, message } of error ? mistakesIn(error) : []) {
@@ -40,7 +39,7 @@ function readMerchantsFile(file: string): MerchantEntry[] {
   throw fileError(file, [{ line: undefined, message: 'it lists no merchants. Add one, with a match and a name.' }]);
 
   /** A cell cannot nest, so a row gives its refreshes as JSON. */
-  function withRefreshesRead(row: ListItem): ListItem {
+  function withRefreshesRead(row: Located): Located {
     const { refreshes = 'null', ...others } = row.value as Record<string, string>;
     try {
       return { ...row, value: { ...others, refreshes: JSON.parse(refreshes) ?? undefined } };

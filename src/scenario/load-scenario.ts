@@ -8,7 +8,7 @@ import { printable } from '../input/printable.ts';
 import { validate } from '../input/schema.ts';
 import { packagePath } from '../package-root.ts';
 import { loadMerchants } from './load-merchants.ts';
-import { readYamlFile } from './read-yaml-file.ts';
+import { readYamlFile } from './read-yaml.ts';
 import { type Scenario, scenarioSchema } from './scenario-schema.ts';
 
 const EXTENSION = /\.(ya?ml|json)$/i;

@@ -9,9 +9,7 @@ import { readRenames } from '../wire/renames.ts';
 import { Wire } from '../wire/wire.ts';
 import { fileError } from './file-errors.ts';
 import { readText } from './read-text.ts';
-import { readYaml } from './read-yaml-file.ts';
-
-const MAX_FILE_MIB = 1;
+import { readYaml } from './read-yaml.ts';
 
 /** The real API's shape, where it differs from our guess. Text such as `{merchant.name}` stands for that member of our answer. */
 export interface WireInput {
@@ -44,7 +42,7 @@ const wireSchema = fields({
 } satisfies Record<keyof WireInput, z.ZodType>);
 
 export function loadWire(file: string): Wire {
-  const { value, lineOf } = readYaml(file, withAnswersIndented(readText(file, MAX_FILE_MIB)));
+  const { value, lineOf } = readYaml(file, withAnswersIndented(readText(file)));
   try {
     return wireFrom(value ?? {});
   } catch (error) {

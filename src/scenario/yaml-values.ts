@@ -1,16 +1,5 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
-import {
-  type Alias,
-  type Document,
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  type Node,
-  type Scalar,
-  visit,
-  type YAMLMap,
-} from 'yaml';
+import { type Document, isMap, isScalar, isSeq, type Node, type Scalar, visit, type YAMLMap } from 'yaml';
 import { quoted } from '../input/printable.ts';
 import { isMapping } from '../input/schema.ts';
 
@@ -30,7 +19,7 @@ export function valuesAsWritten(document: Document, refuse: Refuse): unknown {
   let characters = 0;
 
   function read(given: unknown, path: string[]): unknown {
-    const node = (isAlias(given) ? targets.get(given) : given) as Node | null;
+    const node = (targets.get(given) ?? given) as Node | null;
     // This also ends an alias that contains itself.
     if (path.length > MAX_DEPTH) refuse('this is nested too deeply.', node?.range?.[0]);
     values += 1;
@@ -76,10 +65,10 @@ function entriesOf(mapping: object): [string, unknown][] {
   return mapping instanceof Map ? [...mapping] : Object.entries(mapping);
 }
 
-/** An alias stands for the last node before it that has its anchor. */
-function aliasTargets(document: Document, refuse: Refuse): Map<Alias, Node> {
+/** Each alias with the last node before it that has its anchor. */
+function aliasTargets(document: Document, refuse: Refuse): Map<unknown, Node> {
   const anchored = new Map<string | undefined, Node>();
-  const targets = new Map<Alias, Node>();
+  const targets = new Map<unknown, Node>();
   visit(document, {
     Value: (_key, node) => void anchored.set(node.anchor, node),
     Alias(_key, alias) {
@@ -97,7 +86,7 @@ function asWritten({ type, value, source = '', comment, range }: Scalar, path: s
     refuse(`YAML takes #${taken} for a comment. Quote the whole value, or put a space after the #.`, range?.[0]);
   }
   if (typeof value !== 'number' || String(value) === source) return value;
-  // 12.40 in a body stays that JSON number. 0742 is none, and an id such as 1e3 was never meant as one.
+  // In a body, 12.40 is sent with its zero. 0742 is no JSON number and the id 1e3 is meant as text, so both stay text.
   const isInBody = path.some((field) => /^body$/i.test(field)) && path.at(-1) !== 'external_transaction_id';
   const staysNumber = (isInBody || isInAnswer(path)) && isNumber(source);
   return staysNumber ? new LosslessNumber(source) : source;

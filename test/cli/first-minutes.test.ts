@@ -16,5 +16,5 @@ test.concurrent("check's help begins with the options that a beginner needs", as
 test.concurrent('a file that is not found says where it was looked for', async (context) => {
   const cwd = folderFor(context);
   const { stderr } = await cli(['check', '--merchants', 'shops.csv', '--', 'node'], { cwd });
-  expect(stderr).toMatch(/cannot read shops\.csv: there is no such file.*looked for from .*noryo-sim-/);
+  expect(stderr).toMatch(/cannot read shops\.csv: there is no such file.*current folder is .*noryo-sim-/);
 });

@@ -1,12 +1,11 @@
 import { findName, nearestName, unknownName } from '../../input/names.ts';
 import { delimiterOf, MAX_LINES_BEFORE, readTable, TableError } from '../../input/table.ts';
-import { fileError } from '../file-errors.ts';
-import type { ListItem } from './list-item.ts';
+import { fileError, type Located } from '../file-errors.ts';
 
 const QUOTE_IT = 'Put quotes around a whole value that has a comma or begins with a quote, and double those inside.';
 
 /** Hands over each row below the header, as a mapping. An empty cell is a field left out, and so is a column of the user's own. */
-export function readCsvItems(file: string, text: string, names: string[], onItem: (item: ListItem) => void): void {
+export function readCsvItems(file: string, text: string, names: string[], onItem: (item: Located) => void): void {
   const refuse = (message: string, line: number): never => {
     throw fileError(file, [{ line, message }]);
   };

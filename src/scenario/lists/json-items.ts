@@ -1,10 +1,9 @@
 import { parse } from 'lossless-json';
 import { messageOf } from '../../input/input-error.ts';
-import { fileError } from '../file-errors.ts';
+import { fileError, type Located } from '../file-errors.ts';
 import { countLineBreaks } from '../read-text.ts';
-import type { ListItem } from './list-item.ts';
 
-export function jsonItems(file: string, text: string): ListItem[] {
+export function jsonItems(file: string, text: string): Located[] {
   const lineAt = (offset: number): number => countLineBreaks(text.slice(0, offset)) + 1;
   let items: unknown;
   try {

@@ -1,12 +1,11 @@
-import { fileError } from '../file-errors.ts';
+import { fileError, type Located } from '../file-errors.ts';
 import { countLineBreaks } from '../read-text.ts';
-import { readYaml } from '../read-yaml-file.ts';
-import type { ListItem } from './list-item.ts';
+import { readYaml } from '../read-yaml.ts';
 
 /** The YAML library takes some hundred times a text's size in memory, so a long list is read in parts. */
 const PART_LENGTH = 128 * 1024;
 
-export function* yamlItems(file: string, text: string): Generator<ListItem> {
+export function* yamlItems(file: string, text: string): Generator<Located> {
   let firstLine = 1;
   for (const part of partsOf(text)) {
     const { value, lineOf } = readYaml(file, part, firstLine);
@@ -16,7 +15,7 @@ export function* yamlItems(file: string, text: string): Generator<ListItem> {
         'expected a list, each item on a line that starts with -. The name of a CSV file must end in .csv.';
       throw fileError(file, [{ line: lineOf([]), message }]);
     }
-    yield* value.map((item, index): ListItem => ({ value: item, lineOf: (path) => lineOf([index, ...path]) }));
+    yield* value.map((item, index): Located => ({ value: item, lineOf: (path) => lineOf([index, ...path]) }));
     firstLine += countLineBreaks(part);
   }
 }

@@ -3,46 +3,23 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/input-error.ts';
 import { ownCommand } from '../input/own-command.ts';
 import { packageVersion } from '../package-root.ts';
-import { addAdvance } from './advance.ts';
 import { addCheck } from './check.ts';
+import { addAdvance, addInject, addReset, addSave, addStatus } from './control.ts';
 import { EXIT } from './exit-codes.ts';
 import { addFuzz } from './fuzz.ts';
-import { addInject } from './inject.ts';
-import { addList } from './list.ts';
-import { addOpenapi } from './openapi.ts';
 import { printError, survivePrintErrors } from './output.ts';
+import { addList, addOpenapi, addWire } from './print.ts';
 import { addReport } from './report.ts';
-import { addReset } from './reset.ts';
 import { respell } from './respell.ts';
 import { addDisarm, addRelease } from './rules.ts';
 import { addRun } from './run.ts';
-import { addSave } from './save.ts';
 import { addServe } from './serve.ts';
-import { addStatus } from './status.ts';
 import { addTail } from './tail.ts';
-import { addWire } from './wire.ts';
 import { addWorkshop } from './workshop.ts';
 
 // A command imports what it needs when it runs, so that no command pays for another's libraries.
-const COMMANDS = [
-  addServe,
-  addList,
-  addRun,
-  addCheck,
-  addFuzz,
-  addWorkshop,
-  addStatus,
-  addTail,
-  addInject,
-  addDisarm,
-  addRelease,
-  addAdvance,
-  addReport,
-  addSave,
-  addReset,
-  addWire,
-  addOpenapi,
-];
+const LOCAL = [addServe, addList, addRun, addCheck, addFuzz, addWorkshop];
+const REMOTE = [addStatus, addTail, addInject, addDisarm, addRelease, addAdvance, addReport, addSave, addReset];
 
 const EXAMPLES = {
   'Learn how a retry can be billed twice, in short lessons': 'workshop',
@@ -71,7 +48,7 @@ export async function main(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride()
     .addHelpText('after', helpFooter);
-  for (const addCommand of COMMANDS) addCommand(program);
+  for (const addCommand of [...LOCAL, ...REMOTE, addWire, addOpenapi]) addCommand(program);
 
   survivePrintErrors();
   try {

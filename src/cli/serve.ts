@@ -7,37 +7,14 @@ import { quoted } from '../input/printable.ts';
 import { logServer } from '../report/server-log.ts';
 import { hasTerminal } from '../report/terminal.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
-import {
-  controlTokenFlag,
-  DEFAULT_PORT,
-  flag,
-  type HttpsFlags,
-  hostFlag,
-  httpsFlags,
-  merchantsFlag,
-  notEmpty,
-  portFlag,
-  readHttpsFlags,
-  readMerchantsFlag,
-  readSettingsFlag,
-  readWireFlag,
-  repeatable,
-  seedFlag,
-  settingsFlag,
-  wholeNumber,
-  wireFlag,
-} from './flags.ts';
+import { controlTokenFlag, DEFAULT_PORT, flag, notEmpty, portFlag, portNumber, repeatable } from './flags.ts';
 import { exitSoon, failAtExit, printError } from './output.ts';
 import { onSignals } from './signals.ts';
+import { readSimulatorFlags, type SimulatorFlags, simulatorFlags } from './simulator-flags.ts';
 
-interface ServeFlags
-  extends HttpsFlags,
-    Pick<ServerOptions, 'port' | 'controlPort' | 'host' | 'db' | 'seed' | 'controlToken' | 'cors'> {
+interface ServeFlags extends SimulatorFlags, Pick<ServerOptions, 'controlPort' | 'db' | 'controlToken' | 'cors'> {
   scenario?: string;
   fault?: string[];
-  settings?: string;
-  merchants?: string;
-  wire?: string;
   ui: boolean;
   json?: boolean;
   quiet?: boolean;
@@ -48,57 +25,29 @@ export function addServe(program: Command): void {
   const command = program
     .command('serve', { isDefault: true })
     .description('serve the Merchant API, with the UI if this is a terminal')
-    .addOption(portFlag('0 picks a free one').default(DEFAULT_PORT))
-    .addOption(hostFlag())
+    .addOption(portFlag('0 picks a free one').default(DEFAULT_PORT));
+  for (const option of simulatorFlags()) command.addOption(option);
+  command
     .addOption(flag('--db <file>', 'keep state in this SQLite file, not in memory', notEmpty))
-    .addOption(seedFlag())
     .addOption(flag('--scenario <name|file>', "arm a scenario's faults, seed, settings and merchants", notEmpty))
     .addOption(flag('--fault <rule...>', 'arm rules, such as slow-engine:delay=3s,times=2', repeatable))
-    .addOption(settingsFlag())
-    .addOption(merchantsFlag())
-    .addOption(wireFlag())
     .addOption(controlTokenFlag())
-    .addOption(
-      flag(
-        '--control-port <number>',
-        'serve the control API here too, where no fault reaches it',
-        wholeNumber(0, 65_535),
-      ),
-    )
+    .addOption(flag('--control-port <number>', 'serve the control API here too, where no fault reaches it', portNumber))
     .option('--cors', 'open the Merchant routes to browsers')
     .option('--no-ui', 'print a line for each attempt instead')
     .option('--json', 'print JSON lines')
     .option('--quiet', 'print the first line only')
     .option('--exit-with-parent', 'stop once standard input closes, as a pipe does when its parent dies')
     .action(serve);
-  for (const option of httpsFlags()) command.addOption(option);
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
-  const { port, controlPort, host, db, seed, controlToken, cors } = flags;
+  const { controlPort, db, controlToken, cors } = flags;
   const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).scenarioFrom(flags.scenario) : {};
-  const settings = await readSettingsFlag(flags.settings);
-  const merchants = await readMerchantsFlag(flags.merchants);
-  const wire = await readWireFlag(flags.wire);
+  const options = { controlPort, db, controlToken, cors, ...(await readSimulatorFlags(flags)) };
   const faults = await readRules(flags.fault);
-  const https = await readHttpsFlags(flags);
-  const caFile = https?.ca && (await import('./authority-file.ts')).saveAuthority(https.ca);
-  const server = await startServer(
-    withScenario(scenario, {
-      port,
-      controlPort,
-      https,
-      host,
-      db,
-      seed,
-      controlToken,
-      cors,
-      settings,
-      merchants,
-      wire,
-      faults,
-    }),
-  );
+  const caFile = options.https?.ca && (await import('./authority-file.ts')).saveAuthority(options.https.ca);
+  const server = await startServer(withScenario(scenario, { ...options, faults }));
   server.caFile = caFile;
 
   const stop = (): void => void server.close().finally(exitSoon);

@@ -3,27 +3,15 @@ import { InputError } from '../input/input-error.ts';
 import { ownCommand } from '../input/own-command.ts';
 import { quoted } from '../input/printable.ts';
 import { parseDuration } from '../time/duration.ts';
-import {
-  flag,
-  type HttpsFlags,
-  hostFlag,
-  httpsFlags,
-  merchantsFlag,
-  notEmpty,
-  portFlag,
-  repeatable,
-  seedFlag,
-  settingsFlag,
-  wholeNumber,
-  wireFlag,
-} from './flags.ts';
+import { flag, notEmpty, portFlag, repeatable, wholeNumber } from './flags.ts';
 import { allowFlag, type LeniencyFlags } from './report.ts';
 import { type ReportFileFlags, reportFileFlags } from './report-files.ts';
+import { type SimulatorFlags, simulatorFlags } from './simulator-flags.ts';
 
 const MAX_JOBS = 64;
 const MAX_RERUNS = 100;
 
-export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
+export interface TrialFlags extends LeniencyFlags, SimulatorFlags, ReportFileFlags {
   config?: string;
   suite?: string[];
   service?: string;
@@ -44,11 +32,6 @@ export interface TrialFlags extends LeniencyFlags, HttpsFlags, ReportFileFlags {
   jobs: number;
   maxAttempts: number;
   host: string;
-  port?: number;
-  seed?: number;
-  settings?: string;
-  merchants?: string;
-  wire?: string;
   json?: boolean;
   includeOutput?: boolean;
   reach?: string[];
@@ -118,15 +101,7 @@ export function withTrialFlags(command: Command, own: Option[] = []): Command {
     command.createOption('--strict', 'fail on warnings too'),
     allowFlag('waive a mistake, or with MISTAKE@TRIAL in one trial only (repeatable)'),
   ]);
-  group(SIMULATOR_GROUP, [
-    hostFlag(),
-    portFlag('for a client whose URL is fixed; implies --jobs 1'),
-    ...httpsFlags(),
-    seedFlag(),
-    settingsFlag(),
-    merchantsFlag(),
-    wireFlag(),
-  ]);
+  group(SIMULATOR_GROUP, [portFlag('for a client whose URL is fixed; implies --jobs 1'), ...simulatorFlags()]);
   group('Reports:', [
     command.createOption('--json', 'print JSON'),
     markdown,

@@ -14,8 +14,8 @@ import { commaSeparated } from '../input/names.ts';
 import { printable } from '../input/printable.ts';
 import { shellLine } from '../input/shell-line.ts';
 import { parseDuration } from '../time/duration.ts';
-import { readHttpsFlags, readMerchantsFlag, readSettingsFlag, readWireFlag } from './flags.ts';
 import { exitOnSignals } from './signals.ts';
+import { readSimulatorFlags } from './simulator-flags.ts';
 import { LINE_FLAGS, type TrialFlags } from './trial-command.ts';
 import { applyConfig } from './trial-config.ts';
 
@@ -34,22 +34,7 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
   const { config } = cli.opts<Flags>();
   const configured = config === undefined ? {} : applyConfig(cli, config);
   const flags = cli.opts<Flags & Partial<Record<'configEnv' | 'scenario' | 'configScenario', string[]>>>();
-  const {
-    before,
-    after,
-    pending,
-    recover,
-    service,
-    ready,
-    results,
-    cwd,
-    reruns,
-    maxAttempts,
-    host,
-    port,
-    seed,
-    timeLimit,
-  } = flags;
+  const { before, after, pending, recover, service, ready, results, cwd, host, timeLimit } = flags;
   const command = cli.args.length > 0 ? cli.args : configured.command;
   const services = service === undefined ? (configured.services ?? []) : [{ name: undefined, run: service, ready }];
   if (command === undefined && services.length === 0) cli.error("error: missing required argument 'command'");
@@ -75,8 +60,9 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
   const line = (text?: string | false | null): Program | undefined => (text ? shellProgram(text, cwd) : undefined);
   exitOnSignals();
   startReaper();
-  const https = await readHttpsFlags(flags);
+  const simulator = await readSimulatorFlags(flags);
   const options = {
+    ...simulator,
     command: Array.isArray(command) ? commandProgram(command, cwd) : line(command),
     services: services.map(({ name, run, ready }) => ({ name, program: shellProgram(run, cwd), ready: line(ready) })),
     pending: line(pending),
@@ -86,20 +72,14 @@ export async function readInvocation<Flags extends TrialFlags>(cli: Command): Pr
     results: line(results),
     storesNothing: results === false,
     before: line(before),
-    env: { ...env, ...(await trusting(https, env)) },
+    env: { ...env, ...(await trusting(simulator.https, env)) },
     idleMs: parseDuration(flags.idle),
     timeLimitMs: timeLimit === undefined ? undefined : parseDuration(timeLimit),
     expectedUnits: flags.expectUnits,
     jobs: sharing ? 1 : flags.jobs,
-    reruns,
-    maxAttempts,
-    host,
-    port,
-    seed,
-    https,
-    settings: await readSettingsFlag(flags.settings),
-    merchants: await readMerchantsFlag(flags.merchants),
-    wire: (await readWireFlag(flags.wire)) ?? configured.wire,
+    reruns: flags.reruns,
+    maxAttempts: flags.maxAttempts,
+    wire: simulator.wire ?? configured.wire,
     strict: flags.strict,
     ...readWaivers(flags.allow, [...(flags.scenario ?? []), ...(flags.configScenario ?? [])]),
   };

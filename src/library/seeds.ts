@@ -1,7 +1,7 @@
 import { ALL } from '../simulator/workspaces.ts';
 import type { Transport } from './transport.ts';
 
-/** Each workspace's seed as last heard, since `sim.seed` cannot wait for an answer. A simulator's handles share one. */
+/** Caches each workspace's seed, because `sim.seed` is synchronous. A simulator's handles share one. */
 export class Seeds {
   readonly #known = new Map<string, number>();
 
@@ -11,7 +11,7 @@ export class Seeds {
     return this.#known.get(workspace) ?? this.#known.get(ALL) ?? Number.NaN;
   }
 
-  /** Never rejects. A wrong token is for a real call to report, and a simulator of the first release has no such route. */
+  /** Never rejects: a wrong token is reported by the user's first call. */
   async refresh(workspace: string): Promise<void> {
     const answer = await this.transport('seed', { query: { workspace } }).catch(() => null);
     if (answer) this.#known.set(workspace, answer.seed);

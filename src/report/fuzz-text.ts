@@ -18,16 +18,8 @@ export function planText({ budget, count, space, estimateMs }: SearchPlan): stri
   return `${attempts} There are ${counted(count, 'sequence')} to try, of up to ${counted(space.depth, 'fault')}, which will take about ${formatDuration(estimateMs ?? 0)}. ${leftOutText(space)}`.trimEnd();
 }
 
-export function fuzzSummary({
-  verdict,
-  isComplete,
-  error,
-  results,
-  runs,
-  budget,
-  script,
-  explored,
-}: FuzzResult): string {
+export function fuzzSummary(outcome: FuzzResult): string {
+  const { verdict, isComplete, error, results, runs, budget, script, explored } = outcome;
   const last = results.at(-1) as TrialResult;
   if (script) {
     return `It takes ${counted(script.length, 'fault')} to break the client: ${scriptText(script)}. ${last.trial.source ? `Saved as ${printable(last.trial.source)}.` : 'That could not be saved.'}`;

@@ -1,18 +1,7 @@
-import type { Merchant } from '../contract/backend.ts';
+import type { EnrichmentAnswer } from '../contract/answers.ts';
 
-/** A result's body as the contract makes it. */
-export interface ResultBody {
-  id: string;
-  revision: number;
-  external_transaction_id: string | null;
-  status: string;
-  merchant: Merchant | null;
-  resolved_at: string;
-  deduplicated: boolean;
-  deduplicated_by: string | null;
-  billable: boolean;
-  units: number;
-}
+/** A result's body as the contract makes it, but for a status that the wire may have renamed. */
+export type ResultBody = Omit<EnrichmentAnswer, 'status'> & { status: string };
 
 /** What a placeholder can name. */
 export const FIELDS = {

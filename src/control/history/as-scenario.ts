@@ -7,7 +7,7 @@ import type { SavedScenario } from '../views.ts';
 import { savedFaults } from './saved-faults.ts';
 import { savedSteps } from './saved-steps.ts';
 
-export const SAVED_DESCRIPTION = 'What happened to a client, as noryo-sim saved it.';
+const SAVED_DESCRIPTION = 'What happened to a client, as noryo-sim saved it.';
 const MAX_FAULTS = 1000;
 
 /** A scenario has one workspace. Of several, it takes that of the latest attempt. */

@@ -1,6 +1,6 @@
 // node app.mjs migrate | enqueue FILE | work | recover
 import { readFileSync } from 'node:fs';
-import PgBoss from 'pg-boss';
+import { PgBoss } from 'pg-boss';
 import { enrich, Refused } from '../noryo.mjs';
 
 const boss = new PgBoss(process.env.DATABASE_URL).on('error', console.error);
@@ -45,15 +45,13 @@ const COMMANDS = {
 
   /** Does what time and an operator would. */
   async recover() {
-    // As if the jobs' 15 minutes had run out, and maintenance had come round.
-    await sql("UPDATE pgboss.job SET started_on = started_on - expire_in WHERE state = 'active'");
-    await boss.expire();
+    // As if the jobs' 15 minutes had run out. The supervisor skips a queue that it has seen in the last minute.
+    await sql("UPDATE pgboss.job SET started_on = started_on - expire_seconds * interval '1s' WHERE state = 'active'");
+    await sql("UPDATE pgboss.queue SET monitor_claim_on = now() - interval '1h'");
+    await boss.supervise('enrich');
     await sql("UPDATE pgboss.job SET start_after = now() WHERE state < 'active'");
     // In production, this part is yours to run.
-    for (const { id, data } of await boss.fetch('enrich-dead', { batchSize: 1000 })) {
-      await boss.send('enrich', data);
-      await boss.complete('enrich-dead', id);
-    }
+    await boss.redrive('enrich-dead');
   },
 };
 

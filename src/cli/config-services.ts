@@ -13,7 +13,7 @@ export interface ConfigService {
   ready?: string | null;
 }
 
-/** YAML reads the line `true` as no text. */
+/** YAML reads the shell line `true` as a boolean. */
 const line = z.preprocess(
   (value) => (typeof value === 'boolean' ? String(value) : value),
   z.string(expected('a shell line')).trim().min(1, 'is empty. Give a shell line.'),

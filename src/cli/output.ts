@@ -8,7 +8,7 @@ export function printError(message: string): void {
   console.error(`${chalkStderr.red('error:')} ${message}`);
 }
 
-/** Makes a command that would have exited 0 exit 2. Any other code still tells the truth, so it stands. */
+/** Turns exit code 0 into 2, and leaves any other code as it is. */
 export function failAtExit(): void {
   process.on('exit', () => {
     process.exitCode ||= EXIT.badInput;

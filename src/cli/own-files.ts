@@ -26,7 +26,7 @@ const KINDS: { beginning: RegExp; standIn?: string }[] = [
   },
 ];
 
-/** Others write to these too, so we only add to them. */
+/** Other programs write to these files too, so we append to them. */
 export function isAppendedTo(file: string): boolean {
   const summary = process.env.GITHUB_STEP_SUMMARY;
   return /^\/dev\/(stdout|stderr|fd\/\d+)$/.test(file) || (Boolean(summary) && resolve(file) === resolve(`${summary}`));

@@ -7,7 +7,7 @@ import type { Rerun } from '../report/run.ts';
 import { CLIENT_GROUP, JUDGING_GROUP, SIMULATOR_GROUP } from './trial-command.ts';
 import type { Invocation } from './trial-options.ts';
 
-/** Returns the function that says what runs a trial again. It names the user's other flags, and gives none of their values. */
+/** Returns the function that says what runs a trial again. It names the user's other flags but not their values, which may be secret. */
 export function rerunner({ cli, flags }: Invocation): (result: TrialResult) => Rerun | null {
   const bearsOnVerdict = (option: Option): boolean => {
     const name = option.attributeName();

@@ -52,7 +52,7 @@ export function endpoint<Query extends z.ZodRawShape, Body extends z.ZodType, Re
 
   async function perform(simulation: Simulation, input: EndpointInput): Promise<Awaited<Result>> {
     const { workspace: selector, ...given } = validate(query, input.query ?? {}) as { workspace: string };
-    // A body where none belongs is refused too: {"workspace": "a"} sent to /reset must not reset another.
+    // An unexpected body is refused: ignoring {"workspace": "a"} on /reset would reset the default workspace.
     const checkedBody = validate(body ?? noBody, input.body) as z.output<Body>;
     const controls = new Controls(simulation, selector, input.signal);
     const result = await run(controls, {

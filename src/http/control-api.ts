@@ -57,7 +57,7 @@ async function answerControlCall(simulation: Simulation, request: Request, respo
   else await sendJson(response, result as object);
 }
 
-/** A caller that has only stopped sending looks the same as one that has left, so it is told why its wait ended. */
+/** Aborts when the caller leaves. A half-close looks the same, so that caller gets an error that explains it. */
 function whenCallerLeaves({ socket }: Request, response: Response): AbortSignal {
   const caller = new AbortController();
   const leave = (): void => caller.abort(new InputError('the caller closed its side of the connection during a wait.'));

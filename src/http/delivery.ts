@@ -107,7 +107,7 @@ export class Delivery implements Channel {
     this.response.writeHead(status, headers);
   }
 
-  /** It has left, or has half-closed and still waits. If nothing more is ever to be sent, the two are the same. */
+  /** The client has left, or has half-closed and still waits. A stalled answer treats both as having left. */
   #onClientStoppedSending(): void {
     const { socket } = this.response.req;
     if (this.response.writableEnded || !socket.writable) return;
@@ -151,7 +151,7 @@ function answerFor(outcome: Outcome, requestId: string): Answer {
   };
 }
 
-/** Both forms count whole seconds. The wait returned is the one advertised, so that the judge holds a client to no other. */
+/** Both forms count whole seconds. It returns the rounded wait, which is what the judge holds the client to. */
 function retryAfterHeader({ ms, as }: RetryAfter): { value: string; ms: number } {
   const fromMs = as === 'date' ? wallMs() : 0;
   const untilMs = Math.ceil((fromMs + ms) / SECOND_MS) * SECOND_MS;

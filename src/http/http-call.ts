@@ -22,7 +22,7 @@ export interface HttpResult {
 
 /**
  * One request on a connection of its own. It never retries, and a failure is a result.
- * It does without fetch, which users' tests replace and which refuses some ports.
+ * It avoids fetch, which users' tests mock and which refuses some ports.
  */
 export function httpCall(
   url: string,

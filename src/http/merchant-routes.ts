@@ -54,11 +54,8 @@ function receive(simulation: Simulation, path: string, body: Body, response: Ser
       key: (headers['idempotency-key'] as string | undefined) ?? null,
       bytes: body === 'too-large' ? null : body,
     };
-    simulation.receive(
-      call,
-      new Delivery(response, requestId, simulation.wire, path === CREATE_PATH ? 'create' : 'refresh'),
-      headers,
-    );
+    const route = path === CREATE_PATH ? 'create' : 'refresh';
+    simulation.receive(call, new Delivery(response, requestId, simulation.wire, route), headers);
   } catch (error) {
     sendError(simulation, response, error);
   }

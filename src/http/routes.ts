@@ -44,7 +44,7 @@ function withControlApi(simulation: Simulation, guard: Guard, health: object, re
   };
 }
 
-/** As it was sent, since a path that is wrong by a capital or a slash may well be wrong at Noryo. */
+/** The path is not normalised, because Noryo may well refuse a wrong capital or an extra slash. */
 function pathOf(target: string): string {
   // A client that takes us for its proxy sends a whole URL.
   const path = target.startsWith('/') ? target : target.replace(/^\w+:\/\/[^/?#]*/, '');

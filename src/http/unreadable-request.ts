@@ -22,7 +22,7 @@ export function refuseUnreadable(simulation: Simulation, error: ParseError, sock
   const { code = '', rawPacket, bytesParsed } = error;
   const { response } = connections.get(socket) ?? {};
   const packet = rawPacket?.toString('latin1') ?? '';
-  // With an earlier request still unanswered, whatever we wrote would pass for its answer.
+  // Write nothing while an earlier request is unanswered: the client would take it for that request's answer.
   const isOurTurn = !response || response.writableFinished || !(response.req.complete || response.headersSent);
   const answer = (status: number, headers = '', body = ''): void => {
     if (!isOurTurn || !socket.writable) return;

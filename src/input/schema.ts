@@ -20,7 +20,7 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   throw new InputError(message, { path });
 }
 
-/** Misspelt names come first. What may merely follow from one, such as a missing field beside it, is left out. */
+/** Misspelt names come first. Errors that a misspelling may have caused, such as a missing field, are left out. */
 export function mistakesIn({ issues }: z.ZodError): FieldMistake[] {
   const mistake = (path: PropertyKey[], message: string, name?: string): FieldMistake => ({
     path: (name === undefined ? path : [...path, name]) as FieldPath,

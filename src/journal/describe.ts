@@ -3,7 +3,7 @@ import { printable } from '../input/printable.ts';
 import { formatDuration } from '../time/duration.ts';
 import type { Attempt, Stray } from './attempt.ts';
 
-/** Below this, how long something took is not worth a word. */
+/** Shorter durations are not mentioned. */
 const NOTABLE_MS = 250;
 
 /** What the client saw, in a few words: `500 internal_error`, `200 replayed`, `gave up after 2.0s`. */
@@ -55,7 +55,7 @@ export function describeStray(stray: Stray): string {
   return `${method} ${printable(path)}: ${reason.replaceAll('-', ' ')}${hint}`;
 }
 
-/** By its word, or because it goes on below a result or a transaction. */
+/** Whether a wrong path has a word such as `refresh`, or continues after a result's or a transaction's id. */
 export function looksLikeARefresh({ method, path, reason }: Stray): boolean {
   const isAlike = /refresh|recalc|reprocess|re-?(enrich|resolve)|\/(enrichment|transaction)s\/[^/]+\/[^/]/i.test(path);
   return reason === 'wrong-path' && method === 'POST' && isAlike;

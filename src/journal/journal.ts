@@ -7,7 +7,7 @@ const MAX_STRAYS = 100;
 /** Roughly what an attempt takes besides its request: its fields and its response. */
 const ATTEMPT_OVERHEAD_BYTES = 1500;
 
-/** One workspace's attempts, from their arrival. The oldest make room, and are counted so that nobody trusts a part. */
+/** One workspace's attempts, from their arrival. When it is full it drops the oldest, and counts them so that no verdict passes on a part. */
 export class Journal {
   dropped = 0;
   bytes = 0;

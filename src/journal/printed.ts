@@ -9,9 +9,9 @@ export interface PrintedLine {
 
 const ERROR = /error|exception|fatal|panic|fail|refused|denied|cannot|not found|no such/i;
 const STACK_FRAME = /^\s+(at |File ")/;
-/** However many errors there are, the lines at the very end say how it all came out. */
+/** Room is always kept for the last lines, which show the outcome. */
 const ROOM_FOR_THE_END = 2;
-/** Long lines take the room of several, but there is always room for the two longest. */
+/** The budget for the chosen lines. `spare` lets two very long ones through. */
 const CHARACTERS = { forEachLine: 80, spare: 4000 };
 
 export function looksLikeAnError(text: string): boolean {
@@ -19,8 +19,8 @@ export function looksLikeAnError(text: string): boolean {
 }
 
 /**
- * The lines to show where there is no room for all, in their order. Node puts an error above its stack and Python below,
- * so errors are picked wherever they stand. Of what came before `sinceMs`, such as a banner, only errors are.
+ * Picks the lines to show when not all fit, in their order. Node puts an error above its stack and Python below,
+ * so errors are picked wherever they stand. Before `sinceMs`, only errors are picked.
  */
 export function mostTelling(lines: readonly PrintedLine[], most: number, sinceMs = -Infinity): PrintedLine[] {
   const recent = lines.filter(({ atMs }) => atMs >= sinceMs);
@@ -46,7 +46,7 @@ export function mostTelling(lines: readonly PrintedLine[], most: number, sinceMs
   return lines.filter((line) => chosen.has(line));
 }
 
-/** The first of each, whatever its times and counts. */
+/** The first line of each error. Lines that differ only in digits are the same error. */
 function distinctErrors(lines: readonly PrintedLine[]): Set<PrintedLine> {
   const firsts = new Map<string, PrintedLine>();
   for (const line of lines.filter(({ text }) => looksLikeAnError(text))) {

@@ -60,7 +60,7 @@ async function journalAtRest(sim: Simulator, options: WaitOptions = {}): Promise
   return { ...(await sim.journal(match)), match };
 }
 
-/** Throws, so that `.not` fails too. A held attempt is where its test wants it, and changes nothing until released. */
+/** Throws, so that `.not` fails too. Held attempts are allowed: they change nothing until the test releases them. */
 function refuseIfRunning(sim: Simulator, journal: JournalView, mayChange: (attempt: Attempt) => boolean): void {
   if (!journal.attempts.some((attempt) => attempt.state === 'running' && mayChange(attempt))) return;
   const advice = "an attempt is still running, so the answer may yet change. Wait longer, as in { wait: '10s' }.";
@@ -72,7 +72,7 @@ function checked(sim: Simulator): Simulator {
   throw new TypeError('this matcher takes a simulator, as in: await expect(sim).toHaveBilled(1)');
 }
 
-/** Throws if some are missing: a result drawn from a part of the journal would be wrong either way round. */
+/** Throws if the journal has dropped attempts, since neither the matcher nor its `.not` could be trusted. */
 async function wholeJournal(sim: Simulator, options?: WaitOptions): Promise<JournalView> {
   const journal = await journalAtRest(sim, options);
   const { dropped } = journal;

@@ -32,9 +32,8 @@ export function httpTransport(origin: string, controlToken: string | undefined):
     const given = Object.entries(query).filter(([, value]) => value !== undefined);
     const search = new URLSearchParams(given.map(([field, value]): [string, string] => [field, String(value)]));
     const url = `${origin}/_sim${path.replace('{id}', encodeURIComponent(id))}?${search}`;
-    return readAnswer(origin, await httpCall(url, { method, headers, body: JSON.stringify(body) })) as ResultOf<
-      typeof name
-    >;
+    const result = await httpCall(url, { method, headers, body: JSON.stringify(body) });
+    return readAnswer(origin, result) as ResultOf<typeof name>;
   };
 }
 

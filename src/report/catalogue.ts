@@ -44,6 +44,8 @@ export function catalogue(): Catalogue {
 
 export function catalogueText(): string {
   const { faults, scenarios, trials, mistakes } = catalogue();
+  const general = mistakes.filter((mistake) => !mistake.checkOnly);
+  const checkOnly = mistakes.filter((mistake) => mistake.checkOnly);
   const describeMistake = ({ severity, summary }: Catalogue['mistakes'][number]): string =>
     `${chalk.dim(severity.padEnd(7))}  ${summary}`;
   return [
@@ -60,18 +62,8 @@ export function catalogueText(): string {
         ({ about }) => wrapAnsi(about, TRIAL_SENTENCE_WIDTH),
       ),
     ),
-    section(
-      'Mistakes',
-      `${ownCommand()} report; --allow NAME waives one`,
-      mistakes.filter(({ checkOnly }) => !checkOnly),
-      describeMistake,
-    ),
-    section(
-      'More mistakes',
-      'check and fuzz see these too',
-      mistakes.filter(({ checkOnly }) => checkOnly),
-      describeMistake,
-    ),
+    section('Mistakes', `${ownCommand()} report; --allow NAME waives one`, general, describeMistake),
+    section('More mistakes', 'check and fuzz see these too', checkOnly, describeMistake),
   ].join('\n\n');
 }
 

@@ -42,7 +42,7 @@ export function checkProgress(
     started: ({ name }) => status.add(name),
     judged(result) {
       if (!trialNames) return;
-      // Not before, so that a command which cannot start leaves only its error.
+      // The headings wait for the first row, so that a command which cannot start prints only its error.
       if (!hasHeadings) status.print([...wrapped(title), '', trialHeadings(nameWidth)]);
       hasHeadings = true;
       status.prefix = '';
@@ -62,7 +62,7 @@ export function checkProgress(
       const leftMs = timeLeftMs(elapsedMs() - search.sinceMs, done, search.count, jobs);
       const progress = `${done} of ${search.count}, about ${inWholeSeconds(leftMs)} left`;
       status.prefix = `${progress}  `;
-      // A log has no line that is redrawn.
+      // Without a screen there is no status line, so print the progress now and then.
       if (hasScreen() || elapsedMs() - search.saidMs < LOG_EVERY_MS) return;
       search.saidMs = elapsedMs();
       status.print([`  ${progress}`]);
@@ -75,7 +75,7 @@ export function checkProgress(
   };
 }
 
-/** Jobs that start together end at about the same time, so it is their rounds that are counted. */
+/** Estimates by rounds of `jobs` trials, because trials that start together end at about the same time. */
 export function timeLeftMs(spentMs: number, done: number, count: number, jobs: number): number {
   const rounds = Math.ceil(done / jobs);
   return (spentMs / rounds) * (Math.ceil(count / jobs) - rounds);

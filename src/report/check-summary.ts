@@ -63,7 +63,7 @@ function severityCounts(findings: Finding[]): string {
   return andList(bySeverity.map(([severity, { length }]) => counted(length, severity)));
 }
 
-/** The five questions, over all trials. A tick needs every trial that asks it, and one that no trial asks is left out. */
+/** The five questions, over all trials. A question is ticked if it holds in every trial that asks it, and left out if none does. */
 export function answersLine(results: Partial<Pick<TrialResult, 'answers' | 'findings'>>[]): string[] {
   const errors = results.flatMap(({ findings = [] }) => findings.filter(({ severity }) => severity === 'error'));
   const marked = QUESTIONS.flatMap((question) => {

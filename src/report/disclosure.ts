@@ -1,4 +1,4 @@
-// What may leave the machine. A record never has a command, a variable or a shell line, and this takes out the rest.
+// Decides what may leave the machine. A record holds no command, variable or shell line; this removes other secrets.
 
 import { stripVTControlCharacters } from 'node:util';
 import { stringify } from 'lossless-json';

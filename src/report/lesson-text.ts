@@ -54,22 +54,17 @@ export class LessonPrinter implements StepReporter {
     if (hasOutcome && step !== this.lesson.steps?.at(-1)) await this.learner?.proceed();
   }
 
-  /** The right choice is whichever the simulator has just borne out. */
+  /** The right choice is the one whose `when` holds for what just happened. */
   #mark(played: PlayedStep): void {
     const choices = played.step.predict?.choices ?? [];
     const answer = choices.findIndex(({ when }) => findMisses(when, played).length === 0);
     if (answer < 0) return;
-    const text = `${answer + 1}: ${choices[answer]?.say}`;
+    const text = `The answer is ${answer + 1}: ${choices[answer]?.say}`;
     const isRight = this.#guess === answer;
     this.asked += 1;
     this.right += Number(isRight);
-    if (this.#guess === undefined) console.log(chalk.bold(paragraph(`The answer is ${text}`)));
-    else
-      console.log(
-        isRight
-          ? chalk.green(paragraph(`Right. The answer is ${text}`))
-          : chalk.yellow(paragraph(`Not this time. The answer is ${text}`)),
-      );
+    const [paint, mark] = isRight ? [chalk.green, 'Right.'] : [chalk.yellow, 'Not this time.'];
+    console.log(this.#guess === undefined ? chalk.bold(paragraph(text)) : paint(paragraph(`${mark} ${text}`)));
   }
 }
 

@@ -71,17 +71,8 @@ function searchBlocks(search: Search): string[] {
 function trialRow(trial: TrialRecord): string[][] {
   const { name, verdict, attempts, units } = trial;
   const figures = [attempts.length, units, wasteOf([trial])].map(String);
-  return name === null
-    ? []
-    : [
-        [
-          text(name),
-          verdict === 'pass' ? verdict : `**${verdict}**`,
-          ...figures,
-          mistakesOf(trial),
-          text(trial.about ?? ''),
-        ],
-      ];
+  const shown = verdict === 'pass' ? verdict : `**${verdict}**`;
+  return name === null ? [] : [[text(name), shown, ...figures, mistakesOf(trial), text(trial.about ?? '')]];
 }
 
 /** For our own sentences. A user's text goes in `code` or `fenced`, where no site makes a link or a mention of it. */
@@ -99,7 +90,7 @@ function fenced(lines: string[]): string {
   return [`${ticks}text`, ...lines.map(printable), ticks].join('\n');
 }
 
-/** More than the text has in a row, so that it cannot close them. */
+/** More backticks than any run of them in the text, which therefore cannot end the quote. */
 function ticksAround(plain: string, least: number): string {
   return '`'.repeat((plain.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
 }

@@ -1,9 +1,9 @@
 import { mostTelling } from '../journal/printed.ts';
 import type { TrialRecord } from './run.ts';
 
-/** The lines that say most of why a trial went as it did, each under its name if more than one process has printed. */
+/** The output that best explains a trial. If several processes printed, each line starts with the process's name. */
 export function outputOf({ printed, attempts, events }: TrialRecord, most: number): string[] {
-  // That is seldom what came before its first fault.
+  // Output from before the first fault or kill seldom explains anything.
   const troubleMs = Math.min(
     attempts.find(({ faults }) => faults.length > 0)?.arrivedMs ?? Number.POSITIVE_INFINITY,
     events.find(({ kind }) => kind === 'kill' || kind === 'pause')?.atMs ?? Number.POSITIVE_INFINITY,

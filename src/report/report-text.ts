@@ -5,7 +5,7 @@ import { reportNotes, tally } from '../findings/report-lines.ts';
 import type { Attempt } from '../journal/attempt.ts';
 import { accountText, recapLines, verdictLine, wrapped } from './finding-text.ts';
 
-/** Each mistake appears once, with its request if that is among `attempts`. The verdict comes last, where the eye rests. */
+/** Each mistake appears once, with its request if that is among `attempts`. The verdict comes last, so that it stays on the screen. */
 export function reportText(report: Report, attempts: readonly Attempt[] = [], isVerbose = false): string {
   const groups = groupFindings(report.findings);
   const blocks = [

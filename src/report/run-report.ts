@@ -18,7 +18,7 @@ export const MARKS = { pass: '✓', fail: '✗', inconclusive: '?', error: '✗'
 const INCOMPLETE = 'The run was cut short, so this covers only the trials that had ended.';
 const HAS_OUTPUT = "It holds what the client's processes printed, as it was, and so may hold secrets.";
 
-/** Only the terminal shows everything. The others may leave the machine. */
+/** Only the terminal shows everything, because the other formats may leave the machine. */
 export type Reader = 'terminal' | 'anyone' | 'anyone, with output';
 
 export interface RunReport extends Omit<RunRecord, 'error'> {

@@ -56,7 +56,7 @@ export function trialDetails({ attempts, events, printed }: TrialResult): string
 }
 
 function cells(mark: string, name: string, verdict: string, [attempts = '', units = '', time = '']: string[]): string {
-  // The longest verdict borrows the room that a count of attempts leaves empty.
+  // The verdict and the attempts share one width, so that `inconclusive` fits.
   const count = attempts.padStart(17 - stringWidth(verdict));
   return `  ${mark} ${name} ${verdict}${count} ${units.padStart(6)} ${time.padStart(6)}  `;
 }

@@ -127,7 +127,7 @@ export class LiveAttempt {
       });
       return;
     }
-    // Timed before the write, which wakes the client and may keep us off the processor while its Retry-After runs.
+    // Take the time before the write: the woken client may take the CPU, and our time would then be late.
     const afterMs = this.#ageMs();
     this.#sent = this.channel.deliver(outcome, fault);
     if (fault?.close === 'never') this.#setState('hung');

@@ -34,7 +34,7 @@ export async function meetFaults(
     if (armed.isRemoved) continue;
     const { id, rule, point } = armed.entry;
     const effect = faultNamed(rule.fault).effect(rule, { ...context, draw, quotaWaitMs });
-    // A client that is gone or dying already is not killed again.
+    // A client that is already dead or dying is not killed again.
     const mayKill = attempt.isClientWaiting;
     if (mayKill && effect?.afterMs) await attempt.pause('running', { ms: effect.afterMs });
     const gone = effect?.signal && mayKill && killClient?.(effect.signal, attempt.entry, effect.isAlone);
@@ -58,7 +58,7 @@ export async function meetFaults(
       // A changed result is stored, and so reaches the retry too.
       reached: attempt.isClientWaiting || Boolean(gone) || effect.result !== undefined,
     };
-    // A disconnect cancels no work, but a fault that touches only the answer has nobody left to reach.
+    // Work goes on after a disconnect, but a fault in the answer can no longer reach the client.
     const hasFired = record.reached || !(point === 'delivery' || effect.failure?.settles);
     attempt.noteFault(record, hasFired);
     if (!hasFired) {
@@ -68,7 +68,7 @@ export async function meetFaults(
     fire();
 
     if (effect.hold) await attempt.pause('held', { queue: armed.parked });
-    // However long a process takes to die, it must not get the answer that it was killed before.
+    // Wait for the process to die, or a slow one would still receive the answer.
     if (gone && signal === 'SIGKILL' && delayMs > 0) await attempt.pause('running', { queue: whenDone(gone) });
     if (delayMs > 0 && (attempt.isClientWaiting || point !== 'delivery'))
       await attempt.pause('running', { ms: record.delayMs });

@@ -134,7 +134,7 @@ export class Passage implements Backend {
     return meetFaults(this.#withChosenEnd(point, due), this.attempt, context, this.services.killClient);
   }
 
-  /** The end may be chosen while one of the others holds the attempt, so it is looked up last. */
+  /** The UI can choose a fault while a `hold` among `due` has the attempt, so that fault is read last. */
   *#withChosenEnd(point: Point, due: DueRule[] = []): Iterable<DueRule> {
     yield* due;
     if (this.attempt.chosenEnd?.armed.entry.point === point) yield this.attempt.chosenEnd;

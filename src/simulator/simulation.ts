@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { randomSeed } from '../chance/draw.ts';
+import { orNull } from '../common/or-null.ts';
 import { type Call, type RawCall, readCall } from '../contract/call.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings.ts';
 import { type Merchants, MerchantUse } from '../engine/merchants.ts';
@@ -69,27 +70,15 @@ export class Simulation implements SharedServices {
   readonly #timeMs: () => number;
   #sequence = 0;
 
-  constructor({
-    seed = randomSeed(),
-    settings,
-    faults = [],
-    merchants,
-    db,
-    killClient,
-    nameSuffix,
-    wire,
-    timeMs = elapsedMs,
-  }: SimulationOptions = {}) {
-    this.workspaces = new Workspaces(
-      { seed, settings: { ...DEFAULT_SETTINGS, ...settings } },
-      killClient !== undefined,
-      wire?.answerBytes,
-    );
+  constructor(options: SimulationOptions = {}) {
+    const { seed = randomSeed(), faults = [], merchants, db, killClient, nameSuffix, wire } = options;
+    const settings = { ...DEFAULT_SETTINGS, ...options.settings };
+    this.workspaces = new Workspaces({ seed, settings }, killClient !== undefined, wire?.answerBytes);
     this.killClient = killClient;
     this.merchantUse = merchants && new MerchantUse(merchants);
     this.nameSuffix = nameSuffix;
     this.wire = wire;
-    this.#timeMs = timeMs;
+    this.#timeMs = options.timeMs ?? elapsedMs;
     try {
       this.workspaces.arm(ALL, faults);
       this.store = new SqliteStore(db, (message) => this.events.emit('fileLost', message));
@@ -126,14 +115,9 @@ export class Simulation implements SharedServices {
   /** A refresh names no transaction, but rules and filters should find it by the one that it refreshes. */
   #withSubject(call: Call): Call {
     if (call.enrichmentId === null) return call;
-    try {
-      const { transactionId = null, descriptor = null } =
-        this.store.findEnrichment(call.scope, call.enrichmentId) ?? {};
-      return { ...call, transactionId, descriptor };
-    } catch {
-      // The passage meets the same failure, once the attempt is in the journal to record it.
-      return call;
-    }
+    // If the store fails, it fails again in the passage, where the journal records it.
+    const found = orNull(() => this.store.findEnrichment(call.scope, call.enrichmentId as string));
+    return found ? { ...call, transactionId: found.transactionId, descriptor: found.descriptor } : call;
   }
 
   /** The ports of an attempt's connection, while it is in flight. */

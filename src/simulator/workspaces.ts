@@ -111,7 +111,7 @@ export class Workspaces {
     if (this.#journalBytes > MAX_JOURNAL_BYTES) this.#shrinkJournals();
   }
 
-  /** The largest journal gives way, so that one noisy workspace costs the others nothing. */
+  /** Trims the largest journal first, so that a busy workspace does not evict the others' attempts. */
   #shrinkJournals(): void {
     const journals = this.select(ALL).map(({ journal }) => journal);
     // Summed afresh, since a reset or a lower journalLimit frees bytes too.
@@ -134,7 +134,7 @@ export class Workspaces {
       this.#byName.delete(workspace.name);
     }
     this.portRules.remove(({ workspace }) => workspace !== ALL && (selector === ALL || workspace === selector));
-    // Whoever has used such a rule up may just have been forgotten.
+    // Remove spent shared rules: the workspace that counted their firings may be gone.
     if (this.sharedRules.some(isUsedUp)) this.disarm(ALL, isUsedUp);
     if (selector === ALL) this.defaults = { ...this.#atStartUp };
     this.obtain(DEFAULT_WORKSPACE);

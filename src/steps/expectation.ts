@@ -25,7 +25,7 @@ export function findMisses(expectation: Expectation, { result, previousBody, tot
   const { body, retryAfter, ...plain } = expectation;
   const answer = result?.ending === 'answer' ? result : null;
   const json = answer ? jsonOf(answer.body) : null;
-  // Half a 200 must not pass for a 200, unless the step expects the half.
+  // A cut body's status counts only if the step expects a timeout or a dead connection.
   const head = answer ?? (plain.timeout || plain.deadConnection ? result : null);
   const actual = {
     status: head?.status ?? result?.ending.replace('-', ' '),

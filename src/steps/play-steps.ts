@@ -34,12 +34,8 @@ export async function playSteps(
   reporter: StepReporter,
   seed = scenario.seed,
 ): Promise<boolean> {
-  const server = await startServer({
-    seed,
-    settings: scenario.settings,
-    faults: scenario.faults,
-    merchants: scenario.merchants,
-  });
+  const { settings, faults, merchants } = scenario;
+  const server = await startServer({ seed, settings, faults, merchants });
   const controls = new Controls(server.simulation, ALL);
   const client = new CallPlayer(server);
   const background = new Map<string | undefined, SentCall>();

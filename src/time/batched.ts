@@ -1,6 +1,6 @@
 import { nextTurn } from './timers.ts';
 
-/** Any more would save little, and keep the first of them waiting. */
+/** A larger batch would save little, and delay its first attempt. */
 const MAX_BATCH = 20;
 const due: (() => void)[] = [];
 

@@ -1,3 +1,5 @@
+import { orNull } from '../common/or-null.ts';
+
 const TOKEN = /"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g;
 const MAX_DEPTH = 8;
 
@@ -6,11 +8,7 @@ const MAX_DEPTH = 8;
  * Only the spacing changes: parsing and printing would hide a repeated name, and turn 4.50 into 4.5.
  */
 export function indentJson(text: string): string {
-  try {
-    JSON.parse(text);
-  } catch {
-    return text;
-  }
+  if (orNull(() => JSON.parse(text)) === null) return text;
   let depth = 0;
   const newLine = (step: number): string => {
     depth += step;

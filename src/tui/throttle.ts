@@ -6,7 +6,7 @@ interface Limits {
   share: number;
 }
 
-/** Caps both the credit that idle time earns and the wait that slow work incurs. Credit allows a few prompt runs. */
+/** The most idle time that can be saved up for quick runs, and the longest wait after a slow one. */
 const MAX_BURST_MS = 3000;
 
 /** Runs some work on request. The longer the work takes, the longer the gap before it runs again. */
@@ -49,10 +49,7 @@ export class Throttle {
 
   #runIfDue(): void {
     this.#timer = undefined;
-    if (this.#waitMs() > 0) {
-      this.soon();
-      return;
-    }
+    if (this.#waitMs() > 0) return void this.soon();
     const beganMs = elapsedMs();
     this.#lastRunMs = beganMs;
     this.work();

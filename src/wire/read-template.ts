@@ -78,7 +78,7 @@ function readText(text: string, path: FieldPath): Template {
   return { text: parts };
 }
 
-/** What Noryo documents always tells the truth: a value that was pasted with it is filled in, and one that is missing is added. */
+/** Noryo's documented fields always carry real values: a pasted constant is replaced, and a missing field is added. */
 function withDocumented(template: Template, root: string): Template {
   const live = filledIn(template, [root]) as Extract<Template, { members: unknown }>;
   const placed = new Set(placementsIn(live).flatMap(({ field, parts }) => (parts.length === 1 ? field : [])));

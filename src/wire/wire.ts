@@ -82,7 +82,7 @@ export class Wire {
 
 /** For a transaction that is not known, an id that no enrichment has. */
 function enrichmentOf(transactionId: string, { scope }: RawCall, store: Store): string {
-  // If the store fails, the contract meets the same failure, once the attempt is in the journal to record it.
+  // If the store fails, it fails again in the contract, where the journal records it.
   return orNull(() => store.findTransaction(scope, transactionId))?.id ?? `unknown transaction ${transactionId}`;
 }
 

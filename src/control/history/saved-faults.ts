@@ -14,7 +14,7 @@ const HOLD_AS_DELAY = { engine: 'slow-engine', settlement: 'slow-settlement', de
 
 /** A rule for each fault that struck, aimed at its attempt's place. */
 export function savedFaults(attempts: Attempt[], settings: Settings): RuleInput[] {
-  // Rows that are sent side by side may come in another order next time, so each is counted by itself.
+  // Concurrent rows may arrive in another order on replay, so `nth` counts within each descriptor.
   const isConcurrent = pairsOf(attempts).some(
     ([one, next]) => next.arrivedMs < endedMs(one) && next.descriptor !== one.descriptor,
   );
@@ -28,7 +28,7 @@ export function savedFaults(attempts: Attempt[], settings: Settings): RuleInput[
   });
 }
 
-/** Nobody will be there to release a hold, so it becomes a delay, if anything happened meanwhile. */
+/** A replay has nobody to release a hold. It becomes a delay if the client gave up or called again during it. */
 function struckAs(effect: FaultEffect, attempt: Attempt, next: Attempt | undefined, settings: Settings): Rule | null {
   if (effect.effect !== 'held') return parseRule(effect.struckAs);
   const wasNoticed = attempt.clientSaw?.outcome === 'gave-up' || (next && next.arrivedMs < endedMs(attempt));

@@ -7,14 +7,14 @@ import { endedMs, gotResult } from '../../judge/what-client-knew.ts';
 import type { Expectation, Step } from '../../scenario/step-schema.ts';
 import { DAY_MS, HOUR_MS, SECOND_MS } from '../../time/duration.ts';
 
-/** Added to a wait, for a playing that is a little slower. */
+/** Added to each wait, because a replay may be a little slower. */
 export const MARGIN_MS = 50;
-/** An answer that never comes is not worth a longer wait. */
+/** The timeout for a stalled call. No answer will come, so a short one will do. */
 const STALL_TIMEOUT_MS = 250;
 /** These keep the file within what a scenario may hold. */
 const MAX = { calls: 500, characters: 100_000 };
 
-/** Null if the calls are too many, or lean on results from before the journal. */
+/** Null if there are too many calls, or if they depend on results stored before the journal began. */
 export function savedSteps(all: Attempt[]): Step[] | null {
   const unfinished = all.findIndex(({ state }) => state !== 'finished');
   const attempts = unfinished < 0 ? all : all.slice(0, unfinished);
@@ -85,7 +85,7 @@ function callOf(attempt: Attempt): Step {
     ...(timedOut(attempt) && { timeout: `${timeoutMs}ms` }),
   };
   if (route === 'create') return { create: { ...call, body: bodyOf(attempt) ?? {} } };
-  // The ids of results are new in each playing.
+  // Result ids differ on each replay.
   const subject = transactionId !== null ? { transactionId } : descriptor === null ? { id: enrichmentId ?? '' } : {};
   return { refresh: { ...call, ...subject } };
 }

@@ -34,13 +34,8 @@ export function readCredentials(certFile: string, keyFile: string): Credentials 
     : 'holds no readable private key. Give a PEM file, with "PRIVATE KEY" in it.';
   const privateKey = orNull(() => createPrivateKey({ key, passphrase: '' }));
   if (!privateKey) throw refusal('--key', keyFile, noKey);
-  if (!leaf.checkPrivateKey(privateKey)) {
-    throw refusal(
-      '--key',
-      keyFile,
-      `is not the key of the first certificate in ${certFile}. Give the pair that were made together.`,
-    );
-  }
+  const mismatch = `is not the key of the first certificate in ${certFile}. Give the pair that were made together.`;
+  if (!leaf.checkPrivateKey(privateKey)) throw refusal('--key', keyFile, mismatch);
   const cert = blocks.join('');
   try {
     createSecureContext({ cert, key });

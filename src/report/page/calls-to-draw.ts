@@ -3,7 +3,7 @@ import type { Attempt } from '../../journal/attempt.ts';
 
 const MAX_CALLS = 6;
 
-/** The attempts to draw. Of a double bill of many rows, they are those for one descriptor, by choice one that a fault hit. */
+/** The attempts to draw. A double bill of many rows shows one descriptor, preferably one that a fault hit. */
 export function callsToDraw({ wastedRequestIds, paidTwice }: Finding, attempts: Attempt[]): Attempt[] {
   const costly = new Set([...wastedRequestIds, ...paidTwice.map(({ first }) => first)]);
   const charges = attempts.filter(({ requestId }) => costly.has(requestId));

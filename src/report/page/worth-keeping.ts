@@ -7,7 +7,7 @@ import { MAX_DRAWN } from './findings-section.ts';
 /** A drawing chooses its few calls from this many at each end of a finding. */
 const EACH_END = 25;
 
-/** Tells which attempts of a journal the page and the Markdown have room for, so that the rest need not be held. */
+/** A filter for the attempts that the page and the Markdown can show, so that the rest need not be kept. */
 export function worthKeeping(findings: Finding[]): (attempt: Attempt, place: number) => boolean {
   const drawn = groupFindings(findings).flatMap((group) => group.findings.slice(0, MAX_DRAWN));
   const ends = (ids: string[]): string[] => [...ids.slice(0, EACH_END), ...ids.slice(-EACH_END)];

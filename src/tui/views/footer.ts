@@ -3,7 +3,7 @@ import { style } from '../style.ts';
 import { cut, visible, visibleEnds, widthOf } from '../text.ts';
 import { focusOf, type Ui } from '../ui.ts';
 
-/** Kept even if one would do, so that the screen does not jump between views. */
+/** Always this many lines, so that the screen does not jump between views. */
 const KEY_LINES = 2;
 
 /** The line under the view: what the last key did, and where in the view the user is. */

@@ -24,29 +24,25 @@ export interface AttemptSummary
   noryoDid: string;
 }
 
-const EVENT_KINDS = [
-  'start',
-  'exit',
-  'kill',
-  'pause',
-  'resume',
-  'recover',
-  'failure-began',
-  'failure-ended',
-  'store-failed',
-  'store-mended',
-  'time-passed',
-] as const;
-
-export const STORE_FAILURES = ['refused', 'unconfirmed', 'down', 'down-when-submitted', 'full', 'torn'] as const;
-export type StoreFailure = (typeof STORE_FAILURES)[number];
+export type StoreFailure = 'refused' | 'unconfirmed' | 'down' | 'down-when-submitted' | 'full' | 'torn';
 
 /** Something that happened to the client's processes during a trial. */
 export interface TimelineEvent {
   /** When, on the same scale as the attempts beside it. */
   atMs: number;
   /** A `kill` is logged once the process has gone, with the time at which the signal was sent. */
-  kind: (typeof EVENT_KINDS)[number];
+  kind:
+    | 'start'
+    | 'exit'
+    | 'kill'
+    | 'pause'
+    | 'resume'
+    | 'recover'
+    | 'failure-began'
+    | 'failure-ended'
+    | 'store-failed'
+    | 'store-mended'
+    | 'time-passed';
   /** Whose it is, if it is a process's. */
   process?: 'command' | 'service';
   /** Its name, if it is one of a config's `services`. */

@@ -4,15 +4,15 @@ import { byArrival } from '../journal/attempt.ts';
 import { operationsOf } from '../judge/operations.ts';
 
 /**
- * The operations of these requests, in order of arrival. A double bill spans two operations, since its identifiers
- * differ, so those that share a costly finding with them come too.
+ * The operations of these requests, in order of arrival. A retry with new identifiers is another
+ * operation, so those that share a finding with them come too.
  */
 export function relatedAttempts(requestIds: string[], attempts: Attempt[], findings: Finding[]): Attempt[] {
   const operations = operationsOf(attempts);
   const operationsWith = (ids: Set<string>): Attempt[] =>
     operations.filter((operation) => operation.some(({ requestId }) => ids.has(requestId))).flat();
   const own = new Set(operationsWith(new Set(requestIds)).map(({ requestId }) => requestId));
-  const costly = findings.filter(({ units, requestIds }) => units > 0 && requestIds.some((id) => own.has(id)));
-  const all = operationsWith(new Set([...own, ...costly.flatMap(({ requestIds }) => requestIds)]));
+  const shared = findings.filter(({ requestIds }) => requestIds.some((id) => own.has(id)));
+  const all = operationsWith(new Set([...own, ...shared.flatMap(({ requestIds }) => requestIds)]));
   return all.sort(byArrival);
 }

@@ -8,7 +8,7 @@ export function addDisarm(program: Command): void {
     .argument('[id]', 'one rule, as status lists it (default: all)')
     .action(async (id: string | undefined, flags: RemoteFlags) => {
       const simulator = await connect(flags);
-      const { length } = await simulator.faults();
+      const { length } = (await simulator.faults()).filter(({ left, parked }) => left !== 0 || parked);
       await simulator.disarm(id?.toLowerCase().replace('-', '_'));
       console.log(
         id === undefined ? `disarmed ${counted(length, 'rule')} in workspace ${flags.workspace}` : `disarmed ${id}`,

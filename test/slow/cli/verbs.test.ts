@@ -87,5 +87,6 @@ test('status, tail, release, disarm and save follow a running simulator', async 
   const file = scratchFile('saved.yaml', 'mine');
   expect((await verb('save', file)).stderr).toContain('noryo-sim did not write it');
   expect((await verb('save', `${file}.json`)).exitCode).toBe(0);
+  expect((await verb('disarm')).stdout).toBe('disarmed 0 rules in workspace default');
   expect((await cli(['run', `${file}.json`])).exitCode).toBe(0);
 });

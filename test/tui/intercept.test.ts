@@ -39,6 +39,16 @@ test('a retry shows its pause and its mistake, 5xx finds the failure, and z clea
   expect(screen.text).toMatch(/billed 1 unit.*3 Findings {2}.*No attempts yet/s);
 });
 
+test('a retry with a new key opens with the attempt before it, though it cost nothing', async () => {
+  const { screen } = await openTestUi();
+  await screen.press('eN');
+  await screen.shows('503 engine_error');
+  await screen.press('R');
+  await screen.shows('✗');
+  await screen.press(ENTER);
+  expect(screen.text).toMatch(/2 attempts.*k1 +503.*k2 +200/s);
+});
+
 test('a call that is never retried is found once it has gone quiet, until its retry comes', async () => {
   const { screen } = await openTestUi();
   await screen.press('en');
@@ -59,10 +69,24 @@ test('at 80 columns a real call keeps its transaction id, and opens on its bodie
   expectToFit(screen);
 });
 
-test('T replaces no file, and its scenario fails the client until that is fixed', async () => {
+function enterScratchFolder() {
   const before = process.cwd();
   process.chdir(scratchFolder());
   onTestFinished(() => process.chdir(before));
+}
+
+test('T is in the footer at 80 columns, and shows no test if no fault struck', async () => {
+  enterScratchFolder();
+  const { screen, create } = await openTestUi();
+  expect(screen.text).toContain('T test');
+  await create({ key: 'one' });
+  await screen.press('T');
+  expect(screen.text).toContain('No fault for a test to arm. Saved ./noryo-sim-scenario.yaml');
+  expect(screen.text).not.toContain('sim.verify');
+});
+
+test('T replaces no file, and its scenario fails the client until that is fixed', async () => {
+  enterScratchFolder();
   writeFileSync('noryo-sim-scenario.yaml', 'mine');
   const enrich = async ({ create }, keys) => {
     for (const key of keys) await create({ key });

@@ -18,8 +18,11 @@ export function savePage(ui: Ui): void {
 
 /** Writes what has happened as a scenario, and shows a test that arms it. */
 export function saveTest(ui: Ui): void {
-  ui.savedAs = writeUnderNewName('scenario', 'yaml', scenarioFile(historyAsScenario(ui.controls)));
-  Object.assign(ui, { page: 'test', scroll: 0, notice: { text: `Saved ./${ui.savedAs}` } });
+  const scenario = historyAsScenario(ui.controls);
+  ui.savedAs = writeUnderNewName('scenario', 'yaml', scenarioFile(scenario));
+  ui.notice = { text: `Saved ./${ui.savedAs}` };
+  if (scenario.faults.length > 0) Object.assign(ui, { page: 'test', scroll: 0 });
+  else ui.notice.text = `No fault for a test to arm. ${ui.notice.text}`;
 }
 
 function writeUnderNewName(name: string, extension: string, content: string): string {

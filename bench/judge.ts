@@ -163,7 +163,7 @@ export async function timeStacks(): Promise<void> {
     '4',
   ]);
   const { port, stop } = await startRedis('bench');
-  const flags = ['--env', `REDIS_URL=redis://default:bench@127.0.0.1:${port}/{slot}`, '--jobs', '4'];
+  const flags = ['--env', `REDIS_URL=redis://default:bench@127.0.0.1:${port}`, '--jobs', '4'];
   const scratch = scratchFolder();
   cpSync(packagePath('examples/stacks'), scratch, { recursive: true });
   const celery = ['check', '--config', join(scratch, 'celery/check.yaml'), ...flags];
@@ -179,7 +179,7 @@ export async function timeStacks(): Promise<void> {
       '--before',
       'rm -f zeros',
     ];
-    await timeCommand('the same without acks_late, one kill', [...celery, ...lines, '--scenario', 'late-restart'], 1);
+    await timeCommand('the same without acks_late, one kill', [...celery, ...lines, '--scenario', 'killed-late'], 1);
     const emptiedMs = Number.parseInt(readFileSync(join(scratch, 'celery/zeros'), 'utf8'), 10);
     console.log(`  from the first count of 0 to the exit: ${((Date.now() - emptiedMs) / 1000).toFixed(1)} s`);
   } finally {

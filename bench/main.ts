@@ -14,6 +14,7 @@ import {
 } from './judge.ts';
 import { tlsThroughput, wireThroughput } from './options.ts';
 import { scale } from './scale.ts';
+import { timeStore } from './store.ts';
 import { uiCost } from './ui.ts';
 
 const BENCHMARKS = {
@@ -30,6 +31,7 @@ const BENCHMARKS = {
   guard: guardCost,
   function: timeFunction,
   stacks: timeStacks,
+  store: timeStore,
   results: timeResults,
   ui: uiCost,
 };

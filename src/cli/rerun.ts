@@ -19,7 +19,7 @@ export function rerunner({ cli, flags }: Invocation): (result: TrialResult) => R
     ...cli.options.filter(bearsOnVerdict).map(({ long }) => `${long}`),
     ...(cli.args[0] ? ['command'] : []),
   ];
-  const hint = `Give that to check, in place of any --suite or --scenario. Keep your ${andList(kept)}.`;
+  const hint = `Give these flags to check, in place of any --suite or --scenario. Keep your ${andList(kept)}.`;
   return ({ trial, seed, verdict }) => {
     const isScript = cli.name() === 'fuzz' && trial.scenario !== undefined;
     // Only a script that fails is saved.

@@ -122,5 +122,6 @@ function inOptionWords(text: string): string {
       (_, name: string) => `\`${name.replace('-l', 'L')}\``,
     )
     .replace(/Have\s+it\s+read\s+its\s+base.*?fixed\./s, 'Have it call the `url` that it is given.')
+    .replace(/command\s+failed,\s+with\s+exit\s+code\s+1,/, 'function threw,')
     .replaceAll('NORYO_BASE_URL', '`url`');
 }

@@ -44,7 +44,7 @@ export function toArm<Given extends Omit<Scenario, 'merchants'> & { merchants?: 
   const { name = 'this scenario', steps, faults, settings, merchants } = scenario;
   if (!steps?.length || faults?.length || settings || merchants) return scenario;
   throw new InputError(
-    `${printable(name)} has no faults, so arming it would test nothing. Only noryo-sim run plays its steps. To test your client on a second import, use testClient, or check --scenario reimport. Or call it, advance the clock, call it again and look at the bill.`,
+    `${printable(name)} has no faults, so arming it would test nothing. Only noryo-sim run plays its steps. To test your client, have it make those calls and look at the bill. For a second import, use testClient or check --scenario reimport.`,
   );
 }
 

@@ -86,7 +86,8 @@ export class Workspaces {
 
   disarm(selector: string, isChosen: (entry: RuleEntry) => boolean): void {
     this.portRules.remove((entry) => isListedIn(selector, entry) && isChosen(entry));
-    if (selector === ALL) this.sharedRules = this.sharedRules.filter((entry) => !isChosen(entry));
+    // A rule that all workspaces have used up would otherwise look new where it has not fired.
+    this.sharedRules = this.sharedRules.filter((entry) => !isChosen(entry) || (selector !== ALL && !isUsedUp(entry)));
     for (const { scheduler } of this.select(selector)) {
       this.#rulesInAll -= scheduler.rules.length;
       scheduler.remove(isChosen);

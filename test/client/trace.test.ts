@@ -8,7 +8,8 @@ import { readTraceLine } from '../../src/client/trace/trace-line.ts';
 const hex = (text) => Buffer.from(text).toString('hex').replace(/../g, '\\x$&');
 const quoted = (text) => `"${hex(Buffer.from(text).subarray(0, 512))}"${Buffer.from(text).length > 512 ? '...' : ''}`;
 const file = (name) => `7<${hex(name.startsWith('/') ? name : `/state/${name}`)}>`;
-const write = (to, bytes) => `12 write(${to}, ${quoted(bytes)}, ${Buffer.from(bytes).length}) = ${Buffer.from(bytes).length}`;
+const write = (to, bytes) =>
+  `12 write(${to}, ${quoted(bytes)}, ${Buffer.from(bytes).length}) = ${Buffer.from(bytes).length}`;
 const pwrite = (name, bytes, offset) => `12 pwrite64(${file(name)}, ${quoted(bytes)}, ${bytes.length}, ${offset}) = 9`;
 const open = (name, flags) => `12 openat(AT_FDCWD<${hex('/state')}>, ${quoted(name)}, ${flags}, 0666) = ${file(name)}`;
 const unlink = (name) => `12 unlink(${quoted(`/state/${name}`)}) = 0 (DELAYED)`;
@@ -92,14 +93,17 @@ test.each([
   ],
   [
     'a log that other processes share, whose commit counts once it is published',
-    [open('q.db-shm', 'O_RDWR'), pwrite('q.db-wal', frame(9), 32), pwrite('q.db-wal', PAGE, 56), unlink('a'), unlockWriter, unlockWriter],
+    [
+      open('q.db-shm', 'O_RDWR'),
+      pwrite('q.db-wal', frame(9), 32),
+      pwrite('q.db-wal', PAGE, 56),
+      unlink('a'),
+      unlockWriter,
+      unlockWriter,
+    ],
     ['removing `a`', 'SQLite commit 1 to `q.db`'],
   ],
-  [
-    'a socket that is shown with no peer',
-    [write('5<TCP:[127.0.0.1:1]>', resp('DEL', 'a'))],
-    ['`DEL *`'],
-  ],
+  ['a socket that is shown with no peer', [write('5<TCP:[127.0.0.1:1]>', resp('DEL', 'a'))], ['`DEL *`']],
   [
     'a transaction',
     [
@@ -169,7 +173,11 @@ test.each([
 
 test('a statement is one step, wherever the trace cuts it', () => {
   for (let length = 440; length < 560; length += 1) {
-    const run = [message('P', '', `UPDATE jobs SET a = '${'x'.repeat(length)}'`, '', ''), message('B', '', ''), message('S')];
+    const run = [
+      message('P', '', `UPDATE jobs SET a = '${'x'.repeat(length)}'`, '', ''),
+      message('B', '', ''),
+      message('S'),
+    ];
     const buffers = run.map((bytes) => `{iov_base=${quoted(bytes)}, iov_len=${bytes.length}}`);
     const writev = `12 writev(5<TCP:[127.0.0.1:50000->127.0.0.1:5432]>, [${buffers}], 3) = ${Buffer.concat(run).length}`;
     for (const line of [writev, send(Buffer.concat(run))]) expect(labelsOf(STARTUP, line), `${length}`).toHaveLength(1);
@@ -277,7 +285,8 @@ test('no value that a client writes to its database is in a step', () => {
 });
 
 const rounds = (count, ...lines) => Array.from({ length: count }, () => lines).flat();
-const picked = (...lines) => targetsIn(stepsOf(...lines), undefined, { withEnds: true }).map(({ occurrence }) => occurrence);
+const picked = (...lines) =>
+  targetsIn(stepsOf(...lines), undefined, { withEnds: true }).map(({ occurrence }) => occurrence);
 
 test('a kind that comes with each row is tried at its first, a middle and its last step, however many rows there are', () => {
   const batch = (rows) => [

@@ -102,12 +102,7 @@ const CASES = {
   },
   'retry-after-ignored': {
     flawed: [
-      [
-        'seconds',
-        ['contention:retryAfter=1h'],
-        calls(BOTH, BOTH),
-        { message: /told to wait 1h/ },
-      ],
+      ['seconds', ['contention:retryAfter=1h'], calls(BOTH, BOTH), { message: /told to wait 1h/ }],
       [
         'a date',
         ['contention:retryAfter=1h,retryAfterAs=date'],

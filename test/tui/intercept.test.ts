@@ -105,3 +105,11 @@ test('T replaces no file, and its scenario fails the client until that is fixed'
   }
   expect([await verdictWith(['a', 'b']), await verdictWith(['a', 'a'])]).toEqual(['fail', 'pass']);
 });
+
+test('a spent one-press rule stays spent when its workspace is disarmed', async () => {
+  const { screen, control } = await openTestUi();
+  await screen.press('en');
+  await screen.shows('503 engine_error');
+  await control('DELETE', '/faults');
+  expect((await control('GET', '/faults?workspace=*')).json.faults).toEqual([]);
+});

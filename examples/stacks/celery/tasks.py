@@ -1,5 +1,6 @@
 """The worker: celery -A tasks worker"""
 import json
+import logging
 import os
 import random
 import signal
@@ -9,7 +10,7 @@ from email.utils import parsedate_to_datetime
 import redis
 import requests
 from celery import Celery
-from celery.signals import worker_process_init
+from celery.signals import after_setup_logger, worker_process_init
 from redis.backoff import ConstantBackoff
 from redis.retry import Retry
 
@@ -43,6 +44,18 @@ end
 def finish_the_task_first(**_):
     """A deploy may send SIGTERM to the pool's children too. Their parent stops them when they are done."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+
+class StopWhenCritical(logging.Handler):
+    """After an acknowledgement has failed, Celery logs that and takes no further task. A restart cures it."""
+
+    def emit(self, _record):
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
+@after_setup_logger.connect
+def stop_when_critical(logger, **_):
+    logger.addHandler(StopWhenCritical(logging.CRITICAL))
 
 
 class Unconfirmed(Exception):

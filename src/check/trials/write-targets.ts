@@ -31,11 +31,12 @@ export function stepsAt(
   return targets.map((target) => {
     const alike = listed.filter((step) => isOfKind(step, target.kind));
     const { label, numbered, service } = alike[0] ?? target.step;
+    const namesakes = listed.filter((step) => step.label === label && step.service === service);
     const isVaried = alike.some((step) => step.label !== label);
     const what = numbered ? label.replace(/ \d+ to /, 's to ') : isVaried ? withoutValues(label) : label;
     return {
       id: `${target.kind}:${target.occurrence}`,
-      kind: { name: service ? `${what} in ${service}` : what, count: alike.length },
+      kind: { name: service ? `${what} in ${service}` : what, count: Math.max(alike.length, namesakes.length) },
       trial: (tries) => trial(target, tries),
     };
   });

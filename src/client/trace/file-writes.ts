@@ -7,6 +7,7 @@ import type { Syscall } from './trace-line.ts';
 /** Devices, and what a runtime or a package manager keeps for itself. */
 const NOT_STATE =
   /^\/(dev(?!\/shm\/)|proc|sys|memfd:)|\/(__pycache__|hsperfdata_[^/]*|node-compile-cache|go-build[^/]*|\.npm|\.cache)(\/|$)|\/(etilqs_|sem\.)| \(deleted\)$/;
+const SCRATCH = /^\/(tmp|dev\/shm)\/[\w-]{8,}$/;
 const SQLITE_SIDE_FILE = /^(.*)-(journal|wal|shm)$/s;
 const WAL_FRAME_HEADER = /, 24(, \d+)?$/;
 /** The byte of `-shm` that a writer locks. */
@@ -42,13 +43,14 @@ export class FileWrites {
     if (name === 'fcntl') return null;
     if (RENAMES.includes(name))
       return this.#write(name.includes('link') ? 'linking a file as' : 'renaming a file to', path);
-    if (REMOVALS.includes(name)) return this.#write('removing', path);
-    if (WRITES.includes(name)) return { ...this.#write('writing to', path), file: this.#below(path) };
     const isFolder = name.startsWith('mkdir');
     // A temporary folder is one that only its owner may enter.
     const isUnique = isFolder ? /, 0700$/.test(printed) : printed.includes('O_EXCL') && printed.includes('O_CREAT');
     if (isUnique) this.#unique.add(basename(path));
-    if (isUnique && isFolder) return null;
+    // No later process knows the name of such a file, so only renaming it counts.
+    if (this.#unique.has(basename(path)) && SCRATCH.test(path)) return null;
+    if (REMOVALS.includes(name)) return this.#write('removing', path);
+    if (WRITES.includes(name)) return { ...this.#write('writing to', path), file: this.#below(path) };
     if (isUnique || isFolder) return this.#write('creating', path);
     if (!OPENS.includes(name) || name === 'creat' || printed.includes('O_TRUNC')) {
       return { ...this.#write('truncating', path), isTruncation: true };

@@ -125,7 +125,8 @@ export function protocolOf(bytes: Buffer): ProtocolName | null {
   // A length, and then version 3 or a request for encryption.
   if (uint(bytes, 0, 2) === 0 && bytes.length >= 8 && [3, 1234].includes(uint(bytes, 4, 2))) return 'postgres';
   if (bytes.length > 16 && uint(bytes, 8, 4) === 0 && [2004, 2013].includes(uint(bytes, 12, 4, 'LE'))) return 'mongodb';
-  if (bytes[3] === 0 && (bytes[4] === MYSQL.query || bytes[4] === MYSQL.prepare) && /^.{5}[a-z/]/is.test(start)) return 'mysql';
+  if (bytes[3] === 0 && (bytes[4] === MYSQL.query || bytes[4] === MYSQL.prepare) && /^.{5}[a-z/]/is.test(start))
+    return 'mysql';
   // A login has 23 bytes of filler, of which MariaDB uses the last 4.
   return bytes[3] === 1 && start.slice(13, 32) === '\0'.repeat(19) ? 'mysql' : null;
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Settings } from '../../contract/settings.ts';
 import { DEFAULT_SETTINGS } from '../../contract/settings.ts';
+import { pointOf } from '../../faults/rule.ts';
 import { InputError } from '../../input/input-error.ts';
 import type { Controls } from '../controls.ts';
 import type { SavedScenario } from '../views.ts';
@@ -24,10 +25,14 @@ export function historyAsScenario(controls: Controls): SavedScenario {
   const changed = Object.entries(own.settings()).filter(
     ([name, value]) => !isDeepStrictEqual(value, DEFAULT_SETTINGS[name as keyof Settings]),
   );
+  const onPort = own.rules().find((rule) => rule.fired > 0 && pointOf(rule) === 'connection');
   const steps = savedSteps(attempts);
   const why = ' It has no steps, since the calls were too many, or met results that were stored before.';
   return {
-    description: SAVED_DESCRIPTION + (steps ? '' : why),
+    description:
+      SAVED_DESCRIPTION +
+      (steps ? '' : why) +
+      (onPort ? ` It leaves out ${onPort.fault}, which struck no attempt.` : ''),
     seed: own.seed(),
     ...(changed.length > 0 && { settings: Object.fromEntries(changed) }),
     faults: savedFaults(attempts, own.settings()),

@@ -42,13 +42,21 @@ const LOSSES: Record<StoreFailure, Advice> = {
   },
 };
 
+const STUCK: Advice = {
+  causeId: 'stuck-after-store-failure',
+  cause:
+    'The jobs are still queued, and the worker no longer takes them. A loop that ended at the error would do that, as would a dead connection that is kept.',
+  fix: 'After an error of the store, connect again and go on, or exit so that a supervisor restarts the worker.',
+};
+
 function failureIn({ history }: RowRecord): StoreFailure | undefined {
   return history.events.find(({ store }) => store)?.store;
 }
 
 export function afterStoreFailure(_lost: readonly Row[], record: RowRecord): Advice | null {
   const failure = failureIn(record);
-  return failure ? LOSSES[failure] : null;
+  const isStillQueued = Boolean(record.history.runs.at(-1)?.pending) && failure !== 'down-when-submitted';
+  return failure ? (isStillQueued ? STUCK : LOSSES[failure]) : null;
 }
 
 export function repeatedWrite(record: RowRecord): Advice | null {

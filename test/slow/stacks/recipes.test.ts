@@ -12,6 +12,9 @@ import { PYTHON, postgresBin, startPostgres, startRedis, works } from '../crash/
 vi.setConfig({ testTimeout: 900_000 });
 
 const inTurn = { concurrent: false, repeats: Number(process.env.WORKER_ROUNDS ?? 1) - 1 };
+/** pg-boss needs Node 22.12, which .ci/run names here. */
+const NODE = process.env.RECIPE_NODE ?? process.execPath;
+const hasNewNode = await works(NODE, '-e', 'process.exit(Number(parseInt(process.versions.node) < 22))');
 const hasRedis = await works('redis-server', '--version');
 const RANDOM_KEY = {
   python: ['celery/tasks.py', 'f"refresh-{name}-{reason}"', 'str(random.random())'],
@@ -25,6 +28,7 @@ async function checkRecipe(context, name, server, flags, [file, from, to] = []) 
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
   mkdirSync(join(folder, 'bin'));
   symlinkSync(PYTHON, join(folder, 'bin/python3'));
+  symlinkSync(NODE, join(folder, 'bin/node'));
   if (file) {
     const source = readFileSync(join(folder, file), 'utf8');
     context.expect(source).toMatch(from);
@@ -100,7 +104,7 @@ const RECIPES = [
     name: 'pg-boss',
     own: 'two-replicas write-unconfirmed',
     start: postgres,
-    canRun: postgresBin !== null,
+    canRun: postgresBin !== null && hasNewNode,
     flaws: [
       ['with a random refresh key', 'killed-after-billing', /^billed-twice.*key-in-memory/, RANDOM_KEY.node],
       ['with a random refresh key', 'two-replicas', /^billed-twice.*submitted-twice/, RANDOM_KEY.node],
@@ -118,7 +122,9 @@ describe.concurrent.each(RECIPES)('$name', ({ name, start, canRun, own, flaws })
 
   test.runIf(canRun)('the recipe passes', inTurn, async (context) => {
     const { RECIPE_SUITE: suite } = process.env;
-    const choice = suite ? ['--suite', suite] : only(...own.split(' '), 'killed-after-billing', 'unauthorized', 'store-down');
+    const choice = suite
+      ? ['--suite', suite]
+      : only(...own.split(' '), 'killed-after-billing', 'unauthorized', 'store-down');
     const { notPassed, warned, exitCode, trials } = await checkRecipe(context, name, server, [...choice, '--strict']);
     context.expect({ notPassed, warned, exitCode }).toEqual({ notPassed: {}, warned: {}, exitCode: 0 });
     context.expect(trials.length).toBeGreaterThan(suite === 'all' ? 40 : 1);

@@ -97,10 +97,9 @@ function chosenAmong(alike: Step[], places: Map<Step, string>, withEnds: boolean
   const comesWithRows = new Set(alike.map(({ afterCalls }) => afterCalls)).size > 1;
   // A statement that is run over and over outside the calls is a loop over rows, or a poll.
   const ends = !withEnds ? [] : comesWithRows ? [last >> 1] : alike.length > 2 ? [1] : [];
-  const worthwhile =
-    withEnds || alike[0]?.numbered
-      ? firsts
-      : firsts.filter((index) => index === 0 || !places.get(alike[index] as Step)?.startsWith('end'));
+  const isNear = (index: number): boolean =>
+    index === 0 || /^middle [12]$/.test(places.get(alike[index] as Step) ?? '');
+  const worthwhile = withEnds ? firsts : firsts.filter(isNear);
   return [...new Set([...ends, ...worthwhile.sort((one, other) => isStartUp(one) - isStartUp(other))])].slice(
     0,
     MOST_FOR_A_KIND,

@@ -7,9 +7,10 @@ const SQL_VERBS =
   'INSERT|UPDATE|DELETE|MERGE|REPLACE|SELECT|WITH|CREATE|ALTER|DROP|TRUNCATE|COPY|CALL|DO|EXECUTE|PREPARE|DEALLOCATE|DISCARD|LOCK|SET|SHOW|LISTEN|NOTIFY|BEGIN|START|COMMIT|END|ROLLBACK|SAVEPOINT|RELEASE';
 const SQL_VERB = new RegExp(`^[\\s(]*(${SQL_VERBS})\\b`, 'i');
 const SQL_SESSION = /^(SHOW|SET|LISTEN|PREPARE|DEALLOCATE|DISCARD|BEGIN|START|COMMIT|END|ROLLBACK|SAVEPOINT|RELEASE)$/;
-/** A `SELECT` that calls a function may change anything. */
-const SQL_SELECT_CHANGES =
-  /\b(?!(?:count|min|max|sum|coalesce|now|version|in|and|or|not|any|exists|where|from|select|join|on|as)\b)\w+ ?\(|\bINTO\b/i;
+/** What may stand before a bracket in a query that only reads. Any other function may change anything. */
+const SQL_HARMLESS =
+  /^(count|min|max|sum|avg|coalesce|nullif|least|greatest|now|version|extract|cast|lower|upper|(to|jsonb?|array|string|date|current)_\w+|pg_(?!notify)\w+|in|and|or|not|any|exists|where|when|then|else|from|select|join|lateral|on|using|as|by|over|filter|values)$/i;
+const SQL_INNER_CHANGE = /\b(INSERT INTO|DELETE FROM|(?<!FOR |DO |KEY )UPDATE) ([a-z_][\w.]{0,79})/i;
 const SQL_OBJECT =
   /^[\s(]*(INSERT (?:OR \w+ |IGNORE )?INTO|REPLACE INTO|MERGE INTO|UPDATE|DELETE FROM|COPY|CREATE (?:UNIQUE )?(?:TABLE|INDEX)|ALTER TABLE|DROP TABLE) (?:IF (?:NOT )?EXISTS |ONLY )?([\w."`]{1,80})/i;
 /** A literal, closed or cut short. In MySQL, double quotes may hold one. */
@@ -50,22 +51,22 @@ function sqlStatement(text: string): Statement {
   const sql = text.replace(/^(\s*(\/\*.*?\*\/|--[^\n]*))*/s, '').replace(/\s+/g, ' ');
   const verb = SQL_VERB.exec(sql)?.[1]?.toUpperCase();
   if (!verb) return UNNAMED;
-  const [, action, object] = SQL_OBJECT.exec(sql) ?? [];
+  const shape = text.replace(SQL_COMMENT, ' ').replace(SQL_VALUE, '?').replace(/\s+/g, ' ');
   // Before the first quote or comment, nothing can be a value.
-  const source = /(?<!DISTINCT) FROM ([a-z_][\w.]{0,79})/i.exec(
-    sql
-      .replace(/\([^()]*\)/g, '')
-      .replace(/["`](\w+)["`]/g, '$1')
-      .split(/['"$#]|\/\*|--/, 1)[0] ?? '',
-  )?.[1];
+  const opening = (within: string): string =>
+    within.replace(/["`](\w+)["`]/g, '$1').split(/['"#]|\$(?!\d)|\/\*|--/, 1)[0] ?? '';
+  const source = /(?<!DISTINCT) FROM ([a-z_][\w.]{0,79})/i.exec(opening(sql.replace(/\([^()]*\)/g, '')))?.[1];
+  const [, action, object] =
+    SQL_OBJECT.exec(sql) ?? (verb === 'WITH' ? SQL_INNER_CHANGE.exec(opening(sql)) : null) ?? [];
   const name = action
     ? `${action.toUpperCase()} ${object?.replace(/["`]/g, '')}`
     : source && verb === 'SELECT'
       ? `SELECT FROM ${source}`
       : verb;
-  const shape = text.replace(SQL_COMMENT, ' ').replace(SQL_VALUE, '?').replace(/\s+/g, ' ');
   const kind = withoutValues(shape.split(/\b(?:VALUES|IN) ?\( ?\?/i, 1)[0] ?? '').slice(0, SQL_COMPARED);
-  const isChange = verb === 'SELECT' ? SQL_SELECT_CHANGES.test(shape) : !SQL_SESSION.test(verb);
+  const callsFunction = [...shape.matchAll(/(\w+) ?\(/g)].some(([, word = '']) => !SQL_HARMLESS.test(word));
+  const isQuery = verb === 'SELECT' || verb === 'WITH';
+  const isChange = isQuery ? callsFunction || /\b(INTO|UPDATE|DELETE)\b/i.test(shape) : !SQL_SESSION.test(verb);
   return { verb, isChange, kind, family: name, label: `\`${name}\`` };
 }
 

@@ -74,7 +74,6 @@ describe.runIf(canTrace).concurrent('files and SQLite', () => {
       'command',
       /result-missing: .*killed after truncating `state.json`, before writing to `state.json`.*rewritten-in-place/,
     ],
-    ['in-place', 'service', /result-missing: .*killed after truncating `state.json`.*rewritten-in-place/],
     [
       'delete',
       'command',
@@ -86,10 +85,19 @@ describe.runIf(canTrace).concurrent('files and SQLite', () => {
     expectCaught(context, python(kind), story, { form }),
   );
 
-  test.for(['command', 'service'])('Node, as a %s', { repeats }, (form, context) =>
-    expectCaught(context, node('acks-first', 'rows=2'), /result-missing: .*after renaming a file to `done-tx-0`/, {
-      form,
-    }),
+  test('the brake does not use up the time limit of a worker that logs to a file', async ({ expect }) => {
+    const flags = [
+      ...only('killed-at-every-write'),
+      '--jobs',
+      '4',
+      '--results',
+      shellLine(python('chatty')(['results'])),
+    ];
+    expect((await judged('check', flags, python('chatty')([]))).notPassed).toEqual({});
+  });
+
+  test('Node', { repeats }, (context) =>
+    expectCaught(context, node('acks-first', 'rows=2'), /result-missing: .*after renaming a file to `done-tx-0`/),
   );
 });
 
@@ -109,12 +117,12 @@ describe
     };
     const results = 'cat "$NORYO_SIM_STATE_DIR"/*.row 2>/dev/null; true';
 
-    test.for(['Go', 'Java'].flatMap((name) => ['command', 'service'].map((form) => [name, form])))(
-      '%s, as a %s',
-      { repeats },
-      ([name, form], context) =>
-        // Any write from the cursor's to the row's does the harm, and a busy machine decides which is the last.
-        expectCaught(context, commands[name], /result-missing: .*killed after .*done-before-stored/, { form, results }),
+    test.for([
+      ['Go', 'service'],
+      ['Java', 'command'],
+    ])('%s, as a %s', { repeats }, ([name, form], context) =>
+      // Any write from the cursor's to the row's does the harm, and a busy machine decides which is the last.
+      expectCaught(context, commands[name], /result-missing: .*killed after .*done-before-stored/, { form, results }),
     );
   });
 

@@ -129,7 +129,18 @@ def pool():
                 replace(f"{number}.done", "")
 
 
-WORKERS = {"postgres": postgres, "redis": redis, "append": append, "in-place": in_place, "pool": pool}
+def chatty():
+    """Logs 12,000 lines to a file, a write for each."""
+    if "results" in sys.argv:
+        return stored_files()
+    with open("log", "a", buffering=1) as log:
+        for number in range(ROWS):
+            for line in range(4000):
+                print("working on", number, line, file=log)
+            replace(f"{number}.row", json.dumps(enrich(number)))
+
+
+WORKERS = {"chatty": chatty, "postgres": postgres, "redis": redis, "append": append, "in-place": in_place, "pool": pool}
 rows = WORKERS.get(KIND, lambda: claims(KIND))()
 if "results" in sys.argv:
     print(json.dumps(rows))

@@ -6,12 +6,21 @@ const { build } = await import('tsdown');
 // The old build stays usable until the new one is whole.
 const outDir = 'dist.next';
 const shared = { config: false, clean: false, outDir, platform: 'node', target: 'node20.19', logLevel: 'error' };
-// Each file to find and read slows a launch, so all that a plain `serve` needs is one file, its packages included.
+// Each file to find and read slows a launch, so these packages are bundled, and all that a plain `serve` needs is one file.
+const forServe = ['express', 'commander', 'chalk', 'lossless-json', 'fastest-levenshtein'];
+const forCheck = ['zod', 'execa', 'yaml', 'cli-truncate', 'string-width', 'wrap-ansi'];
 const forLaunch = {
-  deps: { alwaysBundle: ['express', 'commander', 'chalk', 'lossless-json', 'fastest-levenshtein'], onlyBundle: false },
+  deps: { alwaysBundle: [...forServe, ...forCheck], onlyBundle: false },
   outputOptions: { codeSplitting: { groups: [{ name: 'launch', tags: ['$initial'] }] } },
 };
+// Jest's jsdom environment lacks these globals, which the trials and execa use.
+const inject = {
+  TextDecoder: ['node:util', 'TextDecoder'],
+  TextEncoder: ['node:util', 'TextEncoder'],
+  setImmediate: ['node:timers', 'setImmediate'],
+};
 const forJest = {
+  inputOptions: { transform: { inject } },
   // A part that was loaded after jest.resetModules() would bring a second copy of our classes.
   outputOptions: (options, _format, { cjsDts }) => (cjsDts ? options : { ...options, codeSplitting: false }),
   // Jest cannot read these ES modules. Under jsdom it would pick yaml's build for browsers, which is one too.

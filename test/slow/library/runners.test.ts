@@ -5,15 +5,22 @@ import { expect, test } from 'vitest';
 import { ROOT, scratchFolder } from '../../support/cli.ts';
 
 const FOLDER = 'test/slow/library/runners';
-const run = execa({ cwd: ROOT, preferLocal: true, all: true, env: { FORCE_COLOR: '0' }, timeout: 50_000 });
+// Vitest takes any FORCE_COLOR, even 0, as a yes.
+const NO_COLOUR = { FORCE_COLOR: undefined, NO_COLOR: '1' };
+const run = execa({ cwd: ROOT, preferLocal: true, all: true, env: NO_COLOUR, timeout: 200_000 });
 
 test.each(['node', 'jsdom'])("the built package works in Jest's %s environment", async (environment) => {
   const { all } = await run`jest --env=${environment} --transform={} --runTestsByPath ${FOLDER}/jest.test.cjs`;
-  expect(all).toContain('3 passed, 3 total');
+  expect(all).toContain('4 passed, 4 total');
 });
 
 test("the built package works under node:test's mock timers", async () => {
   const { all } = await run`${process.execPath} --test-reporter=tap ${FOLDER}/mock-timers.mjs`;
+  expect(all).toContain('# pass 1');
+});
+
+test('under node:test, the process ends after checkClient, though the function sleeps on', async () => {
+  const { all } = await run`${process.execPath} --test-reporter=tap ${FOLDER}/sleeper.mjs`;
   expect(all).toContain('# pass 1');
 });
 

@@ -1,5 +1,5 @@
 // .ci/check-new-node compiles and runs this with the oldest vitest that we support, and with the newest.
-import { test } from 'noryo-sim/vitest';
+import { test, testClient } from 'noryo-sim/vitest';
 import { expect } from 'vitest';
 
 const withClient = test.extend<{ create: () => Promise<number> }>({
@@ -32,3 +32,13 @@ faulty.extend({ simOptions: { seed: 8 } })('the last ones win', ({ sim }) => {
 withClient('they do not reach the test that was extended', async ({ create }) => {
   expect(await create()).toBe(200);
 });
+
+// Without TLS, `untrusted-certificate` is skipped.
+testClient(
+  async ({ url, signal }) => {
+    const request = { method: 'POST', headers: { 'Idempotency-Key': 'k' }, body: '{"descriptor":"LIDL"}', signal };
+    const send = () => fetch(`${url}/merchant/v1/enrichments`, request);
+    if (!(await send()).ok && !(await send()).ok) throw new Error('no attempt succeeded');
+  },
+  { scenario: ['settled-500', 'untrusted-certificate'] },
+);

@@ -1,6 +1,9 @@
 // Run by runners.test.ts, in Jest's node environment and in jsdom.
-const { connectSimulator, startSimulator } = require('noryo-sim');
+const { checkClient, connectSimulator, startSimulator } = require('noryo-sim');
 const { create, post } = require('./calls.cjs');
+
+// It only ends a test that is stuck.
+jest.setTimeout(60_000);
 
 let sim;
 beforeEach(async () => {
@@ -23,6 +26,16 @@ test('a scenario is played and judged', async () => {
   expect([await create(sim), await create(sim)]).toEqual([500, 200]);
   expect((await remote.report()).units).toBe(1);
   expect(await post(`${sim.url}/nowhere`)).toBe(404);
+});
+
+test('checkClient passes a function that retries, and fails one that does not', async () => {
+  const options = { scenario: 'settled-500' };
+  const trying = (attempts) => async (context) => {
+    for (let left = attempts; left > 0; left -= 1) if ((await create(context)) === 200) return;
+    throw new Error('no attempt succeeded');
+  };
+  expect((await checkClient(trying(2), options)).verdict).toBe('pass');
+  await expect(checkClient(trying(1), options)).rejects.toThrow('never-retried');
 });
 
 test('under fake timers, a body over 1 MiB is refused and a delay passes', async () => {

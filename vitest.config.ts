@@ -27,7 +27,15 @@ export default defineConfig({
       { test: { ...quick, name: 'quick', include: [ALL], exclude: [SLOW, ...isolated], isolate: false } },
       { test: { ...quick, name: 'quick-isolated', include: isolated, exclude: [SLOW] } },
       // These mostly wait for the processes that they start. They never run beside the quick tests.
-      { test: { testTimeout, name: 'slow', include: [SLOW], maxWorkers: 4, sequence: { groupOrder: 1 } } },
+      {
+        test: {
+          testTimeout: 5 * testTimeout,
+          name: 'slow',
+          include: [SLOW],
+          maxWorkers: 4,
+          sequence: { groupOrder: 1 },
+        },
+      },
     ],
   },
 });

@@ -1,13 +1,15 @@
 import { expect, test, vi } from 'vitest';
 import { checked, expectToPassRecovery, worker } from '../../check/in-process.ts';
 import { FORMS, SOUND } from '../../check/workers.ts';
+import { IS_THOROUGH } from '../../support/thorough.ts';
 
-vi.setConfig({ maxConcurrency: 8, testTimeout: 120_000 });
+vi.setConfig({ maxConcurrency: 8 });
 
-test.concurrent.each(SOUND.flatMap((traits) => FORMS.map((form) => [traits, form])))(
-  'a worker with %s passes recovery with no warning (%s)',
-  expectToPassRecovery,
+// The quick suite has each worker in one form. Here is another, or all the others.
+const cases = SOUND.flatMap((traits, place) =>
+  (IS_THOROUGH ? [1, 2, 3] : [2]).map((shift) => [traits, FORMS[(place + shift) % FORMS.length]]),
 );
+test.concurrent.each(cases)('a worker with %s passes recovery with no warning (%s)', expectToPassRecovery);
 
 test.concurrent.each([
   ['once refresh', 1],

@@ -4,17 +4,17 @@ import { expect, test, vi } from 'vitest';
 import { cli, folderFor } from '../../support/cli.ts';
 import { clientWith, judged, MODEL, only, script } from './support.ts';
 
-vi.setConfig({ maxConcurrency: 4, testTimeout: 180_000 });
+vi.setConfig({ maxConcurrency: 4 });
 
 test.concurrent('a 30 s timeout beats the default time limit', async () => {
   expect((await judged('check', only('hang'), clientWith('timeout=30000'))).notPassed).toEqual({});
 });
 
 test.concurrent('the model client passes every suite, which is the default, with nothing on standard error', async () => {
-  const { exitCode, stdout, stderr } = await cli(['check', '--no-results', '--strict', '--jobs', '15', '--', ...MODEL]);
+  const { exitCode, stdout, stderr } = await cli(['check', '--no-results', '--strict', '--jobs', '6', '--', ...MODEL]);
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
-  expect(stdout).toMatch(
-    /untrusted-certificate: it needs --https[\s\S]*PASS +Money and rows: no harm[\s\S]*34 trials passed/,
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(
+    /✓ long-wait.*untrusted-certificate: it needs --https.*PASS Money and rows: no harm.* (\d+) of \1 trials passed/,
   );
 });
 

@@ -7,7 +7,7 @@ import { shellLine } from '../../../src/input/shell-line.ts';
 import { cli, folderFor } from '../../support/cli.ts';
 import { clientWith, judged, only, script, workerWith } from './support.ts';
 
-vi.setConfig({ maxConcurrency: 3, testTimeout: 120_000 });
+vi.setConfig({ maxConcurrency: 3 });
 const onLinux = test.skipIf(process.platform !== 'linux').concurrent;
 const RESULTS = ['--results', shellLine(workerWith('results'))];
 

@@ -1,18 +1,16 @@
 // Clients that were written for other shapes, as real processes, through the built command.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { shellLine } from '../../../src/input/shell-line.ts';
 import { cli, folderFor, ROOT, serve } from '../../support/cli.ts';
 import { judged, only, workerWith } from './support.ts';
-
-vi.setConfig({ testTimeout: 400_000 });
 
 const wireOf = (name) => join(ROOT, `test/fixtures/wires/${name}.yaml`);
 const RESULTS = ['--results', shellLine(workerWith('results'))];
 
 // A wire changes how a create, a refresh and a refusal are read, and what a stored row is held against.
-const TRIALS = only(
+const TRIALS = [
   'reimport',
   'settled-500',
   'contention',
@@ -23,7 +21,7 @@ const TRIALS = only(
   'one-refused',
   'partial-result',
   'trickle-body',
-);
+];
 
 test.concurrent.each(['nested', 'by-transaction'])(
   'a %s client passes with its wire, and is led to it without',
@@ -31,10 +29,10 @@ test.concurrent.each(['nested', 'by-transaction'])(
     const command = workerWith(`refresh rows=2 shape=${name}`);
     const { notPassed, exitCode, trials } = await judged(
       'check',
-      ['--wire', wireOf(name), ...TRIALS, '--strict', '--jobs', '4', ...RESULTS],
+      ['--wire', wireOf(name), ...only(...TRIALS), '--strict', '--jobs', '4', ...RESULTS],
       command,
     );
-    expect([notPassed, exitCode, trials.length]).toEqual([{}, 0, 11]);
+    expect([notPassed, exitCode, trials.length]).toEqual([{}, 0, 1 + TRIALS.length]);
     const without = await cli(['check', '--', ...command]);
     expect([without.exitCode, without.stdout.replace(/\s+/g, ' ')]).toEqual([
       1,

@@ -37,7 +37,6 @@ async function readersFolder() {
   write('wire.yaml', firstYaml('wire'));
   write('mine.yaml', firstYaml('scenarios'));
   write('merchants.yaml', firstYaml('merchants'));
-  write('broken.yaml', 'faults: [settled-500]');
   write('cert.pem', cert);
   write('key.pem', key);
   return folder;
@@ -50,23 +49,27 @@ function shortened(line) {
   return line.replace(suiteFlag, '').replace(/^noryo-sim check/, '$& --scenario settled-500');
 }
 
-async function expectToListen(line, options) {
-  const onFreePorts = `${line.replace(/--control-port \d+/, '--control-port 0')} --port 0 --json --quiet`;
-  const server = execa('sh', ['-c', `exec ${onFreePorts}`], options);
-  onTestFinished(() => void server.kill());
-  const { value } = await createInterface({ input: server.stdout })[Symbol.asyncIterator]().next();
-  expect(value ?? (await server).all, line).toContain('"event":"listening"');
+/** For a command that runs until it is stopped. */
+async function firstLineOf(line, options) {
+  const running = execa('sh', ['-c', `exec ${line}`], options);
+  onTestFinished(() => void running.kill());
+  const { value } = await createInterface({ input: running.stdout })[Symbol.asyncIterator]().next();
+  return value ?? (await running).all;
 }
 
-/** Aims a line that needs a running simulator at one that has seen a sound call. */
+const onFreePorts = (line) => `${line.replace(/--control-port \d+/, '--control-port 0')} --port 0 --json --quiet`;
+
+const NEEDS_SIMULATOR = /^(curl|noryo-sim (status|tail|inject|disarm|release|advance|report|save|reset))/;
+
+/** Aims such a line at a simulator that has seen a sound call, and has a rule to disarm. */
 async function aimedAtSimulator(line) {
-  const { url } = await serve();
+  const { url } = await serve(['--fault', 'slow-response:delay=1ms']);
   const body = '{"descriptor": "LIDL", "external_transaction_id": "tx-0"}';
   const call = { method: 'POST', headers: { 'Idempotency-Key': 'k0' }, body };
   const { id } = await (await fetch(`${url}/merchant/v1/enrichments`, call)).json();
   const aimed = line.replace(/http:\/\/127\.0\.0\.1:\d+/, url).replace('RESULT_ID', id);
   if (line.startsWith('curl')) return `${aimed} --fail --noproxy '*'`;
-  return line.includes('--url') ? aimed : `${aimed} --url ${url}`;
+  return line.includes('--url') ? aimed : aimed.replace(/^noryo-sim \w+/, `$& --url ${url}`);
 }
 
 // The exercise's starter is meant to fail, which test/slow/workshop/ sees.
@@ -76,17 +79,21 @@ const PAGES = ['README.md', ...MANUAL]
 
 const hasPrograms = !(await execa('sh', ['-c', 'command -v python3 && command -v curl'], { reject: false })).failed;
 
-test.runIf(hasPrograms).each(PAGES)('the commands of %s work', { timeout: 240_000 }, async (_page, lines) => {
+test.runIf(hasPrograms).each(PAGES)('the commands of %s work', async (_page, lines) => {
   const cwd = await readersFolder();
   const env = { PATH: join(cwd, 'bin') + delimiter + process.env.PATH };
   const options = { cwd, env, all: true, reject: false, stdin: 'ignore' };
   for (const line of lines) {
     if (/^noryo-sim($| --| serve)/.test(line)) {
-      await expectToListen(line, options);
-      continue;
+      expect(await firstLineOf(onFreePorts(line), options), line).toContain('"event":"listening"');
+    } else if (line.startsWith('noryo-sim tail')) {
+      expect(await firstLineOf(await aimedAtSimulator(line), options), line).toContain('k0');
+    } else {
+      // A search that finds nothing saves nothing, so the line that replays its finding is given one.
+      if (line.includes('--scenario broken.yaml')) writeFileSync(join(cwd, 'broken.yaml'), 'faults: [settled-500]');
+      const runnable = NEEDS_SIMULATOR.test(line) ? await aimedAtSimulator(line) : shortened(line);
+      const ran = await execa('sh', ['-c', runnable], options);
+      expect(ran.exitCode, `${line}\n${ran.all}`).toBe(0);
     }
-    const needsSimulator = /^(curl|noryo-sim (inject|advance|report|reset))/.test(line);
-    const ran = await execa('sh', ['-c', needsSimulator ? await aimedAtSimulator(line) : shortened(line)], options);
-    expect(ran.exitCode, `${line}\n${ran.all}`).toBe(0);
   }
 });

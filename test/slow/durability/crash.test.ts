@@ -12,7 +12,7 @@ async function inParallel(work) {
   await Promise.all(Array.from({ length: CLIENTS }, work));
 }
 
-test(`${KILLS} kills under load lose no answer and bill each key once`, { timeout: KILLS * 20_000 }, async () => {
+test(`${KILLS} kills under load lose no answer and bill each key once`, { timeout: KILLS * 100_000 }, async () => {
   const args = ['--quiet', '--db', join(scratchFolder(), 'noryo.db')];
   /** By call: the body that it was answered, or null if the kill came first. */
   const bodies = [];

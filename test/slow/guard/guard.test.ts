@@ -7,7 +7,7 @@ import { BIN, folderFor } from '../../support/cli.ts';
 import { MODEL, only, script } from '../check/support.ts';
 import { PYTHON, works } from '../crash/servers.ts';
 
-vi.setConfig({ maxConcurrency: 2, testTimeout: 120_000 });
+vi.setConfig({ maxConcurrency: 2 });
 
 const PRODUCTION = 'http://192.0.2.7:8080/';
 const SOURCES = {

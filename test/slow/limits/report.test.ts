@@ -27,4 +27,4 @@ test('the files of a long journal show its last finding, in a heap too small for
   expect(page).toContain('The page holds 10000 of the 30002,');
   expect(JSON.parse(unpacked(page)).at(-1).key).toBe('late-2');
   expect(readFileSync(markdown, 'utf8')).toContain('idempotency-key: late-2');
-}, 180_000);
+});

@@ -12,4 +12,4 @@ test('a thousand rules that count per operation take bounded memory, and still c
   expect((await memory()) - before).toBeLessThan(45 * MIB);
   expect((await create({ key: 'last', body: {} })).status).toBe(400);
   expect((await create({ key: 'last' })).status).toBe(503);
-}, 180_000);
+});

@@ -17,4 +17,4 @@ test('a client generated from the two descriptions compiles, and calls the simul
   await run`tsc --strict --module nodenext --target es2023 --types node client.mts`;
   const { stdout } = await run`node client.mjs ${(await simulator()).url}`;
   expect(JSON.parse(stdout)).toEqual(['internal_error', 'Lidl', 2, 'pass', 2]);
-}, 180_000);
+});

@@ -10,7 +10,7 @@ import { sevenDoubleBills, unpacked } from '../../report/support.ts';
 import { cli, folderFor, scratchFile, serve } from '../../support/cli.ts';
 import { judged, MODEL, only, script, workerWith } from '../check/support.ts';
 
-vi.setConfig({ maxConcurrency: 2, testTimeout: 120_000 });
+vi.setConfig({ maxConcurrency: 2 });
 
 const FILES = { html: 'r.html', markdown: 'r.md', junit: 'r.xml' };
 const TO_FILES = Object.entries(FILES).flatMap(([flag, file]) => [`--${flag}`, file]);

@@ -119,7 +119,7 @@ test.each(['check', 'fuzz'])('an interrupted %s writes every report, marked as i
   expect(JSON.parse(stdout)).toMatchObject({ incomplete: true, trials: [{ name: 'happy-path' }] });
   expect(readFileSync(markdown, 'utf8')).toContain(`# noryo-sim ${verb}: INCONCLUSIVE (incomplete)`);
   expect(readFileSync(junit, 'utf8')).toMatch(/errors="1".*<error type="incomplete"/s);
-  expect(await (await opened(html)).locator('header').innerText()).toContain('Incomplete.');
+  expect(await (await opened(html)).locator('header').innerText()).toContain('Incomplete: The run was cut short');
 });
 
 test('a file that cannot be written, or is named twice, is refused before the run', async () => {

@@ -7,9 +7,11 @@ import { shellLine } from '../../../src/input/shell-line.ts';
 import { cli, folderFor } from '../../support/cli.ts';
 import { judged, MODEL, only, workerWith } from '../check/support.ts';
 
-vi.setConfig({ maxConcurrency: 2, testTimeout: 120_000 });
+vi.setConfig({ maxConcurrency: 4 });
 
 const workerLine = (traits) => shellLine(workerWith(traits));
+/** For a worker with one row. It is run many times, so it starts no Node. */
+const PENDING = 'test -e $NORYO_SIM_STATE_DIR/done-tx-0; echo $?';
 /** Reports are wrapped to the terminal. */
 const textOf = ({ stdout, stderr }) => `${stdout}\n${stderr}`.replace(/\s+/g, ' ');
 
@@ -27,8 +29,12 @@ test
   .runIf(process.platform === 'linux')
   .concurrent('services start in order and stop in reverse, and a kill strikes only the caller', async (context) => {
     const folder = folderFor(context);
-    const services = { first: named('first'), worker: `echo working; ${workerLine('polls')}`, last: named('last') };
-    const flags = [...configIn(folder, { services, pending: workerLine('pending') }), ...only('killed-after-billing')];
+    const services = {
+      first: named('first'),
+      worker: `echo working; ${workerLine('polls rows=1')}`,
+      last: named('last'),
+    };
+    const flags = [...configIn(folder, { services, pending: PENDING }), ...only('killed-after-billing')];
     const { stdout, exitCode } = await cli([
       'check',
       '--no-results',
@@ -78,10 +84,10 @@ test.concurrent.for([
   'when --%s runs "%s" in a later trial, check says why, and reports what had ended',
   async ([name, bad, message], context) => {
     const folder = folderFor(context);
-    const lines = { pending: workerLine('pending'), recover: 'true', assert: 'true', before: 'true', after: 'true' };
+    const lines = { pending: PENDING, recover: 'true', assert: 'true', before: 'true', after: 'true' };
     lines[name] = `if [ -e later ]; then ${bad}; else ${lines[name]}; fi`;
     lines.after += '; touch later';
-    const flags = configIn(folder, { service: workerLine('polls'), ...lines, 'time-limit': '10s' });
+    const flags = configIn(folder, { service: workerLine('polls rows=1'), ...lines, 'time-limit': '10s' });
     const result = await cli([
       'check',
       ...flags,

@@ -1,10 +1,10 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { findLanguage } from '../../../src/steps/languages.ts';
 import { lessons } from '../../../src/steps/lessons.ts';
-import { cli, scratchFolder } from '../../support/cli.ts';
+import { BIN, cli, scratchFolder } from '../../support/cli.ts';
 
 test('the lessons keep their numbers and names', async () => {
   expect((await cli(['workshop'])).stdout.match(/^ {2}\d/gm).map(Number)).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
@@ -24,6 +24,27 @@ test('with no terminal a lesson plays straight through', async () => {
   const { exitCode, stdout } = await cli(['workshop', '4']);
   expect(stdout).toMatch(/^Lesson 4: How a new key bills twice.*The answer is 2: It bills a second time.*workshop 5$/s);
   expect(exitCode).toBe(0);
+});
+
+const hasScript = /util-linux/.test((await execa('script', ['--version'], { reject: false })).stdout ?? '');
+
+test.runIf(hasScript)('on a terminal, Enter goes on to the next lesson, and q leaves', async () => {
+  const env = { NODE: process.execPath, BIN, SHELL: '/bin/sh', CI: '', TERM: 'xterm', FORCE_COLOR: '0' };
+  const terminal = execa('script', ['-qefc', '"$NODE" "$BIN" workshop 1', '/dev/null'], { env });
+  onTestFinished(() => void terminal.kill('SIGKILL'));
+  let screen = '';
+  let answered = 0;
+  terminal.stdout.on('data', (chunk) => {
+    screen += chunk;
+    const prompts = screen.match(/Type 1|Press Enter/g) ?? [];
+    if (prompts.length === answered) return;
+    answered = prompts.length;
+    if (screen.includes('Lesson 2:')) terminal.stdin.write('q\r');
+    else terminal.stdin.write(prompts.at(-1) === 'Type 1' ? '1\r' : '\r');
+  });
+  const { stdout } = await terminal;
+  expect(stdout).toMatch(/Lesson 1:.*You got \d of \d right.*Press Enter for lesson 2.*Lesson 2:/s);
+  expect(stdout).not.toContain('workshop 3');
 });
 
 test.each([

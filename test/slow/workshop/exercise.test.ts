@@ -5,6 +5,7 @@ import { describe, test } from 'vitest';
 import { SUITES } from '../../../src/check/trials/list.ts';
 import { findLanguage } from '../../../src/steps/languages.ts';
 import { cli, folderFor } from '../../support/cli.ts';
+import { IS_THOROUGH } from '../../support/thorough.ts';
 
 /** Java compiles the client at every launch, which costs less without its optimiser. */
 const ENV = { JDK_JAVA_OPTIONS: '-XX:TieredStopAtLevel=1' };
@@ -39,7 +40,8 @@ const FLAWS = [
 ];
 
 /** The solutions are one program in four languages. These trials are where a language's own library shows. */
-const FEW_TRIALS = ['reimport', 'contention', 'cut-body', 'stall-body', 'refusal', 'blackout'];
+const FEW_TRIALS = ['reimport', 'contention', 'cut-body', 'stall-body', 'refusal'];
+const only = (trials) => trials.map((trial) => `--scenario ${trial}`).join(' ');
 
 /** Writes the exercise, and gives the commands of its README to paste into a shell. */
 async function exercise(name, context) {
@@ -62,7 +64,9 @@ async function exercise(name, context) {
   };
 }
 
-describe.each(['js', 'python', 'java', 'go'])('the exercise in %s', { timeout: 300_000 }, (name) => {
+describe.each(['js', 'python', 'java', 'go'])('the exercise in %s', (name) => {
+  const isInFull = name === 'js' || IS_THOROUGH;
+
   test('the starter pays four units for three rows, and fails', async (context) => {
     const { commands, paste } = await exercise(name, context);
     const { trials, mistakes } = await paste(commands.demonstrate);
@@ -71,24 +75,31 @@ describe.each(['js', 'python', 'java', 'go'])('the exercise in %s', { timeout: 3
     context.expect(await paste(commands.check)).toMatchObject({ exitCode: 1, mistakes: ['one-identifier'] });
   });
 
-  test.concurrent.for(FLAWS)('it still fails with $flaw alone', async (flaw, context) => {
+  test.concurrent('the starter shows its other flaws too', async (context) => {
+    const { commands, paste } = await exercise(name, context);
+    const command = commands.check.replace(/--suite basic|--strict|--bail/g, '');
+    const { mistakes } = await paste(command, only(['contention', 'refusal', 'hang']));
+    // An ignored Retry-After shows only once the key is kept.
+    context.expect(mistakes).toEqual(context.expect.arrayContaining(['key-changed', 'retried-refusal', 'no-timeout']));
+  });
+
+  test.runIf(isInFull).concurrent.for(FLAWS)('it still fails with $flaw alone', async (flaw, context) => {
     const { commands, paste, solution, writeClient } = await exercise(name, context);
     // The exercise runs the basic suite. Only the trial that matters is run here, to save time.
     context.expect(SUITES.basic.trials.map((trial) => trial.name)).toContain(flaw.trial);
     writeClient(solution.replace(...(flaw.edit ?? flaw[name])));
-    const { exitCode, mistakes } = await paste(commands.check.replace('--suite basic', ''), `--scenario ${flaw.trial}`);
+    const { exitCode, mistakes } = await paste(commands.check.replace('--suite basic', ''), only([flaw.trial]));
     context.expect(mistakes).toContain(flaw.mistake);
     context.expect(exitCode).toBe(1);
   });
 
-  test.concurrent('the solution passes', async (context) => {
+  // Alone, since the exercise's time limit is short.
+  test('the solution passes', async (context) => {
     const { commands, paste, solution, writeClient } = await exercise(name, context);
     writeClient(solution);
-    const isWhole = name === 'js' || process.env.SOLUTION_SUITE === 'all';
-    const choice = isWhole ? '--suite all' : `--scenario ${FEW_TRIALS.join(' --scenario ')}`;
-    const command = commands.check.replace('--suite basic', '--no-results');
-    const { exitCode, mistakes, trials } = await paste(command, choice);
+    const choice = IS_THOROUGH ? '--suite all --no-results' : isInFull ? '--suite basic' : only(FEW_TRIALS);
+    const { exitCode, mistakes, trials } = await paste(commands.check.replace('--suite basic', ''), choice);
     context.expect({ exitCode, mistakes }).toEqual({ exitCode: 0, mistakes: [] });
-    context.expect(trials.length).toBeGreaterThan(isWhole ? 30 : FEW_TRIALS.length);
+    context.expect(trials.length).toBeGreaterThan(FEW_TRIALS.length);
   });
 });

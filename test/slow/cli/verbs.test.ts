@@ -72,15 +72,17 @@ test('status, tail, release, disarm and save follow a running simulator', async 
   const verb = (...args) => cli([...args, '--url', sim.url]);
   const tail = verb('tail');
   context.onTestFinished(() => void tail.kill());
+  let tailed = '';
+  tail.stdout.on('data', (chunk) => {
+    tailed += chunk;
+  });
   const held = sim.create({ key: 'k1' });
   await sim.waitForAttempts(1);
   await sim.create({ key: 'k2' });
   expect((await verb('status')).stdout).toMatch(/2 attempts, 1 unit billed.*rule_1 +hold +fired 1, spent, holding 1/s);
   expect((await verb('release')).stdout).toBe('released 1 attempt');
   await held;
-  const keys = [];
-  for await (const line of tail) if (keys.push(/key (\S+)/.exec(line)[1]) === 2 && tail.kill()) break;
-  expect(keys.toSorted()).toEqual(['k1', 'k2']);
+  await expect.poll(() => tailed.match(/(?<=key )\S+/g)?.sort(), { timeout: 60_000 }).toEqual(['k1', 'k2']);
 
   await verb('disarm', 'rule_3');
   expect(await sim.faults()).toHaveLength(2);

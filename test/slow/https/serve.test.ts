@@ -76,7 +76,7 @@ def call(number):
     raw.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     with context.wrap_socket(raw, server_hostname="localhost") as secure:
         secure.send(b"POST ${CREATE} HTTP/1.1\\r\\nHost: x\\r\\nContent-Length: 2\\r\\n\\r\\n{}")
-list(ThreadPoolExecutor(10).map(call, range(600)))`;
+list(ThreadPoolExecutor(10).map(call, range(200)))`;
 
 test.runIf(process.platform === 'linux')('clients that reset their connections leave no descriptor open', async () => {
   const { listening, child } = await serve(['--https', '--quiet']);

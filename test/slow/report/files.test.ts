@@ -202,7 +202,7 @@ test.concurrent('fuzz keeps its finding when --out cannot be written', async (co
     '--',
     ...workerWith('new-key key-only rows=1'),
   ]);
-  expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/--out: cannot write[\s\S]*faults:\n +- fault: /)]);
+  expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/--out: cannot write[\s\S]*faults:\n +- \{ fault: /)]);
   for (const text of [stdout, read('markdown')])
     expect(text.replace(/\s+/g, ' ')).toMatch(/to break the client.*That could not be saved/);
 });

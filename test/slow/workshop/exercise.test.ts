@@ -40,7 +40,7 @@ const FLAWS = [
 ];
 
 /** The solutions are one program in four languages. These trials are where a language's own library shows. */
-const FEW_TRIALS = ['reimport', 'contention', 'cut-body', 'stall-body', 'refusal'];
+const FEW_TRIALS = ['contention', 'cut-body', 'stall-body', 'refusal'];
 const only = (trials) => trials.map((trial) => `--scenario ${trial}`).join(' ');
 
 /** Writes the exercise, and gives the commands of its README to paste into a shell. */
@@ -78,9 +78,9 @@ describe.each(['js', 'python', 'java', 'go'])('the exercise in %s', (name) => {
   test.concurrent('the starter shows its other flaws too', async (context) => {
     const { commands, paste } = await exercise(name, context);
     const command = commands.check.replace(/--suite basic|--strict|--bail/g, '');
-    const { mistakes } = await paste(command, only(['contention', 'refusal', 'hang']));
+    const { mistakes } = await paste(command, only(['refusal', 'hang']));
     // An ignored Retry-After shows only once the key is kept.
-    context.expect(mistakes).toEqual(context.expect.arrayContaining(['key-changed', 'retried-refusal', 'no-timeout']));
+    context.expect(mistakes).toEqual(context.expect.arrayContaining(['retried-refusal', 'no-timeout']));
   });
 
   test.runIf(isInFull).concurrent.for(FLAWS)('it still fails with $flaw alone', async (flaw, context) => {

@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { startSimulator } from '../../src/library/index.ts';
+import { client } from '../support/simulator.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -11,12 +12,8 @@ test.each([
   vi.useFakeTimers();
   await using sim = await startSimulator();
   await sim.inject('contention', { retryAfter: '30s' });
-  const request = {
-    method: 'POST',
-    headers: { 'Idempotency-Key': 'k' },
-    body: '{"descriptor":"LIDL","external_transaction_id":"a"}',
-  };
-  const send = async () => (await fetch(`${sim.url}/merchant/v1/enrichments`, request)).text();
+  // Not with fetch: on Node 26 it waits for setImmediate, which is faked, to use a connection again.
+  const send = () => client(sim).create({ key: 'k', id: 'a' });
   // Time that passes before the failure is no pause.
   vi.advanceTimersByTime(60_000);
   await send();

@@ -3,7 +3,8 @@ import { checked, expectToPassRecovery, worker } from '../../check/in-process.ts
 import { FORMS, SOUND } from '../../check/workers.ts';
 import { IS_THOROUGH } from '../../support/thorough.ts';
 
-vi.setConfig({ maxConcurrency: 8 });
+// All of them share one event loop. With too many trials on it, a call times out that no fault has touched.
+vi.setConfig({ maxConcurrency: 2 });
 
 // The quick suite has each worker in one form. Here is another, or all the others.
 const cases = SOUND.flatMap((traits, place) =>
@@ -17,6 +18,6 @@ test.concurrent.each([
   ['answers refresh', 0],
   ['accepts refresh', 0],
 ])('a worker with %s passes the other suites too', async (traits, reruns) => {
-  const report = await checked('basic network', { ...worker(traits), reruns, strict: true });
+  const report = await checked('basic network', { ...worker(traits), reruns, jobs: 6, strict: true });
   expect(report.notPassed).toEqual({});
 });

@@ -20,19 +20,20 @@ test.each([
 // A client whose refresh keys die with it does pay again when it is run again after giving up.
 const ON_RERUN = ['outage', 'blackout'].map((trial) => ({ mistake: 'billed-twice', trial }));
 
-test.concurrent.each([
+test.each([
   ['rows=3 refresh=if-fresh', 4, ON_RERUN],
   ['attempts=6 wire-attempts=2', 6, []],
   ['rows=3 identical', 4, []],
 ])('a sound retry loop with %s is cleared', async (traits, budget, allowIn) => {
-  const report = await fuzzed({ ...client(traits), allowIn, runs: 30, suites: ['network'] });
+  const report = await fuzzed({ ...client(traits), allowIn, jobs: 8, runs: 30, suites: ['network'] });
   expect(report).toMatchObject({ verdict: 'pass', runs: 30, budget, script: null, explored: null });
 });
 
-test.concurrent('a bug that needs two faults is cleared at depth 1 and found at depth 2, on any seed', async () => {
+test('a bug that needs two faults is cleared at depth 1 and found at depth 2, on any seed', async () => {
   const search = (depth, seed) =>
     fuzzed({
-      ...client('third-key'),
+      ...client('third-key timeout=4000'),
+      jobs: 8,
       allowIn: [
         { mistake: 'key-changed', trial: 'blackout' },
         { mistake: 'key-changed', trial: 'outage' },

@@ -9,8 +9,10 @@ import { aimAt, stepsAt, targetsIn } from './write-targets.ts';
 
 /** A kill that comes late is a real crash all the same, but its step is tried again, with this much longer a brake. */
 const BRAKE_GROWTH = [1, 4, 16];
+/** The brake begins this many calls of `write` before the step, and four times as many with each try. */
+const LEAD_WRITES = 100;
 /** What the brake may add to a run at first, and the least and the most for each call. */
-const BRAKE_MS = { inAll: 600, least: 1, most: 40 };
+const BRAKE_MS = { inAll: 600, least: 4, most: 40 };
 
 export const killedAtEveryWrite: Sweep = {
   name: 'killed-at-every-write',
@@ -31,7 +33,7 @@ export const killedAtEveryWrite: Sweep = {
 function killedAfter(target: Target, listing: Listing, tries: number): AimedTrial {
   const { service, toStore } = target.step;
   const { brake, costMs } =
-    toStore === 'relayed' ? { brake: undefined, costMs: 0 } : brakeFor(target.step, listing, BRAKE_GROWTH[tries] ?? 1);
+    toStore === 'relayed' ? { brake: undefined, costMs: 0 } : brakeFor(target.step, listing, tries);
   const trial: AimedTrial = {
     name: `write ${listing.steps.indexOf(target.step) + 1}`,
     about: killedAtEveryWrite.about,
@@ -72,12 +74,13 @@ function killedAfter(target: Target, listing: Listing, tries: number): AimedTria
 }
 
 /** The client is held as it returns from the step's own system call. A start opens thousands of files, so an open is held at the next write. */
-function brakeFor({ syscall = '' }: Step, { counts }: Listing, growth: number): { brake: Brake; costMs: number } {
+function brakeFor({ syscall = '', writesBefore = 0 }: Step, { counts }: Listing, tries: number): { brake: Brake; costMs: number } {
   const [syscalls, at] = OPENS.includes(syscall) ? ([CHANGES, 'enter'] as const) : [[syscall], 'exit' as const];
   const held = syscalls.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0);
-  const ms = growth * Math.max(BRAKE_MS.least, Math.min(BRAKE_MS.most, BRAKE_MS.inAll / held));
+  const ms = (BRAKE_GROWTH[tries] ?? 1) * Math.max(BRAKE_MS.least, Math.min(BRAKE_MS.most, BRAKE_MS.inAll / held));
+  const fromWrite = Math.max(1, writesBefore - LEAD_WRITES * 4 ** tries);
   // strace takes longer over each call than it is asked to.
-  return { brake: { syscalls, at, ms }, costMs: 2 * held * (ms + 1) };
+  return { brake: { syscalls, at, ms, fromWrite }, costMs: 2 * held * (ms + 1) };
 }
 
 /** The step of the same service that followed the same one when nothing failed. */

@@ -20,6 +20,7 @@ export class StepReader {
   readonly counts = new Map<string, number>();
   readonly #files: FileWrites;
   readonly #connections = new Map<string, ServerWrites>();
+  readonly #writesByThread = new Map<number, number>();
   readonly #peers = new Map<number, number>();
   readonly #numbers = new Map<string, number>();
 
@@ -38,11 +39,13 @@ export class StepReader {
     if (call === 'unreadable') this.unreadableLines += 1;
     if (call === 'unreadable' || call === null) return null;
     this.counts.set(call.name, (this.counts.get(call.name) ?? 0) + 1);
+    const writesBefore = this.#writesByThread.get(call.thread) ?? 0;
+    if (call.name === 'write') this.#writesByThread.set(call.thread, writesBefore + 1);
     const write = this.#writeOf(call);
-    return write && this.add(write, { service, syscall: call.name, thread: call.thread, afterCalls: this.calls });
+    return write && this.add(write, { service, syscall: call.name, thread: call.thread, writesBefore, afterCalls: this.calls });
   }
 
-  add(write: Write, place: Pick<Step, 'service' | 'syscall' | 'thread' | 'afterCalls'>): Step {
+  add(write: Write, place: Pick<Step, 'service' | 'syscall' | 'thread' | 'writesBefore' | 'afterCalls'>): Step {
     const { service } = place;
     // The same statement is another step in another service.
     const idOf = (kind: string): string => hashOf(service ? `${service} ${kind}` : kind);

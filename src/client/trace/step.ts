@@ -22,6 +22,8 @@ export interface Step extends Write {
   /** The system call that completes it, unless it was relayed. */
   syscall?: string;
   thread?: number;
+  /** How often that thread had called `write`, steps or not. */
+  writesBefore?: number;
   /** How many calls to Noryo came before it. */
   afterCalls: number;
 }

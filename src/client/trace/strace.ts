@@ -5,6 +5,8 @@ import { findProgram } from '../start-failure.ts';
 /** The first that can hold a range of calls. */
 const OLDEST = [5, 8] as const;
 const PROBE_LIMIT_MS = 10_000;
+/** strace counts calls in 16 bits. */
+const LAST_COUNTED = 65_535;
 /** Enough of a statement to tell it from others. */
 const BYTES_SHOWN = 512;
 
@@ -29,6 +31,8 @@ export interface Brake {
   syscalls: string[];
   at: 'enter' | 'exit';
   ms: number;
+  /** Each thread's earlier calls of `write` are not held, since a log may take thousands. */
+  fromWrite?: number;
 }
 
 /** The words to put before a command, so that its trace goes to `output`. */
@@ -41,9 +45,11 @@ export function straceWords(strace: string, output: string, choice: string[]): s
 export function writesChoice(brake?: Brake): string[] {
   // A name with ? may be missing on this architecture.
   const list = (names: string[]): string => names.map((name) => `?${name}`).join();
+  const hold = (name: string, { at, ms, fromWrite = 1 }: Brake): string =>
+    `inject=?${name}:delay_${at}=${Math.round(ms * 1000)}:when=${name === 'write' ? Math.min(fromWrite, LAST_COUNTED) : 1}+`;
   return [
     ...['-z', '-xx', '-s', String(BYTES_SHOWN), '-e', `trace=${list([...CHANGES, ...OPENS, 'connect', 'fcntl'])}`],
-    ...(brake ? ['-e', `inject=${list(brake.syscalls)}:delay_${brake.at}=${Math.round(brake.ms * 1000)}`] : []),
+    ...(brake?.syscalls.flatMap((name) => ['-e', hold(name, brake)]) ?? []),
   ];
 }
 

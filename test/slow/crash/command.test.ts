@@ -104,7 +104,7 @@ describe.runIf(strace).concurrent('the crash suite', () => {
     expect(gone.last.doubts).toEqual([expect.stringContaining('no longer makes that write')]);
   });
 
-  test('the model worker passes, and ten times the rows bring no more kills', async (context) => {
+  test('the model worker passes, and with ten times the rows is killed at only a sample of its commits', async (context) => {
     const jobs = JSON.parse(readFileSync(join(ROOT, 'examples/worker/jobs.json'), 'utf8'));
     async function killsWith(times) {
       const file = join(folderFor(context), 'jobs.json');
@@ -118,15 +118,16 @@ describe.runIf(strace).concurrent('the crash suite', () => {
         '--suite',
         'crash',
         '--jobs',
-        '2',
+        '4',
         '--expect-units',
         String(4 * times),
       ];
       const { last, exitCode } = await judged('check', flags, ['node', 'main.mjs', 'batch', file]);
       expect(exitCode).toBe(0);
-      return last.writes.reduce((sum, { tried }) => sum + tried, 0);
+      return last.writes.find(({ name }) => name.startsWith('SQLite commits'));
     }
-    expect(await killsWith(10)).toBeLessThanOrEqual(await killsWith(1));
+    const { steps, tried } = await killsWith(10);
+    expect([steps > 100, tried <= 16]).toEqual([true, true]);
   });
 
   test.for([

@@ -1,5 +1,5 @@
 import { cpus } from 'node:os';
-import { requireName } from '../src/input/names.ts';
+import { requireName } from '../src/base/input/names.ts';
 import { launchTime, throughput } from './against-peers.ts';
 import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { makeCredentials } from '../src/http/tls/make-credentials.ts';
 import { packagePath } from '../src/package-root.ts';
+import { makeCredentials } from '../src/server/http/tls/make-credentials.ts';
 import { inRounds, printMedians, printRatio } from './rounds.ts';
 import { launch, noryoSim } from './servers.ts';
 import { wrk } from './wrk.ts';

@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CREATE_PATH } from '../src/contract/call.ts';
+import { CREATE_PATH } from '../src/noryo/contract/call.ts';
 import { packagePath } from '../src/package-root.ts';
 import type { Recipe } from './servers.ts';
 

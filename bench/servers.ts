@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CREATE_PATH } from '../src/contract/call.ts';
-import { httpCall } from '../src/http/http-call.ts';
+import { CREATE_PATH } from '../src/noryo/contract/call.ts';
 import { packagePath } from '../src/package-root.ts';
+import { httpCall } from '../src/server/http/http-call.ts';
 import { createBody, freshIdentifier } from './load.ts';
 
 const LAUNCH_LIMIT_MS = 60_000;

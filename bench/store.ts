@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { Relay } from '../src/client/relay/relay.ts';
-import { storesIn } from '../src/client/relay/store-url.ts';
+import { Relay } from '../src/check/worker/relay/relay.ts';
+import { storesIn } from '../src/check/worker/relay/store-url.ts';
 import { packagePath } from '../src/package-root.ts';
 import { startPostgres } from '../test/slow/crash/servers.ts';
 import { inRounds, printMedians } from './rounds.ts';

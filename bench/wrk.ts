@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { execa } from 'execa';
-import { CREATE_PATH } from '../src/contract/call.ts';
+import { CREATE_PATH } from '../src/noryo/contract/call.ts';
 import { packagePath } from '../src/package-root.ts';
 
 /** Calls a second on 20 kept-alive connections. A load written in Node would itself hold a bare server back. */

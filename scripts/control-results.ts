@@ -1,8 +1,8 @@
 // Describes the control API's answers in JSON Schema, from their TypeScript types and doc comments.
 import ts from 'typescript';
-import type { EndpointName, ResultOf } from '../src/control/endpoints.ts';
-import { reference } from '../src/http/openapi/named-schemas.ts';
 import { packagePath } from '../src/package-root.ts';
+import type { EndpointName, ResultOf } from '../src/server/control/endpoints.ts';
+import { reference } from '../src/server/openapi/named-schemas.ts';
 
 export type JsonResults = { [Name in EndpointName]: Exclude<ResultOf<Name>, string> };
 type Schema = Record<string, unknown>;

@@ -1,7 +1,7 @@
 // Draws docs/ui.svg from a real run of the UI: npx tsx scripts/picture.ts
 import { writeFileSync } from 'node:fs';
 import chalk from 'chalk';
-import { startServer } from '../src/http/start-server.ts';
+import { startServer } from '../src/server/http/start-server.ts';
 import { runUi } from '../src/tui/run-ui.tsx';
 import { VirtualTerminal } from '../test/tui/virtual-terminal.ts';
 import { terminalSvg } from './picture-svg.ts';

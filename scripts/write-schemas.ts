@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { packagePath } from '../src/package-root.ts';
-import { scenarioJsonSchema } from '../src/scenario/json-schema.ts';
+import { scenarioJsonSchema } from '../src/simulator/scenario/json-schema.ts';
 import { controlResults } from './control-results.ts';
 
 const FILES = { 'scenario.schema.json': scenarioJsonSchema(), 'assets/control-results.json': controlResults() };

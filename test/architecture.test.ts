@@ -2,16 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { SUITES } from '../src/check/trials/list.ts';
-import { FAULT_NAMES } from '../src/faults/list.ts';
+import { FAULT_NAMES } from '../src/simulator/faults/list.ts';
 import { ROOT } from './support/cli.ts';
 
 // As in docs/contributing/architecture.md.
 const FOLDERS =
-  `common input time chance contract wire engine store faults journal judge findings scenario simulator control http client
-  steps check report library tui cli`.split(/\s+/);
+  `base/common base/input base/time base/chance noryo/contract noryo/wire noryo/engine noryo/store simulator/faults simulator/journal
+  simulator/scenario simulator judge server check/worker check workshop report library tui cli`.split(/\s+/);
+const folderOf = (file) => FOLDERS.find((folder) => file.startsWith(`${folder}/`));
 const ONLY_IN = {
-  'better-sqlite3': ['store'],
-  express: ['http'],
+  'better-sqlite3': ['noryo/store'],
+  express: ['server'],
   chalk: ['report', 'tui', 'cli'],
   ink: ['tui'],
   react: ['tui'],
@@ -24,14 +25,14 @@ const imports = readdirSync(join(ROOT, 'src'), { recursive: true })
   .flatMap((file) => {
     const source = readFileSync(join(ROOT, 'src', file), 'utf8');
     const targets = [...source.matchAll(/(?:from |import |import\()'([^']+)'/g)].map(([, target]) => target);
-    return targets.map((target) => ({ file, folder: file.split('/')[0], target }));
+    return targets.map((target) => ({ file, folder: folderOf(file), target }));
   });
 
 test('each folder imports only from those above it', () => {
   const inFolders = imports.filter(({ file }) => file.includes('/'));
   const upward = inFolders.filter(({ file, folder, target }) => {
-    const [targetFolder, below] = join(file, '..', target).split(/[\\/]/);
-    const isUpward = target.startsWith('.') && below && FOLDERS.indexOf(targetFolder) > FOLDERS.indexOf(folder);
+    const isUpward =
+      target.startsWith('.') && FOLDERS.indexOf(folderOf(posix.join(file, '..', target))) > FOLDERS.indexOf(folder);
     return isUpward || !FOLDERS.includes(folder);
   });
   expect(imports.length).toBeGreaterThan(100);
@@ -39,7 +40,9 @@ test('each folder imports only from those above it', () => {
 });
 
 test('the contract knows nothing of faults, SQL or HTTP', () => {
-  expect(imports.filter(({ folder, target }) => folder === 'contract' && /^node:(http|net)/.test(target))).toEqual([]);
+  expect(
+    imports.filter(({ folder, target }) => folder === 'noryo/contract' && /^node:(http|net)/.test(target)),
+  ).toEqual([]);
 });
 
 test.each(Object.entries(ONLY_IN))('%s is used only in %s', (library, folders) => {
@@ -73,6 +76,18 @@ test('the judge names no fault and no trial, and the runner no trial', () => {
         return names.filter((name) => source.includes(`'${name}'`)).map((name) => `${file}: ${name}`);
       });
   // `kill` is also the kind of an event in a timeline.
-  expect(namedIn(/^judge\//, [...FAULT_NAMES.filter((name) => name !== 'kill'), ...trials, 'happy-path'])).toEqual([]);
-  expect(namedIn(/^check\/(?!trials|search)/, [...trials, 'happy-path'])).toEqual([]);
+  expect(
+    namedIn(/^judge\/(?!causes|words|findings)/, [
+      ...FAULT_NAMES.filter((name) => name !== 'kill'),
+      ...trials,
+      'happy-path',
+    ]),
+  ).toEqual([]);
+  expect(namedIn(/^check\/(?!trials|fuzz)/, [...trials, 'happy-path'])).toEqual([]);
+});
+
+test('the judge decides without the words that explain it', () => {
+  const isWording = (path) => /^judge\/(causes|words|findings)\//.test(path);
+  const deciding = imports.filter(({ file, folder }) => folder === 'judge' && !isWording(file));
+  expect(deciding.filter(({ file, target }) => isWording(posix.join(file, '..', target)))).toEqual([]);
 });

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { SUITES } from '../src/check/trials/list.ts';
-import { FAULT_NAMES } from '../src/faults/list.ts';
+import { FAULT_NAMES } from '../src/simulator/faults/list.ts';
 import { ROOT } from './support/cli.ts';
 import { filesIn, MANUAL, read } from './support/manual.ts';
 

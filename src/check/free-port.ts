@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../base/input/input-error.ts';
 
 /** Below the ranges from which systems hand out ports, so that nothing is given this one while its service is down. */
 const RANGE = [20_000, 32_000] as const;

@@ -1,7 +1,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { certificatesIn } from '../http/tls/credentials.ts';
+import { certificatesIn } from '../server/http/tls/credentials.ts';
 
 /** Java's customary password. A trust store holds nothing secret. */
 const PASSWORD = 'changeit';

@@ -1,4 +1,4 @@
-import type { Attempt } from '../journal/attempt.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import type { Simulation } from '../simulator/simulation.ts';
 
 /** Notices a call that is sent on a connection whose last answer a fault is still keeping back. The client will read that answer first. */

@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { atExit, temporaryFolder } from '../client/leftovers.ts';
-import { MARK, markedProcesses, newMark } from '../client/mark.ts';
-import { signalProcess } from '../client/process-table.ts';
-import { credentialFor, DEFAULT_SCOPE } from '../contract/credential.ts';
+import { credentialFor, DEFAULT_SCOPE } from '../noryo/contract/credential.ts';
 import { reservePort } from './free-port.ts';
+import { atExit, temporaryFolder } from './worker/leftovers.ts';
+import { MARK, markedProcesses, newMark } from './worker/mark.ts';
+import { signalProcess } from './worker/process-table.ts';
 
 /** What a trial's processes are given besides the simulator: a state folder, ports and variables. */
 export class Sandbox {

@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../base/input/input-error.ts';
 import type { MistakeName } from '../judge/mistakes.ts';
 import { runTrial, type TrialContext, type TrialOptions, type TrialResult } from './run-trial.ts';
 import { firstPauseProbe, hasLastingFailure, tellsToWaitLong } from './trials/first-pause.ts';

@@ -1,19 +1,17 @@
-import type { Program, Signal } from '../client/program.ts';
-import { Transcript } from '../client/transcript.ts';
-import { Controls } from '../control/controls.ts';
-import type { Rule, RuleStatus } from '../faults/rule.ts';
-import type { RunningServer } from '../http/start-server.ts';
-import type { Credentials } from '../http/tls/credentials.ts';
-import type { Attempt } from '../journal/attempt.ts';
-import type { StoreFailure } from '../journal/timeline.ts';
-import { type TimelineEvent, titleOf } from '../journal/timeline.ts';
+import { formatDuration } from '../base/time/duration.ts';
+import { elapsedMs } from '../base/time/real-time.ts';
 import { missedTheCaller } from '../judge/doubts.ts';
 import { type ClientRun, type History, historyOf } from '../judge/history.ts';
 import { shouldBeComplete } from '../judge/questions/finished.ts';
 import { recordOf } from '../judge/rows/record.ts';
+import { Controls } from '../server/control/controls.ts';
+import type { RunningServer } from '../server/http/start-server.ts';
+import type { Credentials } from '../server/http/tls/credentials.ts';
+import type { Rule, RuleStatus } from '../simulator/faults/rule.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
+import type { StoreFailure } from '../simulator/journal/timeline.ts';
+import { type TimelineEvent, titleOf } from '../simulator/journal/timeline.ts';
 import { ALL } from '../simulator/workspaces.ts';
-import { formatDuration } from '../time/duration.ts';
-import { elapsedMs } from '../time/real-time.ts';
 import { LateAnswerWatch } from './late-answer-watch.ts';
 import type { LineContext } from './lines/run-line.ts';
 import { failedAssertions, runSetUp } from './lines/trial-lines.ts';
@@ -26,6 +24,8 @@ import type { Baseline, RunOptions, RunPlan } from './run/run-options.ts';
 import { RunawayWatch } from './run/runaway-watch.ts';
 import type { RunConfig } from './run/state.ts';
 import type { Sandbox } from './sandbox.ts';
+import type { Program, Signal } from './worker/program.ts';
+import { Transcript } from './worker/transcript.ts';
 
 export interface StageOptions extends RunOptions {
   /** Resets the client's own state. */

@@ -1,11 +1,11 @@
-import { pairsOf } from '../common/lists.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import { pairsOf } from '../base/common/lists.ts';
+import { after, elapsedMs } from '../base/time/real-time.ts';
 import { isEarnedRefusal, isUnfitAsBaseline } from '../judge/doubts.ts';
 import type { Judgement } from '../judge/judge.ts';
 import { operationsOf } from '../judge/operations.ts';
 import { type Leniency, verdictOn } from '../judge/verdict.ts';
 import { endedMs } from '../judge/what-client-knew.ts';
-import { after, elapsedMs } from '../time/real-time.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import { TICK_MS } from './run/durations.ts';
 
 /** No client's timeout is shorter, so a briefer wait for the processor explains nothing. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { rootCertificates } from 'node:tls';
-import { certificatesIn } from '../http/tls/credentials.ts';
+import { certificatesIn } from '../server/http/tls/credentials.ts';
 import { trustedByJava, trustStore, withTrustStore } from './java-trust.ts';
 
 /** Where Debian, Red Hat, SUSE, and Alpine, macOS and the BSDs keep their roots. */

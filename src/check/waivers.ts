@@ -1,7 +1,7 @@
+import { blaming } from '../base/input/input-error.ts';
+import { commaSeparated, requireName } from '../base/input/names.ts';
 import type { SessionOptions } from '../check/session.ts';
 import { requireTrial, trialNamesWith } from '../check/trials/select.ts';
-import { blaming } from '../input/input-error.ts';
-import { commaSeparated, requireName } from '../input/names.ts';
 import { MISTAKE_NAMES } from '../judge/mistakes.ts';
 
 /** Reads `--allow`, where `MISTAKE@TRIAL` may name a trial of ours or one of these scenarios. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryFolder } from '../client/leftovers.ts';
+import { temporaryFolder } from '../check/worker/leftovers.ts';
 import { exitOnSignals } from './signals.ts';
 
 /** Saves the authority's certificate until the process exits, and returns the file's path. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { commaSeparated } from '../input/names.ts';
+import { commaSeparated } from '../base/input/names.ts';
 import { flag, repeatable } from './flags.ts';
 import { type TrialFlags, withTrialFlags } from './trial-command.ts';
 

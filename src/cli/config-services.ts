@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { InputError } from '../input/input-error.ts';
-import { quoted } from '../input/printable.ts';
-import { expected, fields, isMapping, validate } from '../input/schema.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { quoted } from '../base/input/printable.ts';
+import { expected, fields, isMapping, validate } from '../base/input/schema.ts';
 
 const MAX_SERVICES = 16;
 /** A name that is a number would lose its place in the order. */

@@ -1,11 +1,11 @@
 // The short commands that act on a running simulator.
 import type { Command } from 'commander';
-import { counted } from '../common/phrases.ts';
-import { formatRule } from '../faults/rule.ts';
-import { blaming } from '../input/input-error.ts';
-import { printable, quoted } from '../input/printable.ts';
+import { counted } from '../base/common/phrases.ts';
+import { blaming } from '../base/input/input-error.ts';
+import { printable, quoted } from '../base/input/printable.ts';
+import { formatDuration, parseDuration } from '../base/time/duration.ts';
 import type { ArmableFault } from '../library/simulator.ts';
-import { formatDuration, parseDuration } from '../time/duration.ts';
+import { formatRule } from '../simulator/faults/rule.ts';
 import { connect, pointElsewhere, type RemoteFlags, remoteCommand } from './remote.ts';
 
 export function addStatus(program: Command): void {
@@ -35,7 +35,7 @@ export function addInject(program: Command): void {
 }
 
 async function inject(written: string[], flags: RemoteFlags): Promise<void> {
-  const { parseRule } = await import('../faults/parse-rule.ts');
+  const { parseRule } = await import('../simulator/faults/parse-rule.ts');
   const rules = written.map((rule) => blaming(quoted(rule), () => parseRule(rule)));
   const simulator = await connect(flags);
   for (const rule of rules) {

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { blaming, InputError } from '../input/input-error.ts';
-import { printable, quoted } from '../input/printable.ts';
+import { blaming, InputError } from '../base/input/input-error.ts';
+import { printable, quoted } from '../base/input/printable.ts';
 
 export const DEFAULT_PORT = 4820;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { randomSeed } from '../chance/draw.ts';
-import { withoutDefaults } from '../faults/rule.ts';
-import { InputError } from '../input/input-error.ts';
+import { randomSeed } from '../base/chance/draw.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { withoutDefaults } from '../simulator/faults/rule.ts';
 import { flag, notEmpty, wholeNumber } from './flags.ts';
 import { outputFile } from './output-file.ts';
 import { type TrialFlags, withTrialFlags } from './trial-command.ts';
@@ -26,7 +26,7 @@ export function addFuzz(program: Command): void {
 }
 
 async function fuzzClient(cli: Command): Promise<void> {
-  const { fuzz } = await import('../check/search/fuzz.ts');
+  const { fuzz } = await import('../check/fuzz/fuzz.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { fuzzSummary, searchOf } = await import('../report/fuzz-text.ts');
   const { scriptFile } = await import('../report/scenario-file.ts');

@@ -1,7 +1,7 @@
 import chalk, { chalkStderr } from 'chalk';
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../input/input-error.ts';
-import { ownCommand } from '../input/own-command.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { ownCommand } from '../base/input/own-command.ts';
 import { packageVersion } from '../package-root.ts';
 import { addCheck } from './check.ts';
 import { addAdvance, addInject, addReset, addSave, addStatus } from './control.ts';

@@ -1,6 +1,6 @@
 import { statSync, writeFileSync } from 'node:fs';
-import { orNull } from '../common/or-null.ts';
-import { findName } from '../input/names.ts';
+import { orNull } from '../base/common/or-null.ts';
+import { findName } from '../base/input/names.ts';
 import { isAppendedTo, kindOfOwnFile } from './own-files.ts';
 
 const REPORT_FLAGS = ['html', 'markdown', 'junit'];
@@ -28,7 +28,7 @@ export async function voidOldReports(words: string[]): Promise<void> {
 async function fieldsOf(config: string | undefined): Promise<[string, unknown][]> {
   // A pipe can be read only once.
   if (config === undefined || !orNull(() => statSync(config).isFile())) return [];
-  const { readYaml } = await import('../scenario/read-yaml.ts');
+  const { readYaml } = await import('../simulator/scenario/read-yaml.ts');
   // The command itself reports a config that cannot be read.
   return Object.entries(orNull(() => readYaml(config).value) ?? {});
 }

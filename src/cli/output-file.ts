@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { InputError, messageOf } from '../input/input-error.ts';
-import { printable } from '../input/printable.ts';
+import { InputError, messageOf } from '../base/input/input-error.ts';
+import { printable } from '../base/input/printable.ts';
 import { failAtExit, printError } from './output.ts';
 import { isAppendedTo, kindOfOwnFile } from './own-files.ts';
 

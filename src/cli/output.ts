@@ -1,7 +1,7 @@
 import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { chalkStderr } from 'chalk';
-import { SECOND_MS } from '../time/duration.ts';
+import { SECOND_MS } from '../base/time/duration.ts';
 import { EXIT } from './exit-codes.ts';
 
 export function printError(message: string): void {

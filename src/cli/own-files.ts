@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { orNull } from '../common/or-null.ts';
-import { startOfFile } from '../input/start-of-file.ts';
+import { orNull } from '../base/common/or-null.ts';
+import { startOfFile } from '../base/input/start-of-file.ts';
 
 const UNFINISHED = 'The last run did not get as far as a report. Its output says why.';
 const START_BYTES = 1024;

@@ -30,8 +30,8 @@ export function addOpenapi(program: Command): void {
     .addOption(wireFlag().conflicts('control'))
     .action(async ({ control, wire }: { control?: boolean; wire?: string }) => {
       const origin = `http://127.0.0.1:${DEFAULT_PORT}`;
-      if (control) return printJson((await import('../http/openapi/control-document.ts')).controlDocument(origin));
-      const { merchantDocument } = await import('../http/openapi/merchant-document.ts');
+      if (control) return printJson((await import('../server/openapi/control-document.ts')).controlDocument(origin));
+      const { merchantDocument } = await import('../server/openapi/merchant-document.ts');
       printJson(merchantDocument(origin, (await readSimulatorFlags({ wire })).wire));
     });
 }

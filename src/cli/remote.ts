@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
 import type { Simulator } from '../library/simulator.ts';
+import { DEFAULT_WORKSPACE } from '../noryo/contract/credential.ts';
 import { controlTokenFlag, DEFAULT_PORT, flag, notEmpty } from './flags.ts';
 
 export interface RemoteFlags {

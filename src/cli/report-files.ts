@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Option } from 'commander';
-import { InputError } from '../input/input-error.ts';
-import { printable } from '../input/printable.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { printable } from '../base/input/printable.ts';
 import type { RunReport } from '../report/run-report.ts';
 import { flag, notEmpty } from './flags.ts';
 

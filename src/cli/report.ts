@@ -1,11 +1,11 @@
 import type { Command, Option } from 'commander';
-import type { Report } from '../findings/journal-report.ts';
-import { blaming } from '../input/input-error.ts';
-import { commaSeparated, requireName } from '../input/names.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import { blaming } from '../base/input/input-error.ts';
+import { commaSeparated, requireName } from '../base/input/names.ts';
+import { parseDuration } from '../base/time/duration.ts';
+import type { Report } from '../judge/findings/journal-report.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import type { Simulator } from '../library/simulator.ts';
-import { parseDuration } from '../time/duration.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import { EXIT } from './exit-codes.ts';
 import { flag, printJson, repeatable } from './flags.ts';
 import { connect, pointElsewhere, type RemoteFlags, remoteCommand } from './remote.ts';
@@ -56,7 +56,7 @@ async function printReport(flags: ReportFlags): Promise<void> {
 
 /** The text shows one request for each mistake, which is no reason to fetch the whole journal. */
 async function offendingRequests({ findings }: Report, simulator: Simulator): Promise<Attempt[]> {
-  const { groupFindings, offendingRequestId } = await import('../findings/finding-groups.ts');
+  const { groupFindings, offendingRequestId } = await import('../judge/findings/finding-groups.ts');
   const ids = groupFindings(findings).flatMap((group) => offendingRequestId(group.findings[0]) ?? []);
   return (await Promise.all(ids.map((requestId) => simulator.attempts({ requestId })))).flat();
 }

@@ -1,8 +1,8 @@
 import type { Option } from 'commander';
+import { andList } from '../base/common/phrases.ts';
+import { shellLine } from '../base/input/shell-line.ts';
 import type { TrialResult } from '../check/run-trial.ts';
 import { sourceOf } from '../check/trials/select.ts';
-import { andList } from '../common/phrases.ts';
-import { shellLine } from '../input/shell-line.ts';
 import type { Rerun } from '../report/run.ts';
 import { CLIENT_GROUP, JUDGING_GROUP, SIMULATOR_GROUP } from './trial-command.ts';
 import type { Invocation } from './trial-options.ts';

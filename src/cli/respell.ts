@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { findName, requireName } from '../input/names.ts';
+import { findName, requireName } from '../base/input/names.ts';
 
 /** Gives commands and flags their own spelling, so that `Serve --no_ui` works. Values and a user's command stay as typed. */
 export function respell(program: Command, args: string[]): string[] {

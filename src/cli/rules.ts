@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../common/phrases.ts';
+import { counted } from '../base/common/phrases.ts';
 import type { RemoteFlags } from './remote.ts';
 import { connect, remoteCommand } from './remote.ts';
 

@@ -1,8 +1,8 @@
 import chalk from 'chalk';
 import type { Command } from 'commander';
-import { counted } from '../common/phrases.ts';
-import { InputError } from '../input/input-error.ts';
-import { printable } from '../input/printable.ts';
+import { counted } from '../base/common/phrases.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { printable } from '../base/input/printable.ts';
 import { EXIT } from './exit-codes.ts';
 import { seedFlag } from './flags.ts';
 
@@ -16,8 +16,8 @@ export function addRun(program: Command): void {
 }
 
 async function run(namesOrFiles: string[], { seed }: { seed?: number }): Promise<void> {
-  const { bundledScenarios, loadScenario } = await import('../scenario/load-scenario.ts');
-  const { playSteps } = await import('../steps/play-steps.ts');
+  const { bundledScenarios, loadScenario } = await import('../simulator/scenario/load-scenario.ts');
+  const { playSteps } = await import('../workshop/play-steps.ts');
   const { stepPrinter } = await import('../report/steps-text.ts');
 
   const scenarios = namesOrFiles.length > 0 ? namesOrFiles.map(loadScenario) : bundledScenarios();

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { Rule } from '../faults/rule.ts';
-import { unmatchedNote } from '../findings/unmatched-merchants.ts';
-import { type ServerOptions, startServer } from '../http/start-server.ts';
-import { blaming } from '../input/input-error.ts';
-import { quoted } from '../input/printable.ts';
+import { blaming } from '../base/input/input-error.ts';
+import { quoted } from '../base/input/printable.ts';
+import { unmatchedNote } from '../judge/findings/unmatched-merchants.ts';
 import { logServer } from '../report/server-log.ts';
 import { hasTerminal } from '../report/terminal.ts';
+import { type ServerOptions, startServer } from '../server/http/start-server.ts';
+import type { Rule } from '../simulator/faults/rule.ts';
 import { withScenario } from '../simulator/with-scenario.ts';
 import { controlTokenFlag, DEFAULT_PORT, flag, notEmpty, portFlag, portNumber, repeatable } from './flags.ts';
 import { exitSoon, failAtExit, printError } from './output.ts';
@@ -43,7 +43,9 @@ export function addServe(program: Command): void {
 
 async function serve(flags: ServeFlags): Promise<void> {
   const { controlPort, db, controlToken, cors } = flags;
-  const scenario = flags.scenario ? (await import('../scenario/load-scenario.ts')).scenarioFrom(flags.scenario) : {};
+  const scenario = flags.scenario
+    ? (await import('../simulator/scenario/load-scenario.ts')).scenarioFrom(flags.scenario)
+    : {};
   const options = { controlPort, db, controlToken, cors, ...(await readSimulatorFlags(flags)) };
   const faults = await readRules(flags.fault);
   const caFile = options.https?.ca && (await import('./authority-file.ts')).saveAuthority(options.https.ca);
@@ -77,6 +79,6 @@ function whenInputCloses(stop: () => void): void {
 
 async function readRules(written: string[] = []): Promise<Rule[]> {
   if (written.length === 0) return [];
-  const { parseRule } = await import('../faults/parse-rule.ts');
+  const { parseRule } = await import('../simulator/faults/parse-rule.ts');
   return written.map((rule) => blaming(`--fault ${quoted(rule)}`, () => parseRule(rule)));
 }

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
-import { SECOND_MS } from '../time/duration.ts';
-import { elapsedMs } from '../time/real-time.ts';
+import { SECOND_MS } from '../base/time/duration.ts';
+import { elapsedMs } from '../base/time/real-time.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 type Handler = (exitCode: number) => void;

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import type { ServerOptions } from '../http/start-server.ts';
-import type { Credentials } from '../http/tls/credentials.ts';
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../base/input/input-error.ts';
+import type { ServerOptions } from '../server/http/start-server.ts';
+import type { Credentials } from '../server/http/tls/credentials.ts';
 import { flag, notEmpty, seedFlag, wireFlag } from './flags.ts';
 
 /** The flags with which `serve`, `check` and `fuzz` set up a simulator. */
@@ -31,20 +31,22 @@ export async function readSimulatorFlags(flags: SimulatorFlags): Promise<Simulat
   return {
     ...{ host, port, seed, https: await readCredentials(flags) },
     settings: settings ? await readSettings(settings) : undefined,
-    merchants: merchants ? (await import('../scenario/load-merchants.ts')).loadMerchants(merchants) : undefined,
-    wire: wire ? (await import('../scenario/load-wire.ts')).loadWire(wire) : undefined,
+    merchants: merchants
+      ? (await import('../simulator/scenario/load-merchants.ts')).loadMerchants(merchants)
+      : undefined,
+    wire: wire ? (await import('../simulator/scenario/load-wire.ts')).loadWire(wire) : undefined,
   };
 }
 
 /** The user's own credentials, new ones for `--https` alone, or none. */
 async function readCredentials({ https, cert, key, host }: SimulatorFlags): Promise<Credentials | undefined> {
-  if (cert && key) return (await import('../http/tls/credentials.ts')).readCredentials(cert, key);
+  if (cert && key) return (await import('../server/http/tls/credentials.ts')).readCredentials(cert, key);
   if (cert || key)
     throw new InputError(`--cert and --key go together. Add ${cert ? '--key' : '--cert'}, or use --https alone.`);
-  return https ? (await import('../http/tls/make-credentials.ts')).makeCredentials(host) : undefined;
+  return https ? (await import('../server/http/tls/make-credentials.ts')).makeCredentials(host) : undefined;
 }
 
 async function readSettings(file: string): Promise<SimulatorSetup['settings']> {
-  const { readYamlFile } = await import('../scenario/read-yaml.ts');
-  return readYamlFile(file, (await import('../scenario/settings-schema.ts')).settingsSchema).value;
+  const { readYamlFile } = await import('../simulator/scenario/read-yaml.ts');
+  return readYamlFile(file, (await import('../simulator/scenario/settings-schema.ts')).settingsSchema).value;
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { byArrival } from '../journal/attempt.ts';
-import { sleep } from '../time/real-time.ts';
+import { sleep } from '../base/time/real-time.ts';
+import { byArrival } from '../simulator/journal/attempt.ts';
 import type { RemoteFlags } from './remote.ts';
 import { connect, remoteCommand } from './remote.ts';
 

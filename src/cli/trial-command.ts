@@ -1,8 +1,8 @@
 import type { Command, Option } from 'commander';
-import { InputError } from '../input/input-error.ts';
-import { ownCommand } from '../input/own-command.ts';
-import { quoted } from '../input/printable.ts';
-import { parseDuration } from '../time/duration.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { ownCommand } from '../base/input/own-command.ts';
+import { quoted } from '../base/input/printable.ts';
+import { parseDuration } from '../base/time/duration.ts';
 import { flag, notEmpty, portFlag, repeatable, wholeNumber } from './flags.ts';
 import { allowFlag, type LeniencyFlags } from './report.ts';
 import { type ReportFileFlags, reportFileFlags } from './report-files.ts';

@@ -1,14 +1,14 @@
 import { dirname, resolve } from 'node:path';
 import type { Command, Option } from 'commander';
 import * as z from 'zod';
+import { InputError } from '../base/input/input-error.ts';
+import { commaSeparated, findName, unknownName } from '../base/input/names.ts';
+import { quoted } from '../base/input/printable.ts';
+import { expected, isMapping, trueOrFalse, validate } from '../base/input/schema.ts';
 import { suitesNamed } from '../check/trials/select.ts';
-import { InputError } from '../input/input-error.ts';
-import { commaSeparated, findName, unknownName } from '../input/names.ts';
-import { quoted } from '../input/printable.ts';
-import { expected, isMapping, trueOrFalse, validate } from '../input/schema.ts';
-import { inlineWire } from '../scenario/load-wire.ts';
-import { readYamlFile } from '../scenario/read-yaml.ts';
-import type { Wire } from '../wire/wire.ts';
+import type { Wire } from '../noryo/wire/wire.ts';
+import { inlineWire } from '../simulator/scenario/load-wire.ts';
+import { readYamlFile } from '../simulator/scenario/read-yaml.ts';
 import { type ConfigService, readServices } from './config-services.ts';
 
 const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env', 'assert', 'reach'];

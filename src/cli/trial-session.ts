@@ -1,7 +1,7 @@
 import chalk from 'chalk';
+import { printable } from '../base/input/printable.ts';
 import type { CheckOptions, CheckResult } from '../check/check.ts';
 import { Guard } from '../check/guard/guard.ts';
-import { printable } from '../input/printable.ts';
 import { checkJson } from '../report/check-json.ts';
 import { checkProgress, type ProgressPrinter, SILENCE } from '../report/check-progress.ts';
 import { checkText, firstMistakeText } from '../report/check-text.ts';

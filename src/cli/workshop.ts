@@ -1,10 +1,10 @@
 import chalk from 'chalk';
 import type { Command } from 'commander';
-import { InputError } from '../input/input-error.ts';
-import { findName } from '../input/names.ts';
-import { ownCommand } from '../input/own-command.ts';
-import { printable } from '../input/printable.ts';
-import { shellLine } from '../input/shell-line.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { findName } from '../base/input/names.ts';
+import { ownCommand } from '../base/input/own-command.ts';
+import { printable } from '../base/input/printable.ts';
+import { shellLine } from '../base/input/shell-line.ts';
 import { hasTerminal } from '../report/terminal.ts';
 import { EXIT } from './exit-codes.ts';
 
@@ -28,11 +28,11 @@ function initCommand(folder = 'my-client', language?: string): string {
 }
 
 async function init(folder: string | undefined, languageName: string | undefined): Promise<void> {
-  const { findLanguage } = await import('../steps/languages.ts');
+  const { findLanguage } = await import('../workshop/languages.ts');
   const language = findLanguage(languageName ?? 'js');
   if (!folder?.trim())
     throw new InputError(`name a new folder for the exercise, as in: ${initCommand(undefined, languageName)}`);
-  const { exerciseCommand, writeExercise } = await import('../steps/exercise.ts');
+  const { exerciseCommand, writeExercise } = await import('../workshop/exercise.ts');
   console.log(`Wrote ${writeExercise(folder, language).join(', ')} to ${printable(folder)}.`);
   console.log(`${language.client} has five flaws, and README.md has hints. Mend it until this passes:\n`);
   // `cd` would take a name that starts with a dash for an option.
@@ -41,13 +41,13 @@ async function init(folder: string | undefined, languageName: string | undefined
 }
 
 async function teach(typed: string | undefined): Promise<void> {
-  const { findLesson, lessons } = await import('../steps/lessons.ts');
+  const { findLesson, lessons } = await import('../workshop/lessons.ts');
   const { LessonPrinter, lessonList } = await import('../report/lesson-text.ts');
   const all = lessons();
   if (typed === undefined) return console.log(lessonList(all));
 
   const first = findLesson(typed, all);
-  const { playSteps } = await import('../steps/play-steps.ts');
+  const { playSteps } = await import('../workshop/play-steps.ts');
   const { keyboardLearner, LeftLesson } = await import('./keyboard-learner.ts');
   const learner = hasTerminal() ? keyboardLearner() : null;
   try {

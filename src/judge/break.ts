@@ -1,4 +1,4 @@
-import type { Attempt } from '../journal/attempt.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import type { ClientRun, FailedAssertion } from './history.ts';
 import type { MistakeName, Severity } from './mistakes.ts';
 import type { Row } from './rows/row.ts';

@@ -1,8 +1,8 @@
 import querystring from 'node:querystring';
-import type { RuleStatus } from '../faults/rule.ts';
-import type { Attempt, Stray } from '../journal/attempt.ts';
-import { looksLikeARefresh } from '../journal/describe.ts';
-import type { TimelineEvent } from '../journal/timeline.ts';
+import type { RuleStatus } from '../simulator/faults/rule.ts';
+import type { Attempt, Stray } from '../simulator/journal/attempt.ts';
+import { looksLikeARefresh } from '../simulator/journal/describe.ts';
+import type { TimelineEvent } from '../simulator/journal/timeline.ts';
 import type { Break } from './break.ts';
 import { type ClientRun, crashedAttempts, type History, isWhole } from './history.ts';
 import type { MistakeName, Severity } from './mistakes.ts';

@@ -1,6 +1,6 @@
-import type { RuleStatus } from '../faults/rule.ts';
-import type { Attempt, Stray } from '../journal/attempt.ts';
-import type { TimelineEvent } from '../journal/timeline.ts';
+import type { RuleStatus } from '../simulator/faults/rule.ts';
+import type { Attempt, Stray } from '../simulator/journal/attempt.ts';
+import type { TimelineEvent } from '../simulator/journal/timeline.ts';
 import type { StoredResults } from './rows/stored-row.ts';
 
 /** Everything that the judge is told. A journal alone has no runs, no baseline and no results. */

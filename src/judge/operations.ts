@@ -1,6 +1,6 @@
-import { groupBy, lastOf } from '../common/lists.ts';
-import type { Attempt } from '../journal/attempt.ts';
-import { byArrival } from '../journal/attempt.ts';
+import { groupBy, lastOf } from '../base/common/lists.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
+import { byArrival } from '../simulator/journal/attempt.ts';
 import { gotResult, isUnconfirmed } from './what-client-knew.ts';
 
 /** A first attempt and its retries, in order of arrival. */

@@ -1,4 +1,4 @@
-import type { Attempt } from '../journal/attempt.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import type { ClientRun, History } from './history.ts';
 import { operationsOf } from './operations.ts';
 

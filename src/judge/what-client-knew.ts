@@ -1,6 +1,6 @@
-import { KEY_LIFETIME_MS } from '../contract/idempotency.ts';
-import type { Attempt } from '../journal/attempt.ts';
-import { MINUTE_MS } from '../time/duration.ts';
+import { MINUTE_MS } from '../base/time/duration.ts';
+import { KEY_LIFETIME_MS } from '../noryo/contract/idempotency.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 
 /** The status of a whole answer, or null. */
 export function statusOf({ clientSaw }: Attempt): number | null {

@@ -1,4 +1,4 @@
-import type { CheckJson } from '../findings/check-report.ts';
+import type { CheckJson } from '../judge/findings/check-report.ts';
 import type { CheckClientOptions, ClientFunction } from './check-options.ts';
 
 /**

@@ -1,10 +1,10 @@
-import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
-import { workspaceSchema } from '../control/endpoint.ts';
-import { LOOPBACK_HOST, readControlToken } from '../http/control-guard.ts';
-import { type HttpResult, httpCall } from '../http/http-call.ts';
-import { InputError } from '../input/input-error.ts';
-import { quoted } from '../input/printable.ts';
-import { fields, text, validate } from '../input/schema.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { quoted } from '../base/input/printable.ts';
+import { fields, text, validate } from '../base/input/schema.ts';
+import { DEFAULT_WORKSPACE } from '../noryo/contract/credential.ts';
+import { workspaceSchema } from '../server/control/endpoint.ts';
+import { LOOPBACK_HOST, readControlToken } from '../server/http/control-guard.ts';
+import { type HttpResult, httpCall } from '../server/http/http-call.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { createHandle } from './create-handle.ts';
 import { Seeds } from './seeds.ts';

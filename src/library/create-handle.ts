@@ -1,10 +1,10 @@
-import { credentialFor, DEFAULT_WORKSPACE } from '../contract/credential.ts';
-import { workspaceSchema } from '../control/endpoint.ts';
-import type { RuleStatus } from '../faults/rule.ts';
-import type { Report } from '../findings/journal-report.ts';
-import { InputError } from '../input/input-error.ts';
-import { validate } from '../input/schema.ts';
-import { scenarioFrom } from '../scenario/load-scenario.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { validate } from '../base/input/schema.ts';
+import type { Report } from '../judge/findings/journal-report.ts';
+import { credentialFor, DEFAULT_WORKSPACE } from '../noryo/contract/credential.ts';
+import { workspaceSchema } from '../server/control/endpoint.ts';
+import type { RuleStatus } from '../simulator/faults/rule.ts';
+import { scenarioFrom } from '../simulator/scenario/load-scenario.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { explain } from './explain.ts';
 import type { Seeds } from './seeds.ts';

@@ -1,5 +1,5 @@
-import { explainReport } from '../control/explain-report.ts';
-import type { Report } from '../findings/journal-report.ts';
+import type { Report } from '../judge/findings/journal-report.ts';
+import { explainReport } from '../server/control/explain-report.ts';
 import type { ReportOptions, Simulator } from './simulator.ts';
 
 /** Why a test failed. */

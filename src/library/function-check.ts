@@ -1,24 +1,24 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
+import { InputError } from '../base/input/input-error.ts';
+import { printable } from '../base/input/printable.ts';
+import { fields, text, trueOrFalse, validate, wholeNumber } from '../base/input/schema.ts';
+import { parseDuration, SECOND_MS } from '../base/time/duration.ts';
 import type { CheckResult } from '../check/check.ts';
 import { check } from '../check/check.ts';
 import { happyPath } from '../check/trials/happy-path.ts';
 import type { Selection } from '../check/trials/select.ts';
 import { selectTrials, sourceOf } from '../check/trials/select.ts';
 import { readWaivers } from '../check/waivers.ts';
-import { durationSchema } from '../faults/rule-schema.ts';
-import type { CheckJson } from '../findings/check-report.ts';
-import { InputError } from '../input/input-error.ts';
-import { printable } from '../input/printable.ts';
-import { fields, text, trueOrFalse, validate, wholeNumber } from '../input/schema.ts';
+import type { CheckJson } from '../judge/findings/check-report.ts';
 import { checkJson } from '../report/check-json.ts';
 import { SILENCE } from '../report/check-progress.ts';
 import { checkText } from '../report/check-text.ts';
 import { recordOfCheck } from '../report/run.ts';
 import { reportFor } from '../report/run-report.ts';
 import { nameWidthFor, trialHeadings, trialRow } from '../report/trial-table.ts';
-import { loadMerchants } from '../scenario/load-merchants.ts';
-import { parseDuration, SECOND_MS } from '../time/duration.ts';
+import { durationSchema } from '../simulator/faults/rule-schema.ts';
+import { loadMerchants } from '../simulator/scenario/load-merchants.ts';
 import type { CheckClientOptions, ClientFunction } from './check-options.ts';
 import { FunctionRunner } from './function-program.ts';
 import { START_FIELDS, wireFor } from './start-simulator.ts';
@@ -67,7 +67,7 @@ export class FunctionCheck {
   async run(signal = new AbortController().signal): Promise<CheckResult> {
     const { allow, scenario = [], before, results, jobs, timeLimit, ...given } = this.#options;
     const https = given.https
-      ? await (await import('../http/tls/make-credentials.ts')).makeCredentials(given.host)
+      ? await (await import('../server/http/tls/make-credentials.ts')).makeCredentials(given.host)
       : undefined;
     const options = {
       ...{

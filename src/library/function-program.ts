@@ -1,6 +1,6 @@
 import { AsyncLocalStorage, createHook } from 'node:async_hooks';
 import { inspect } from 'node:util';
-import type { Program } from '../client/program.ts';
+import type { Program } from '../check/worker/program.ts';
 import type { ClientContext } from './check-options.ts';
 
 const EXIT_CODES = { SIGTERM: 143, SIGKILL: 137 };

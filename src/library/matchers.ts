@@ -1,13 +1,13 @@
-import { counted } from '../common/phrases.ts';
-import { seedLine } from '../control/explain-report.ts';
-import type { JournalView } from '../control/views.ts';
-import type { Match } from '../faults/match.ts';
-import { strayNotes } from '../findings/phrases.ts';
-import { requireName } from '../input/names.ts';
-import type { Attempt } from '../journal/attempt.ts';
-import { timeline } from '../journal/timeline.ts';
+import { counted } from '../base/common/phrases.ts';
+import { requireName } from '../base/input/names.ts';
+import { strayNotes } from '../judge/findings/phrases.ts';
 import { MISTAKE_NAMES, type MistakeName } from '../judge/mistakes.ts';
 import { statusOf } from '../judge/what-client-knew.ts';
+import { seedLine } from '../server/control/explain-report.ts';
+import type { JournalView } from '../server/control/views.ts';
+import type { Match } from '../simulator/faults/match.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
+import { timeline } from '../simulator/journal/timeline.ts';
 import { explain } from './explain.ts';
 import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
 

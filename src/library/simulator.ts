@@ -1,13 +1,13 @@
-import type { Settings } from '../contract/settings.ts';
-import type { Clock, JournalView, Ledger, SavedScenario } from '../control/views.ts';
-import type { MerchantEntry } from '../engine/merchants.ts';
-import type { FaultName } from '../faults/list.ts';
-import type { Match } from '../faults/match.ts';
-import type { RuleInput, RuleOptions, RuleStatus } from '../faults/rule.ts';
-import type { Report } from '../findings/journal-report.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import type { Report } from '../judge/findings/journal-report.ts';
 import type { Leniency } from '../judge/verdict.ts';
-import type { Page, StoredKey, StoredTransaction } from '../store/records.ts';
+import type { Settings } from '../noryo/contract/settings.ts';
+import type { MerchantEntry } from '../noryo/engine/merchants.ts';
+import type { Page, StoredKey, StoredTransaction } from '../noryo/store/records.ts';
+import type { Clock, JournalView, Ledger, SavedScenario } from '../server/control/views.ts';
+import type { FaultName } from '../simulator/faults/list.ts';
+import type { Match } from '../simulator/faults/match.ts';
+import type { RuleInput, RuleOptions, RuleStatus } from '../simulator/faults/rule.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 
 /** One workspace of a simulator, whether it runs in this process or in another. */
 export interface Simulator extends AsyncDisposable {

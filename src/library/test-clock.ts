@@ -1,4 +1,4 @@
-import { elapsedMs } from '../time/real-time.ts';
+import { elapsedMs } from '../base/time/real-time.ts';
 
 /** `Date` counts whole milliseconds, so it may seem to gain this much on real time. */
 const ROUNDING_MS = 2;

@@ -1,10 +1,10 @@
-import { orNull } from '../common/or-null.ts';
-import type { EndpointInput } from '../control/endpoint.ts';
-import { ENDPOINTS, type EndpointName, type ResultOf } from '../control/endpoints.ts';
-import { type HttpResult, httpCall } from '../http/http-call.ts';
-import { InputError } from '../input/input-error.ts';
-import { ownCommand } from '../input/own-command.ts';
-import { printable } from '../input/printable.ts';
+import { orNull } from '../base/common/or-null.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { ownCommand } from '../base/input/own-command.ts';
+import { printable } from '../base/input/printable.ts';
+import type { EndpointInput } from '../server/control/endpoint.ts';
+import { ENDPOINTS, type EndpointName, type ResultOf } from '../server/control/endpoints.ts';
+import { type HttpResult, httpCall } from '../server/http/http-call.ts';
 import type { Simulation } from '../simulator/simulation.ts';
 
 /** How a handle reaches its simulator. */

@@ -1,7 +1,7 @@
 import { test as baseTest, expect, type TestAPI, type TestContext } from 'vitest';
-import { seedLine } from '../control/explain-report.ts';
-import { neverFiredWarnings } from '../findings/unfired-rules.ts';
+import { neverFiredWarnings } from '../judge/findings/unfired-rules.ts';
 import type { MistakeName } from '../judge/mistakes.ts';
+import { seedLine } from '../server/control/explain-report.ts';
 import { failure, matchers } from './matchers.ts';
 import type { ReportOptions, Simulator, WaitOptions } from './simulator.ts';
 import { type StartOptions, startSimulator } from './start-simulator.ts';

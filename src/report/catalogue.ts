@@ -1,13 +1,13 @@
 import chalk from 'chalk';
 import wrapAnsi from 'wrap-ansi';
+import { ownCommand } from '../base/input/own-command.ts';
 import { happyPath } from '../check/trials/happy-path.ts';
 import { SUITE_NAMES } from '../check/trials/list.ts';
 import { trialsOf } from '../check/trials/select.ts';
-import { FAULTS } from '../faults/list.ts';
-import { WORDINGS } from '../findings/words/list.ts';
-import { ownCommand } from '../input/own-command.ts';
 import { MISTAKE_NAMES, MISTAKES } from '../judge/mistakes.ts';
-import { bundledScenarios } from '../scenario/load-scenario.ts';
+import { WORDINGS } from '../judge/words/list.ts';
+import { FAULTS } from '../simulator/faults/list.ts';
+import { bundledScenarios } from '../simulator/scenario/load-scenario.ts';
 
 /** Beside the longest name, it fits 80 columns. */
 const TRIAL_SENTENCE_WIDTH = 48;

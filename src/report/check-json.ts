@@ -1,5 +1,5 @@
-import type { CheckJson } from '../findings/check-report.ts';
-import { wasteOf } from '../findings/finding.ts';
+import type { CheckJson } from '../judge/findings/check-report.ts';
+import { wasteOf } from '../judge/findings/finding.ts';
 import type { RunReport } from './run-report.ts';
 
 const OUTPUT_LINES = 40;

@@ -1,8 +1,8 @@
-import { counted } from '../common/phrases.ts';
-import { accountOf } from '../findings/account.ts';
-import { groupFindings } from '../findings/finding-groups.ts';
-import { accountLines } from '../findings/report-lines.ts';
-import { SECOND_MS } from '../time/duration.ts';
+import { counted } from '../base/common/phrases.ts';
+import { SECOND_MS } from '../base/time/duration.ts';
+import { accountOf } from '../judge/findings/account.ts';
+import { groupFindings } from '../judge/findings/finding-groups.ts';
+import { accountLines } from '../judge/findings/report-lines.ts';
 import { escaped } from './page/html.ts';
 import { outputOf } from './printed-text.ts';
 import type { TrialRecord } from './run.ts';

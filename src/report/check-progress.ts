@@ -1,9 +1,9 @@
 import chalk from 'chalk';
-import type { FuzzReporter } from '../check/search/fuzz.ts';
+import { counted } from '../base/common/phrases.ts';
+import { formatDuration, SECOND_MS } from '../base/time/duration.ts';
+import { elapsedMs } from '../base/time/real-time.ts';
+import type { FuzzReporter } from '../check/fuzz/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
-import { counted } from '../common/phrases.ts';
-import { formatDuration, SECOND_MS } from '../time/duration.ts';
-import { elapsedMs } from '../time/real-time.ts';
 import { wrapped } from './finding-text.ts';
 import { planText, scriptText } from './fuzz-text.ts';
 import { StatusLine } from './status-line.ts';

@@ -1,13 +1,13 @@
 import chalk from 'chalk';
+import { groupBy } from '../base/common/lists.ts';
+import { andList, counted } from '../base/common/phrases.ts';
 import { type CheckResult, NEEDS_BASELINE } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
-import { groupBy } from '../common/lists.ts';
-import { andList, counted } from '../common/phrases.ts';
-import { type Finding, wasteOf } from '../findings/finding.ts';
-import { groupFindings, isHarm } from '../findings/finding-groups.ts';
-import { QUESTION_NAMES } from '../findings/words/list.ts';
+import { type Finding, wasteOf } from '../judge/findings/finding.ts';
+import { groupFindings, isHarm } from '../judge/findings/finding-groups.ts';
 import type { Answer } from '../judge/judge.ts';
 import { QUESTIONS } from '../judge/mistakes.ts';
+import { QUESTION_NAMES } from '../judge/words/list.ts';
 import { PAINT, wrapped } from './finding-text.ts';
 
 const OUTCOMES = { pass: 'passed', fail: 'failed', inconclusive: 'proved nothing' };

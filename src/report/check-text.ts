@@ -1,12 +1,12 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
+import { groupBy } from '../base/common/lists.ts';
+import { printable } from '../base/input/printable.ts';
 import { NEEDS_BASELINE } from '../check/check.ts';
-import { groupBy } from '../common/lists.ts';
-import { accountOf } from '../findings/account.ts';
-import { groupFindings } from '../findings/finding-groups.ts';
-import { printable } from '../input/printable.ts';
-import { looksLikeAnError } from '../journal/printed.ts';
+import { accountOf } from '../judge/findings/account.ts';
+import { groupFindings } from '../judge/findings/finding-groups.ts';
+import { looksLikeAnError } from '../simulator/journal/printed.ts';
 import { answersLine } from './check-summary.ts';
 import {
   accountText,

@@ -2,14 +2,14 @@
 
 import { stripVTControlCharacters } from 'node:util';
 import { stringify } from 'lossless-json';
-import { StartError } from '../client/start-failure.ts';
-import { counted, shortened } from '../common/phrases.ts';
-import { parseJsonBody } from '../contract/json-body.ts';
-import type { Finding } from '../findings/finding.ts';
-import { InputError } from '../input/input-error.ts';
-import type { Attempt } from '../journal/attempt.ts';
-import { withoutQuote } from '../journal/printed.ts';
+import { counted, shortened } from '../base/common/phrases.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { StartError } from '../check/worker/start-failure.ts';
+import type { Finding } from '../judge/findings/finding.ts';
 import { versionsOf } from '../judge/rows/versions.ts';
+import { parseJsonBody } from '../noryo/contract/json-body.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
+import { withoutQuote } from '../simulator/journal/printed.ts';
 import type { RunRecord } from './run.ts';
 
 const MAX_TEXT_LENGTH = 4000;

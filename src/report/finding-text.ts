@@ -1,13 +1,13 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
-import { counted } from '../common/phrases.ts';
-import type { Account } from '../findings/account.ts';
-import type { FindingGroup } from '../findings/finding-groups.ts';
-import { storedLines } from '../findings/stored-beside-given.ts';
-import { WORDINGS } from '../findings/words/list.ts';
-import { summaryTable } from '../journal/timeline.ts';
+import { counted } from '../base/common/phrases.ts';
+import type { Account } from '../judge/findings/account.ts';
+import type { FindingGroup } from '../judge/findings/finding-groups.ts';
+import { storedLines } from '../judge/findings/stored-beside-given.ts';
 import type { Verdict } from '../judge/verdict.ts';
+import { WORDINGS } from '../judge/words/list.ts';
+import { summaryTable } from '../simulator/journal/timeline.ts';
 import { pageWidth } from './terminal.ts';
 
 const LABEL_WIDTH = 8;

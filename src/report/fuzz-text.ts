@@ -1,12 +1,12 @@
 import chalk from 'chalk';
+import { andList, counted } from '../base/common/phrases.ts';
+import { printable } from '../base/input/printable.ts';
+import { formatDuration } from '../base/time/duration.ts';
+import type { SearchSpace } from '../check/fuzz/exhaustive.ts';
+import type { FuzzResult, SearchPlan } from '../check/fuzz/fuzz.ts';
 import type { TrialResult } from '../check/run-trial.ts';
-import type { SearchSpace } from '../check/search/exhaustive.ts';
-import type { FuzzResult, SearchPlan } from '../check/search/fuzz.ts';
 import { scriptOf } from '../check/trials/scenario.ts';
-import { andList, counted } from '../common/phrases.ts';
-import { formatRule, type Rule } from '../faults/rule.ts';
-import { printable } from '../input/printable.ts';
-import { formatDuration } from '../time/duration.ts';
+import { formatRule, type Rule } from '../simulator/faults/rule.ts';
 import { findingsSummary } from './check-summary.ts';
 import type { Search } from './run.ts';
 

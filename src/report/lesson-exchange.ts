@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import chalk from 'chalk';
-import type { HttpResult } from '../http/http-call.ts';
-import type { MerchantCall } from '../http/merchant-call.ts';
-import { jsonOf } from '../steps/expectation.ts';
+import type { HttpResult } from '../server/http/http-call.ts';
+import type { MerchantCall } from '../server/http/merchant-call.ts';
+import { jsonOf } from '../workshop/expectation.ts';
 import { pageWidth } from './terminal.ts';
 
 const INDENT = '    ';

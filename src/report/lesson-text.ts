@@ -1,11 +1,11 @@
 import chalk from 'chalk';
-import { counted } from '../common/phrases.ts';
-import type { MerchantCall } from '../http/merchant-call.ts';
-import { ownCommand } from '../input/own-command.ts';
-import type { Step } from '../scenario/step-schema.ts';
-import { findMisses } from '../steps/expectation.ts';
-import type { Lesson } from '../steps/lessons.ts';
-import type { PlayedStep, StepReporter } from '../steps/play-steps.ts';
+import { counted } from '../base/common/phrases.ts';
+import { ownCommand } from '../base/input/own-command.ts';
+import type { MerchantCall } from '../server/http/merchant-call.ts';
+import type { Step } from '../simulator/scenario/step-schema.ts';
+import { findMisses } from '../workshop/expectation.ts';
+import type { Lesson } from '../workshop/lessons.ts';
+import type { PlayedStep, StepReporter } from '../workshop/play-steps.ts';
 import { answerLines, callLines } from './lesson-exchange.ts';
 import { missLine, paragraph } from './steps-text.ts';
 

@@ -1,8 +1,8 @@
-import { counted, firstFew } from '../common/phrases.ts';
-import { wasteOf } from '../findings/finding.ts';
-import { storedLines } from '../findings/stored-beside-given.ts';
-import { printable } from '../input/printable.ts';
-import { summaryTable } from '../journal/timeline.ts';
+import { counted, firstFew } from '../base/common/phrases.ts';
+import { printable } from '../base/input/printable.ts';
+import { wasteOf } from '../judge/findings/finding.ts';
+import { storedLines } from '../judge/findings/stored-beside-given.ts';
+import { summaryTable } from '../simulator/journal/timeline.ts';
 import { outputOf } from './printed-text.ts';
 import type { Search, TrialRecord } from './run.ts';
 import type { Mistake, Remark, RunReport } from './run-report.ts';

@@ -1,4 +1,4 @@
-import { mostTelling } from '../journal/printed.ts';
+import { mostTelling } from '../simulator/journal/printed.ts';
 import type { TrialRecord } from './run.ts';
 
 /** The output that best explains a trial. If several processes printed, each line starts with the process's name. */

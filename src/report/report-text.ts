@@ -1,8 +1,8 @@
-import { accountOf } from '../findings/account.ts';
-import { groupFindings } from '../findings/finding-groups.ts';
-import type { Report } from '../findings/journal-report.ts';
-import { reportNotes, tally } from '../findings/report-lines.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import { accountOf } from '../judge/findings/account.ts';
+import { groupFindings } from '../judge/findings/finding-groups.ts';
+import type { Report } from '../judge/findings/journal-report.ts';
+import { reportNotes, tally } from '../judge/findings/report-lines.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import { accountText, recapLines, verdictLine, wrapped } from './finding-text.ts';
 
 /** Each mistake appears once, with its request if that is among `attempts`. The verdict comes last, so that it stays on the screen. */

@@ -1,15 +1,15 @@
 // The one finished model of a run. The terminal, JSON, JUnit, Markdown and the page are views of it.
 
-import { groupBy } from '../common/lists.ts';
-import { andList } from '../common/phrases.ts';
-import type { Account } from '../findings/account.ts';
-import { accountOf } from '../findings/account.ts';
-import type { Finding } from '../findings/finding.ts';
-import { wasteOf } from '../findings/finding.ts';
-import type { FindingGroup } from '../findings/finding-groups.ts';
-import { groupFindings } from '../findings/finding-groups.ts';
-import { waivedNotes } from '../findings/report-lines.ts';
-import { printable } from '../input/printable.ts';
+import { groupBy } from '../base/common/lists.ts';
+import { andList } from '../base/common/phrases.ts';
+import { printable } from '../base/input/printable.ts';
+import type { Account } from '../judge/findings/account.ts';
+import { accountOf } from '../judge/findings/account.ts';
+import type { Finding } from '../judge/findings/finding.ts';
+import { wasteOf } from '../judge/findings/finding.ts';
+import type { FindingGroup } from '../judge/findings/finding-groups.ts';
+import { groupFindings } from '../judge/findings/finding-groups.ts';
+import { waivedNotes } from '../judge/findings/report-lines.ts';
 import type { Severity } from '../judge/mistakes.ts';
 import { disclosed } from './disclosure.ts';
 import type { RunRecord, Search, TrialRecord } from './run.ts';

@@ -1,11 +1,11 @@
 // What a `check`, a `fuzz` or a running simulator has to report, before it is decided who reads it.
 import type { CheckResult } from '../check/check.ts';
 import type { TrialResult } from '../check/run-trial.ts';
-import type { Report } from '../findings/journal-report.ts';
-import { strayNotes } from '../findings/phrases.ts';
-import { tally } from '../findings/report-lines.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import type { Report } from '../judge/findings/journal-report.ts';
+import { strayNotes } from '../judge/findings/phrases.ts';
+import { tally } from '../judge/findings/report-lines.ts';
 import type { Verdict } from '../judge/verdict.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import { checkSummary } from './check-summary.ts';
 
 export interface RunRecord extends Pick<CheckResult, 'verdict' | 'isComplete' | 'untried' | 'skipFlag' | 'error'> {

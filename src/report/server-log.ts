@@ -1,11 +1,11 @@
 import chalk from 'chalk';
-import { counted } from '../common/phrases.ts';
-import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
-import type { RunningServer } from '../http/start-server.ts';
-import type { Attempt, Stray } from '../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeStray, timeOfDay } from '../journal/describe.ts';
-import { shortIdentifier } from '../journal/timeline.ts';
+import { counted } from '../base/common/phrases.ts';
 import { gotResult } from '../judge/what-client-knew.ts';
+import { DEFAULT_WORKSPACE } from '../noryo/contract/credential.ts';
+import type { RunningServer } from '../server/http/start-server.ts';
+import type { Attempt, Stray } from '../simulator/journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid, describeStray, timeOfDay } from '../simulator/journal/describe.ts';
+import { shortIdentifier } from '../simulator/journal/timeline.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
 import { LineLog } from './line-log.ts';
 

@@ -1,8 +1,8 @@
 import chalk from 'chalk';
 import cliTruncate from 'cli-truncate';
-import { printable } from '../input/printable.ts';
-import { SECOND_MS } from '../time/duration.ts';
-import { elapsedMs } from '../time/real-time.ts';
+import { printable } from '../base/input/printable.ts';
+import { SECOND_MS } from '../base/time/duration.ts';
+import { elapsedMs } from '../base/time/real-time.ts';
 import { hasScreen, pageWidth } from './terminal.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

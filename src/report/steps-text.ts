@@ -1,12 +1,12 @@
 import chalk from 'chalk';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { formatRule } from '../faults/rule.ts';
-import { printable } from '../input/printable.ts';
-import { describeClientSaw, describeNoryoDid } from '../journal/describe.ts';
-import { shortIdentifier } from '../journal/timeline.ts';
-import type { LoadedScenario } from '../scenario/load-scenario.ts';
-import type { PlayedStep, StepReporter } from '../steps/play-steps.ts';
+import { printable } from '../base/input/printable.ts';
+import { formatRule } from '../simulator/faults/rule.ts';
+import { describeClientSaw, describeNoryoDid } from '../simulator/journal/describe.ts';
+import { shortIdentifier } from '../simulator/journal/timeline.ts';
+import type { LoadedScenario } from '../simulator/scenario/load-scenario.ts';
+import type { PlayedStep, StepReporter } from '../workshop/play-steps.ts';
 import { pageWidth } from './terminal.ts';
 
 const COLUMN_WIDTHS = [22, 29, 17];

@@ -1,7 +1,7 @@
-import { refreshPath } from '../contract/call.ts';
-import { OUR_RESULT } from '../scenario/load-wire.ts';
-import { FIELD_NAMES } from '../wire/fields.ts';
-import { ASSUMED_NAMES } from '../wire/renames.ts';
+import { refreshPath } from '../noryo/contract/call.ts';
+import { FIELD_NAMES } from '../noryo/wire/fields.ts';
+import { ASSUMED_NAMES } from '../noryo/wire/renames.ts';
+import { OUR_RESULT } from '../simulator/scenario/load-wire.ts';
 
 /** Our own shape as a wire. Given back as it is, it changes nothing. */
 export function wireFile(): string {

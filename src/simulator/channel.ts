@@ -1,6 +1,6 @@
-import type { Outcome, Success } from '../contract/backend.ts';
-import type { DeliveryFault } from '../faults/fault.ts';
-import type { ClientSaw } from '../journal/attempt.ts';
+import type { Outcome, Success } from '../noryo/contract/backend.ts';
+import type { DeliveryFault } from './faults/fault.ts';
+import type { ClientSaw } from './journal/attempt.ts';
 
 /** What went out. The status is null if nothing did. */
 export type Sent = Pick<ClientSaw, 'status' | 'body' | 'retryAfterMs'> & { code?: string };

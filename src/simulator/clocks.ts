@@ -1,7 +1,7 @@
-import { InputError } from '../input/input-error.ts';
-import type { SqliteStore } from '../store/sqlite-store.ts';
-import { DAY_MS } from '../time/duration.ts';
-import { wallMs } from '../time/real-time.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { DAY_MS } from '../base/time/duration.ts';
+import { wallMs } from '../base/time/real-time.ts';
+import type { SqliteStore } from '../noryo/store/sqlite-store.ts';
 import { ALL } from './workspaces.ts';
 
 /** Twice this still gives a year of four digits. */

@@ -1,11 +1,11 @@
-import type { Outcome } from '../contract/backend.ts';
-import type { DeliveryFault } from '../faults/fault.ts';
-import type { DueRule } from '../faults/fault-plan.ts';
-import type { Attempt, ClientSaw, FaultEffect, NoryoDid, Step } from '../journal/attempt.ts';
-import { rounded } from '../journal/new-attempt.ts';
-import { batched } from '../time/batched.ts';
-import { after } from '../time/real-time.ts';
+import { batched } from '../base/time/batched.ts';
+import { after } from '../base/time/real-time.ts';
+import type { Outcome } from '../noryo/contract/backend.ts';
 import type { Channel, Sent } from './channel.ts';
+import type { DeliveryFault } from './faults/fault.ts';
+import type { DueRule } from './faults/fault-plan.ts';
+import type { Attempt, ClientSaw, FaultEffect, NoryoDid, Step } from './journal/attempt.ts';
+import { rounded } from './journal/new-attempt.ts';
 
 const NOTHING_SENT: Sent = { status: null, body: '', retryAfterMs: null };
 const CLOSINGS = { reset: 'reset', clean: 'closed' } as const;

@@ -1,10 +1,10 @@
-import type { Effect, Failure, FaultContext, FaultOptions } from '../faults/fault.ts';
-import type { DueRule } from '../faults/fault-plan.ts';
-import { faultNamed } from '../faults/list.ts';
-import type { Rule } from '../faults/rule.ts';
-import { formatRule } from '../faults/rule.ts';
-import type { Attempt, FaultEffect } from '../journal/attempt.ts';
-import { parseDuration } from '../time/duration.ts';
+import { parseDuration } from '../base/time/duration.ts';
+import type { Effect, Failure, FaultContext, FaultOptions } from './faults/fault.ts';
+import type { DueRule } from './faults/fault-plan.ts';
+import { faultNamed } from './faults/list.ts';
+import type { Rule } from './faults/rule.ts';
+import { formatRule } from './faults/rule.ts';
+import type { Attempt, FaultEffect } from './journal/attempt.ts';
 import type { LiveAttempt } from './live-attempt.ts';
 
 /** Signals the client's process before it returns, and resolves once that has gone. Null if there is none to signal. */

@@ -1,5 +1,5 @@
-import type { Problem } from '../contract/problem.ts';
-import { InputError, messageOf } from '../input/input-error.ts';
+import { InputError, messageOf } from '../base/input/input-error.ts';
+import type { Problem } from '../noryo/contract/problem.ts';
 
 /** An exception as an answer. Its code is none of Noryo's, so that it never passes for an injected fault. */
 export function simulatorError(error: unknown): Problem {

@@ -1,4 +1,4 @@
-import { Merchants } from '../engine/merchants.ts';
+import { Merchants } from '../noryo/engine/merchants.ts';
 import type { SimulationOptions } from './simulation.ts';
 
 /** Options on top of a scenario: their seed, settings and merchants win, and their rules come after its own. */

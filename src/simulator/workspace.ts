@@ -1,9 +1,9 @@
-import { KeysInProgress } from '../contract/keys-in-progress.ts';
-import type { Settings } from '../contract/settings.ts';
-import type { Merchants } from '../engine/merchants.ts';
-import type { RuleEntry } from '../faults/armed-rule.ts';
-import { Scheduler } from '../faults/scheduler.ts';
-import { Journal } from '../journal/journal.ts';
+import { KeysInProgress } from '../noryo/contract/keys-in-progress.ts';
+import type { Settings } from '../noryo/contract/settings.ts';
+import type { Merchants } from '../noryo/engine/merchants.ts';
+import type { RuleEntry } from './faults/armed-rule.ts';
+import { Scheduler } from './faults/scheduler.ts';
+import { Journal } from './journal/journal.ts';
 import type { LiveAttempt } from './live-attempt.ts';
 
 export interface WorkspaceConfig {

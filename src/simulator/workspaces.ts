@@ -1,11 +1,11 @@
-import { DEFAULT_WORKSPACE } from '../contract/credential.ts';
-import { type RuleEntry, ruleEntry, type Tally } from '../faults/armed-rule.ts';
-import { faultNamed } from '../faults/list.ts';
-import { PortRules } from '../faults/port-rules.ts';
-import { RecentMap } from '../faults/recent-map.ts';
-import { pointOf, type Rule } from '../faults/rule.ts';
-import { InputError } from '../input/input-error.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import { InputError } from '../base/input/input-error.ts';
+import { DEFAULT_WORKSPACE } from '../noryo/contract/credential.ts';
+import { type RuleEntry, ruleEntry, type Tally } from './faults/armed-rule.ts';
+import { faultNamed } from './faults/list.ts';
+import { PortRules } from './faults/port-rules.ts';
+import { RecentMap } from './faults/recent-map.ts';
+import { pointOf, type Rule } from './faults/rule.ts';
+import type { Attempt } from './journal/attempt.ts';
 import { Workspace, type WorkspaceConfig } from './workspace.ts';
 
 /** In place of a workspace's name: every one, present and future. */

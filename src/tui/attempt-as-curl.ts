@@ -1,7 +1,7 @@
-import { credentialFor } from '../contract/credential.ts';
-import { shellLine } from '../input/shell-line.ts';
-import type { Attempt } from '../journal/attempt.ts';
-import { HIDDEN } from '../journal/headers.ts';
+import { shellLine } from '../base/input/shell-line.ts';
+import { credentialFor } from '../noryo/contract/credential.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
+import { HIDDEN } from '../simulator/journal/headers.ts';
 import { visible, widthOf } from './text.ts';
 
 /** What a line needs besides its word: the indent, the option and the backslash. */

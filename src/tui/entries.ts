@@ -1,6 +1,12 @@
-import type { JournalView } from '../control/views.ts';
-import { byArrival } from '../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, describeStray, resultIdOf, statusClass } from '../journal/describe.ts';
+import type { JournalView } from '../server/control/views.ts';
+import { byArrival } from '../simulator/journal/attempt.ts';
+import {
+  describeClientSaw,
+  describeNoryoDid,
+  describeStray,
+  resultIdOf,
+  statusClass,
+} from '../simulator/journal/describe.ts';
 import { filtered } from './filter.ts';
 import { type Entry, isAttempt, type Ui } from './ui.ts';
 

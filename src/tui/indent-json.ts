@@ -1,4 +1,4 @@
-import { orNull } from '../common/or-null.ts';
+import { orNull } from '../base/common/or-null.ts';
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g;
 const MAX_DEPTH = 8;

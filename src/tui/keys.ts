@@ -1,5 +1,5 @@
-import type { FaultName } from '../faults/list.ts';
-import { parseRule } from '../faults/parse-rule.ts';
+import type { FaultName } from '../simulator/faults/list.ts';
+import { parseRule } from '../simulator/faults/parse-rule.ts';
 import { arm, disarmAll, disarmSelected, release, toggleAlways } from './actions/arm.ts';
 import { back, clearView, move, open, showCurl, showPage, showTab, switchTab } from './actions/navigate.ts';
 import { savePage, saveTest } from './actions/save.ts';

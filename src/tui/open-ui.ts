@@ -1,4 +1,4 @@
-import type { RunningServer } from '../http/start-server.ts';
+import type { RunningServer } from '../server/http/start-server.ts';
 
 /** Loads ink and shows the UI on this process's terminal, until the server closes. */
 export async function openUi(server: RunningServer): Promise<void> {

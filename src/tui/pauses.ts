@@ -1,5 +1,5 @@
-import type { Attempt } from '../journal/attempt.ts';
 import { endedMs, gotResult } from '../judge/what-client-knew.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 
 /** This is done for each frame, so it looks only so far back. */
 const MAX_LOOK_BACK = 2000;

@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error.ts';
+import { InputError } from '../base/input/input-error.ts';
 import { activeBindings } from './keys.ts';
 import type { Ui } from './ui.ts';
 import { currentView } from './views/current-view.ts';

@@ -1,10 +1,10 @@
-import type { Finding } from '../findings/finding.ts';
-import { wasteOf } from '../findings/finding.ts';
-import { offendingRequestId } from '../findings/finding-groups.ts';
-import type { Attempt } from '../journal/attempt.ts';
+import { SECOND_MS } from '../base/time/duration.ts';
+import { elapsedMs } from '../base/time/real-time.ts';
+import type { Finding } from '../judge/findings/finding.ts';
+import { wasteOf } from '../judge/findings/finding.ts';
+import { offendingRequestId } from '../judge/findings/finding-groups.ts';
 import { endedMs } from '../judge/what-client-knew.ts';
-import { SECOND_MS } from '../time/duration.ts';
-import { elapsedMs } from '../time/real-time.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import { relatedAttempts } from './related-attempts.ts';
 import type { Ui } from './ui.ts';
 

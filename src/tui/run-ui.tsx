@@ -1,7 +1,7 @@
 import type { ReadStream, WriteStream } from 'node:tty';
 import { isDeepStrictEqual } from 'node:util';
 import { render } from 'ink';
-import type { RunningServer } from '../http/start-server.ts';
+import type { RunningServer } from '../server/http/start-server.ts';
 import { simulatorError } from '../simulator/simulator-error.ts';
 import { App } from './app.tsx';
 import { drawFrame, type Frame } from './draw-frame.ts';

@@ -1,6 +1,6 @@
-import { counted } from '../common/phrases.ts';
-import { Controls } from '../control/controls.ts';
-import { groupFindings } from '../findings/finding-groups.ts';
+import { counted } from '../base/common/phrases.ts';
+import { groupFindings } from '../judge/findings/finding-groups.ts';
+import { Controls } from '../server/control/controls.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import type { Ui } from './ui.ts';
 

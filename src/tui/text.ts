@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { bothEnds } from '../common/phrases.ts';
-import { printable } from '../input/printable.ts';
+import { bothEnds } from '../base/common/phrases.ts';
+import { printable } from '../base/input/printable.ts';
 
 /** Characters that are one column wide. Most cells have no others, and so need no slow measuring of graphemes. */
 const NARROW = /^[ -~·×✗…‹›←-↓─-▓]*$/;

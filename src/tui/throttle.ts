@@ -1,4 +1,4 @@
-import { elapsedMs } from '../time/real-time.ts';
+import { elapsedMs } from '../base/time/real-time.ts';
 
 interface Limits {
   minGapMs: number;

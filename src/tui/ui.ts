@@ -1,10 +1,10 @@
-import { Controls } from '../control/controls.ts';
-import { unfinishedAttempts } from '../control/read-journals.ts';
-import type { Finding } from '../findings/finding.ts';
-import type { MerchantCall } from '../http/merchant-call.ts';
-import type { RunningServer } from '../http/start-server.ts';
-import type { Attempt, Stray } from '../journal/attempt.ts';
+import type { Finding } from '../judge/findings/finding.ts';
 import type { Severity } from '../judge/mistakes.ts';
+import { Controls } from '../server/control/controls.ts';
+import { unfinishedAttempts } from '../server/control/read-journals.ts';
+import type { MerchantCall } from '../server/http/merchant-call.ts';
+import type { RunningServer } from '../server/http/start-server.ts';
+import type { Attempt, Stray } from '../simulator/journal/attempt.ts';
 import { ALL } from '../simulator/workspaces.ts';
 
 /** All that the UI remembers. Keys change it and views read it; the rest is asked of the simulation for each frame. */

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { exhaustiveSearch } from '../../src/check/search/exhaustive.ts';
-import { movesOf } from '../../src/check/search/moves.ts';
-import { randomScripts } from '../../src/check/search/random-scripts.ts';
-import { formatRule } from '../../src/faults/rule.ts';
+import { exhaustiveSearch } from '../../src/check/fuzz/exhaustive.ts';
+import { movesOf } from '../../src/check/fuzz/moves.ts';
+import { randomScripts } from '../../src/check/fuzz/random-scripts.ts';
+import { formatRule } from '../../src/simulator/faults/rule.ts';
 import { checked, client, fuzzed, worker } from './in-process.ts';
 
 test.concurrent('a client that fails outage fails fuzz, with no search', async () => {

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { expect } from 'vitest';
 import { check } from '../../src/check/check.ts';
-import { fuzz } from '../../src/check/search/fuzz.ts';
+import { fuzz } from '../../src/check/fuzz/fuzz.ts';
 import { scenarioTrial } from '../../src/check/trials/scenario.ts';
 import { selectTrials } from '../../src/check/trials/select.ts';
-import { parseRule } from '../../src/faults/parse-rule.ts';
 import { checkJson } from '../../src/report/check-json.ts';
 import { SILENCE } from '../../src/report/check-progress.ts';
 import { recordOfCheck } from '../../src/report/run.ts';
 import { reportFor } from '../../src/report/run-report.ts';
+import { parseRule } from '../../src/simulator/faults/parse-rule.ts';
 import * as clientModule from './programs/client.mjs';
 import { ioFor, traitsOf } from './programs/io.mjs';
 import * as workerModule from './programs/worker.mjs';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { InputError } from '../../src/base/input/input-error.ts';
 import { parseResults } from '../../src/check/results/parse-results.ts';
-import { InputError } from '../../src/input/input-error.ts';
 import { withoutOwnIds } from '../../src/judge/rows/stored.ts';
 
 /** What sqlite3 3.40 and psql 15 printed for the table of `ROWS`. */

@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { commandProgram } from '../../src/client/process-program.ts';
+import { commandProgram } from '../../src/check/worker/process-program.ts';
 import { scratchFile } from '../support/cli.ts';
 
 function run(script) {

@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { shellLine } from '../../src/input/shell-line.ts';
+import { shellLine } from '../../src/base/input/shell-line.ts';
 import { BIN, cli, ROOT, scratchFolder } from '../support/cli.ts';
 
 const PATH = [dirname(process.execPath), '/bin'].join(delimiter);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { CATALOGUE } from '../../src/engine/catalogue.ts';
-import { resolveDescriptor } from '../../src/engine/resolve-descriptor.ts';
+import { CATALOGUE } from '../../src/noryo/engine/catalogue.ts';
+import { resolveDescriptor } from '../../src/noryo/engine/resolve-descriptor.ts';
 import { simulator } from '../support/simulator.ts';
 
 test.each([

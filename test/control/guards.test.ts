@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { startServer } from '../../src/http/start-server.ts';
 import { connectSimulator } from '../../src/library/index.ts';
+import { startServer } from '../../src/server/http/start-server.ts';
 import { CREATE, client, simulator } from '../support/simulator.ts';
 
 const PAGE = { Origin: 'https://page.example' };

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Controls } from '../../src/control/controls.ts';
-import { parseRule } from '../../src/faults/parse-rule.ts';
-import { startServer } from '../../src/http/start-server.ts';
+import { Controls } from '../../src/server/control/controls.ts';
+import { startServer } from '../../src/server/http/start-server.ts';
+import { parseRule } from '../../src/simulator/faults/parse-rule.ts';
 import { client } from '../support/simulator.ts';
 
 async function server(faults = []) {

@@ -11,7 +11,7 @@ const { writtenAt, calls, listings } = JSON.parse(readFileSync(`${FIXTURE}.json`
 
 // Keys expire by the wall clock, so it is stopped at the moment when the fixture was written.
 const wall = vi.hoisted(() => ({ ms: 0 }));
-vi.mock('../../src/time/real-time.ts', async (original) => ({ ...(await original()), wallMs: () => wall.ms }));
+vi.mock('../../src/base/time/real-time.ts', async (original) => ({ ...(await original()), wallMs: () => wall.ms }));
 
 async function reopened() {
   const db = join(scratchFolder(), 'noryo.db');

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { DEFAULT_SCOPE } from '../../src/contract/credential.ts';
-import { SqliteStore } from '../../src/store/sqlite-store.ts';
+import { DEFAULT_SCOPE } from '../../src/noryo/contract/credential.ts';
+import { SqliteStore } from '../../src/noryo/store/sqlite-store.ts';
 
 test('of settlements that share a commit, one that fails is undone and the others stand', async () => {
   const store = new SqliteStore();

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseRule } from '../../src/faults/parse-rule.ts';
-import { parseLimit, Quota } from '../../src/faults/quota.ts';
-import { describeClientSaw } from '../../src/journal/describe.ts';
 import { gotResult } from '../../src/judge/what-client-knew.ts';
 import { connectSimulator, startSimulator } from '../../src/library/index.ts';
+import { parseRule } from '../../src/simulator/faults/parse-rule.ts';
+import { parseLimit, Quota } from '../../src/simulator/faults/quota.ts';
+import { describeClientSaw } from '../../src/simulator/journal/describe.ts';
 import { simulator } from '../support/simulator.ts';
 
 const portOf = ({ url }) => Number(new URL(url).port);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { describeClientSaw } from '../../src/journal/describe.ts';
+import { describeClientSaw } from '../../src/simulator/journal/describe.ts';
 import { client, simulator } from '../support/simulator.ts';
 import { createRequest, open, sent } from '../support/sockets.ts';
 

@@ -4,7 +4,7 @@
 // purchase. `^A` refreshes it. After the name come `key=`, `id=` (`-` for none), `input=` and a fault of FAULTS.
 // Other steps are `kill`, `term`, `alone`, `start`, `healed`, `replica`, `exit=N`, `+500` for milliseconds, `day`, and `run`
 // for a second run. `stop=N` is an exit during a failure, which is then mended, and the start that follows.
-import { trialReport } from '../../src/findings/trial-report.ts';
+import { trialReport } from '../../src/judge/findings/trial-report.ts';
 import { historyOf } from '../../src/judge/history.ts';
 import { judge } from '../../src/judge/judge.ts';
 

@@ -2,9 +2,9 @@
 // Each flawed history stands beside a sound one that is as like it as can be. histories.ts has the notation.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { QUESTION_NAMES } from '../../src/findings/words/list.ts';
 import { MISTAKES } from '../../src/judge/mistakes.ts';
 import { crowdIn } from '../../src/judge/questions/protocol/pauses.ts';
+import { QUESTION_NAMES } from '../../src/judge/words/list.ts';
 import { judged } from './histories.ts';
 
 const SERVICE = { run: { isService: true } };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { journalReport } from '../../src/findings/journal-report.ts';
+import { journalReport } from '../../src/judge/findings/journal-report.ts';
 import { play } from './histories.ts';
 
 function inJournal(steps, changes) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { journalReport } from '../../src/findings/journal-report.ts';
+import { journalReport } from '../../src/judge/findings/journal-report.ts';
 import { historyOf } from '../../src/judge/history.ts';
 import { judge } from '../../src/judge/judge.ts';
 import { operationsOf } from '../../src/judge/operations.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { trialReport } from '../../src/findings/trial-report.ts';
+import { trialReport } from '../../src/judge/findings/trial-report.ts';
 import { historyOf } from '../../src/judge/history.ts';
 import { judge } from '../../src/judge/judge.ts';
 import { simulator } from '../support/simulator.ts';

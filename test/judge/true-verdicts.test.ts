@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Controls } from '../../src/control/controls.ts';
-import { startServer } from '../../src/http/start-server.ts';
 import { matchers } from '../../src/library/matchers.ts';
+import { Controls } from '../../src/server/control/controls.ts';
+import { startServer } from '../../src/server/http/start-server.ts';
 import { client, simulator } from '../support/simulator.ts';
 
 const BOTH = { key: 'k1', id: 'tx-1' };

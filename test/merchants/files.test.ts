@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { loadMerchants } from '../../src/scenario/load-merchants.ts';
+import { loadMerchants } from '../../src/simulator/scenario/load-merchants.ts';
 import { scratchFile } from '../support/cli.ts';
 
 const ENTRIES = [

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { controlDocument } from '../../src/http/openapi/control-document.ts';
-import { merchantDocument } from '../../src/http/openapi/merchant-document.ts';
+import { controlDocument } from '../../src/server/openapi/control-document.ts';
+import { merchantDocument } from '../../src/server/openapi/merchant-document.ts';
 import { ROOT } from '../support/cli.ts';
 import { conformanceTo } from '../support/openapi.ts';
 import { CREATE, simulator } from '../support/simulator.ts';

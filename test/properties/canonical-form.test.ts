@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { canonicalDescriptor, canonicalForm, canonicalJson } from '../../src/contract/canonical-form.ts';
-import { parseJsonBody, readJsonBody } from '../../src/contract/json-body.ts';
+import { canonicalDescriptor, canonicalForm, canonicalJson } from '../../src/noryo/contract/canonical-form.ts';
+import { parseJsonBody, readJsonBody } from '../../src/noryo/contract/json-body.ts';
 import { check, textFrom } from './check.ts';
 
 const formOf = (text) => canonicalForm(parseJsonBody(text).value, ['descriptor', 'amount', 'currency']);

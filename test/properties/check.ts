@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { InputError } from '../../src/input/input-error.ts';
+import { InputError } from '../../src/base/input/input-error.ts';
 
 export function check(...arbitrariesThenPredicate) {
   const predicate = arbitrariesThenPredicate.pop();

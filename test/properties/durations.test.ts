@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDuration, parseDelay, parseDuration } from '../../src/time/duration.ts';
+import { formatDuration, parseDelay, parseDuration } from '../../src/base/time/duration.ts';
 import { check, textFrom, valueOrClearError } from './check.ts';
 
 const LONGEST_MS = 36_500 * 86_400_000;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { FAULTS } from '../../src/faults/list.ts';
-import { parseRule } from '../../src/faults/parse-rule.ts';
-import { formatRule } from '../../src/faults/rule.ts';
-import { OPTION_CHOICES, ruleSchema } from '../../src/faults/rule-schema.ts';
-import { validate } from '../../src/input/schema.ts';
+import { validate } from '../../src/base/input/schema.ts';
+import { FAULTS } from '../../src/simulator/faults/list.ts';
+import { parseRule } from '../../src/simulator/faults/parse-rule.ts';
+import { formatRule } from '../../src/simulator/faults/rule.ts';
+import { OPTION_CHOICES, ruleSchema } from '../../src/simulator/faults/rule-schema.ts';
 import { check, textFrom, valueOrClearError } from './check.ts';
 
 const optional = (fields) => fc.record(fields, { requiredKeys: [] });

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { draw } from '../../src/chance/draw.ts';
-import { httpCall } from '../../src/http/http-call.ts';
+import { draw } from '../../src/base/chance/draw.ts';
 import { startSimulator } from '../../src/library/index.ts';
 import { scenarioFile } from '../../src/report/scenario-file.ts';
-import { loadScenario } from '../../src/scenario/load-scenario.ts';
-import { playSteps } from '../../src/steps/play-steps.ts';
+import { httpCall } from '../../src/server/http/http-call.ts';
+import { loadScenario } from '../../src/simulator/scenario/load-scenario.ts';
+import { playSteps } from '../../src/workshop/play-steps.ts';
 import { folderFor } from '../support/cli.ts';
 
 const FAULTS =

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { matcherFor } from '../../src/faults/match.ts';
+import { matcherFor } from '../../src/simulator/faults/match.ts';
 import { check } from './check.ts';
 
 const NOTHING = { route: 'create', key: null, transactionId: null, descriptor: null };

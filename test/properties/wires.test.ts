@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inlineWire } from '../../src/scenario/load-wire.ts';
-import { FIELD_NAMES } from '../../src/wire/fields.ts';
+import { FIELD_NAMES } from '../../src/noryo/wire/fields.ts';
+import { inlineWire } from '../../src/simulator/scenario/load-wire.ts';
 import { simulator } from '../support/simulator.ts';
 import { check, textFrom, valueOrClearError } from './check.ts';
 

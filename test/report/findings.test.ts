@@ -3,8 +3,7 @@ import { expect, test } from 'vitest';
 import { happyPath } from '../../src/check/trials/happy-path.ts';
 import { SUITES } from '../../src/check/trials/list.ts';
 import { scenarioTrial } from '../../src/check/trials/scenario.ts';
-import { parseRule } from '../../src/faults/parse-rule.ts';
-import { groupFindings } from '../../src/findings/finding-groups.ts';
+import { groupFindings } from '../../src/judge/findings/finding-groups.ts';
 import { MISTAKE_NAMES } from '../../src/judge/mistakes.ts';
 import { checkJunit } from '../../src/report/check-junit.ts';
 import { checkText } from '../../src/report/check-text.ts';
@@ -13,6 +12,7 @@ import { htmlOf } from '../../src/report/page/page.ts';
 import { reportText } from '../../src/report/report-text.ts';
 import { recordOfCheck } from '../../src/report/run.ts';
 import { reportFor } from '../../src/report/run-report.ts';
+import { parseRule } from '../../src/simulator/faults/parse-rule.ts';
 import { simulator } from '../support/simulator.ts';
 import { modelOf, sevenDoubleBills } from './support.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Journal } from '../../src/journal/journal.ts';
+import { Journal } from '../../src/simulator/journal/journal.ts';
 import { simulator } from '../support/simulator.ts';
 
 test('the journal keeps headers, but no credential under any name', async () => {

@@ -1,5 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import { DEFAULT_SETTINGS } from '../../src/contract/settings.ts';
+import { DEFAULT_SETTINGS } from '../../src/noryo/contract/settings.ts';
 import { recordOfJournal } from '../../src/report/run.ts';
 import { reportFor } from '../../src/report/run-report.ts';
 import { simulator } from '../support/simulator.ts';

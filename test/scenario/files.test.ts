@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { scenarioJsonSchema } from '../../src/scenario/json-schema.ts';
-import { loadScenario } from '../../src/scenario/load-scenario.ts';
+import { scenarioJsonSchema } from '../../src/simulator/scenario/json-schema.ts';
+import { loadScenario } from '../../src/simulator/scenario/load-scenario.ts';
 import { ROOT, scratchFile } from '../support/cli.ts';
 
 const CLEAN = `description: Billed, then 500.

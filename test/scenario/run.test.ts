@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadScenario } from '../../src/scenario/load-scenario.ts';
-import { playSteps } from '../../src/steps/play-steps.ts';
+import { loadScenario } from '../../src/simulator/scenario/load-scenario.ts';
+import { playSteps } from '../../src/workshop/play-steps.ts';
 import { cli, scratchFile } from '../support/cli.ts';
 
 const CALL = 'create: { key: k, body: { descriptor: LIDL } }';

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { httpCall } from '../../src/http/http-call.ts';
 import { startSimulator } from '../../src/library/index.ts';
+import { httpCall } from '../../src/server/http/http-call.ts';
 
 export const CREATE = '/merchant/v1/enrichments';
 export const COFFEE = { descriptor: 'SQ *BLUE BOTTLE 0421', amount: '4.50', currency: 'USD' };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Controls } from '../../src/control/controls.ts';
-import { FAULT_NAMES } from '../../src/faults/list.ts';
-import { parseRule } from '../../src/faults/parse-rule.ts';
+import { Controls } from '../../src/server/control/controls.ts';
+import { FAULT_NAMES } from '../../src/simulator/faults/list.ts';
+import { parseRule } from '../../src/simulator/faults/parse-rule.ts';
 import { BACKSPACE, DOWN, ENTER, ESC, LEFT, openTestUi, RIGHT } from './open-test-ui.ts';
 
 const armed = ({ text }) => /armed: (.*)/.exec(text)[1];

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { Controls } from '../../src/control/controls.ts';
+import { Controls } from '../../src/server/control/controls.ts';
 import { indentJson } from '../../src/tui/indent-json.ts';
 import { DOWN, ENTER, ESC, expectToFit, LEFT, openTestUi, RIGHT } from './open-test-ui.ts';
 

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { expect, onTestFinished } from 'vitest';
-import { startServer } from '../../src/http/start-server.ts';
+import { startServer } from '../../src/server/http/start-server.ts';
 import { runUi } from '../../src/tui/run-ui.tsx';
 import { client } from '../support/simulator.ts';
 import { VirtualTerminal } from './virtual-terminal.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inlineWire } from '../../src/scenario/load-wire.ts';
+import { inlineWire } from '../../src/simulator/scenario/load-wire.ts';
 import { ENTER, openTestUi } from './open-test-ui.ts';
 
 test("the UI shows what was on the wire, and its retry of a refresh takes the wire's route", async () => {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { merchantDocument } from '../../src/http/openapi/merchant-document.ts';
-import { unseenResult } from '../../src/journal/describe.ts';
 import { wireFile } from '../../src/report/wire-file.ts';
-import { inlineWire, loadWire } from '../../src/scenario/load-wire.ts';
+import { merchantDocument } from '../../src/server/openapi/merchant-document.ts';
+import { unseenResult } from '../../src/simulator/journal/describe.ts';
+import { inlineWire, loadWire } from '../../src/simulator/scenario/load-wire.ts';
 import { ROOT, scratchFile, scratchFolder } from '../support/cli.ts';
 import { conformanceTo } from '../support/openapi.ts';
 import { CREATE, simulator } from '../support/simulator.ts';

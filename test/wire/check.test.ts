@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadWire } from '../../src/scenario/load-wire.ts';
+import { loadWire } from '../../src/simulator/scenario/load-wire.ts';
 import { checked, client, fuzzed, inProcess, worker } from '../check/in-process.ts';
 import { ROOT } from '../support/cli.ts';
 

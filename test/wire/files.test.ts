@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { InputError } from '../../src/base/input/input-error.ts';
 import { parseResults } from '../../src/check/results/parse-results.ts';
-import { InputError } from '../../src/input/input-error.ts';
-import { inlineWire, loadWire } from '../../src/scenario/load-wire.ts';
+import { inlineWire, loadWire } from '../../src/simulator/scenario/load-wire.ts';
 import { scratchFile } from '../support/cli.ts';
 
 const STORED = JSON.stringify({

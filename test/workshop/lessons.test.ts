@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Controls } from '../../src/control/controls.ts';
 import { LessonPrinter } from '../../src/report/lesson-text.ts';
-import { loadScenario } from '../../src/scenario/load-scenario.ts';
+import { Controls } from '../../src/server/control/controls.ts';
+import { loadScenario } from '../../src/simulator/scenario/load-scenario.ts';
 import { ALL } from '../../src/simulator/workspaces.ts';
-import { findMisses } from '../../src/steps/expectation.ts';
-import { lessons } from '../../src/steps/lessons.ts';
-import { playSteps } from '../../src/steps/play-steps.ts';
+import { findMisses } from '../../src/workshop/expectation.ts';
+import { lessons } from '../../src/workshop/lessons.ts';
+import { playSteps } from '../../src/workshop/play-steps.ts';
 import { openTestUi } from '../tui/open-test-ui.ts';
 
 /** Plays a lesson for a learner who gives these answers, and returns what was printed, with a mark at each pause. */

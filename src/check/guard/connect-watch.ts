@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { execa } from 'execa';
-import { temporaryFolder } from '../../client/leftovers.ts';
-import { findStrace, straceWords } from '../../client/trace/strace.ts';
 import { packagePath } from '../../package-root.ts';
+import { temporaryFolder } from '../worker/leftovers.ts';
+import { findStrace, straceWords } from '../worker/trace/strace.ts';
 import type { Place } from './reach.ts';
 
 /** Time enough to kill the client before it connects. Only a thread's first calls are held, so that a long batch is not slowed. */

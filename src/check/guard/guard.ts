@@ -1,5 +1,5 @@
-import type { Program } from '../../client/program.ts';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import type { Program } from '../worker/program.ts';
 import type { ConnectWatch } from './connect-watch.ts';
 import { watchConnections } from './connect-watch.ts';
 import type { RefusingProxy } from './proxy.ts';

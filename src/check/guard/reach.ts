@@ -1,9 +1,9 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import { InputError } from '../../input/input-error.ts';
-import { findName } from '../../input/names.ts';
-import { quoted } from '../../input/printable.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { findName } from '../../base/input/names.ts';
+import { quoted } from '../../base/input/printable.ts';
 
 /** What stands between `scheme://`, with any user, and the path. It may list several hosts, as MongoDB's does. */
 const URL_HOSTS = /:\/\/(?:[^/?#\s]*@)?([^/?#;\s]+)/g;

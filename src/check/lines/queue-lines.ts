@@ -1,10 +1,10 @@
 // The lines that are run while the client is at work: `--pending` and `--recover`.
 
 import { stripVTControlCharacters } from 'node:util';
-import type { Program } from '../../client/program.ts';
-import { InputError } from '../../input/input-error.ts';
-import { elapsedMs, sleep } from '../../time/real-time.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { elapsedMs, sleep } from '../../base/time/real-time.ts';
 import { COUNT_EVERY_MS, growingPauseMs, WATCH_MS } from '../run/durations.ts';
+import type { Program } from '../worker/program.ts';
 import { type LineContext, type RanLine, runLine, whyLineFailed } from './run-line.ts';
 
 /** A paused copy has woken by then. */

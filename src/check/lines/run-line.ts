@@ -1,8 +1,8 @@
-import { type Launch, type Program, runToEnd } from '../../client/program.ts';
-import { Transcript } from '../../client/transcript.ts';
-import { mostTelling, quoting } from '../../journal/printed.ts';
-import { formatDuration, SECOND_MS } from '../../time/duration.ts';
-import { after } from '../../time/real-time.ts';
+import { formatDuration, SECOND_MS } from '../../base/time/duration.ts';
+import { after } from '../../base/time/real-time.ts';
+import { mostTelling, quoting } from '../../simulator/journal/printed.ts';
+import { type Launch, type Program, runToEnd } from '../worker/program.ts';
+import { Transcript } from '../worker/transcript.ts';
 
 /** Unless the user has given a time limit. */
 const LINE_LIMIT_MS = 30 * SECOND_MS;

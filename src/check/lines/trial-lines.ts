@@ -1,9 +1,9 @@
 // The lines that are run once for a trial: `--before`, `--assert` and `--after`.
 
-import type { Program } from '../../client/program.ts';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { MINUTE_MS } from '../../base/time/duration.ts';
 import type { FailedAssertion } from '../../judge/history.ts';
-import { MINUTE_MS } from '../../time/duration.ts';
+import type { Program } from '../worker/program.ts';
 import { type LineContext, runLine, whyLineFailed } from './run-line.ts';
 
 /** `--before` may make a database and migrate it. */

@@ -1,9 +1,9 @@
-import { shapeNotes } from '../../findings/words/shape.ts';
-import { InputError } from '../../input/input-error.ts';
-import { quoted } from '../../input/printable.ts';
-import { quoting } from '../../journal/printed.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { quoted } from '../../base/input/printable.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
+import { shapeNotes } from '../../judge/words/shape.ts';
+import { quoting } from '../../simulator/journal/printed.ts';
 import { RESULTS_EXAMPLE } from './read-results.ts';
 
 /** Throws if `--results` shows nothing of what `happy-path` stored, since it then cannot serve as a baseline. */

@@ -1,9 +1,9 @@
-import { isJsonObject, type Json, type JsonObject, parseJsonBody } from '../../contract/json-body.ts';
-import { InputError } from '../../input/input-error.ts';
-import { quoted } from '../../input/printable.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { quoted } from '../../base/input/printable.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
-import { namePaths, unwrapper } from '../../wire/read-back.ts';
-import type { Wire } from '../../wire/wire.ts';
+import { isJsonObject, type Json, type JsonObject, parseJsonBody } from '../../noryo/contract/json-body.ts';
+import { namePaths, unwrapper } from '../../noryo/wire/read-back.ts';
+import type { Wire } from '../../noryo/wire/wire.ts';
 
 type Column = keyof StoredRow;
 

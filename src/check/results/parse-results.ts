@@ -1,9 +1,9 @@
-import type { Json, JsonObject } from '../../contract/json-body.ts';
-import { isJsonObject, parseJson, placeOfJsonError } from '../../contract/json-body.ts';
-import { decodeText } from '../../input/decode-text.ts';
-import { InputError } from '../../input/input-error.ts';
-import { delimiterOf, MAX_LINES_BEFORE, readTable, TableError } from '../../input/table.ts';
+import { decodeText } from '../../base/input/decode-text.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { delimiterOf, MAX_LINES_BEFORE, readTable, TableError } from '../../base/input/table.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
+import type { Json, JsonObject } from '../../noryo/contract/json-body.ts';
+import { isJsonObject, parseJson, placeOfJsonError } from '../../noryo/contract/json-body.ts';
 import type { Known, RowReader } from './columns.ts';
 import { columnsAmong, isTieColumn, rowReader } from './columns.ts';
 

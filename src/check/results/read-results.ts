@@ -1,11 +1,11 @@
-import type { Program } from '../../client/program.ts';
-import { canonicalDescriptor } from '../../contract/canonical-form.ts';
-import { InputError } from '../../input/input-error.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { InputError } from '../../base/input/input-error.ts';
 import type { StoredResults } from '../../judge/rows/stored-row.ts';
 import { versionsOf } from '../../judge/rows/versions.ts';
-import type { Wire } from '../../wire/wire.ts';
+import { canonicalDescriptor } from '../../noryo/contract/canonical-form.ts';
+import type { Wire } from '../../noryo/wire/wire.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { type LineContext, runLine, whyLineFailed } from '../lines/run-line.ts';
+import type { Program } from '../worker/program.ts';
 import { parseResults } from './parse-results.ts';
 
 export const RESULTS_EXAMPLE =

@@ -1,9 +1,9 @@
-import { type Caller, type Launch, type Program, runToEnd, type Signal, terminate } from '../../client/program.ts';
-import { Transcript } from '../../client/transcript.ts';
-import { mostTelling } from '../../journal/printed.ts';
-import { type TimelineEvent, titleOf } from '../../journal/timeline.ts';
+import { elapsedMs, sleep } from '../../base/time/real-time.ts';
 import type { Ports } from '../../simulator/channel.ts';
-import { elapsedMs, sleep } from '../../time/real-time.ts';
+import { mostTelling } from '../../simulator/journal/printed.ts';
+import { type TimelineEvent, titleOf } from '../../simulator/journal/timeline.ts';
+import { type Caller, type Launch, type Program, runToEnd, type Signal, terminate } from '../worker/program.ts';
+import { Transcript } from '../worker/transcript.ts';
 import { DEPLOY_GRACE_MS, TICK_MS } from './durations.ts';
 import type { ProcessSpec } from './state.ts';
 

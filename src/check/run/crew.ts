@@ -1,8 +1,8 @@
-import type { Caller } from '../../client/program.ts';
-import type { TimelineEvent } from '../../journal/timeline.ts';
 import type { Unready } from '../../judge/history.ts';
 import type { Ports } from '../../simulator/channel.ts';
+import type { TimelineEvent } from '../../simulator/journal/timeline.ts';
 import type { Teardown } from '../teardown.ts';
+import type { Caller } from '../worker/program.ts';
 import { ClientProcess, type Member } from './client-process.ts';
 import type { Input } from './state.ts';
 

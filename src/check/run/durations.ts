@@ -1,5 +1,5 @@
 // Every duration that a run goes by. A wait that depends on the client is sized in `state.ts`, from what it has shown.
-import { MINUTE_MS, SECOND_MS } from '../../time/duration.ts';
+import { MINUTE_MS, SECOND_MS } from '../../base/time/duration.ts';
 
 /** How often a run looks at the time. */
 export const TICK_MS = 25;

@@ -1,4 +1,4 @@
-import type { Transcript } from '../../client/transcript.ts';
+import type { Transcript } from '../worker/transcript.ts';
 import type { Member } from './client-process.ts';
 import type { RunOptions, RunPlan } from './run-options.ts';
 

@@ -1,9 +1,9 @@
-import { pairsOf } from '../../common/lists.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { pairsOf } from '../../base/common/lists.ts';
+import { elapsedMs } from '../../base/time/real-time.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import { isUndone, type Work } from '../../judge/rows/row.ts';
 import { endedMs, isUnconfirmed, wasLockedOut, wasRefused, wasToldToWaitLong } from '../../judge/what-client-knew.ts';
-import { elapsedMs } from '../../time/real-time.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Progress } from './state.ts';
 
 const WORK_LEFT: Record<Work['state'], number> = { unsent: 2, unneeded: 2, unconfirmed: 1, refused: 0, delivered: 0 };

@@ -1,5 +1,5 @@
-import type { TimelineEvent } from '../../journal/timeline.ts';
-import { elapsedMs } from '../../time/real-time.ts';
+import { elapsedMs } from '../../base/time/real-time.ts';
+import type { TimelineEvent } from '../../simulator/journal/timeline.ts';
 import { countPending, recover } from '../lines/queue-lines.ts';
 import type { LineContext } from '../lines/run-line.ts';
 import type { RunOptions } from './run-options.ts';

@@ -1,7 +1,7 @@
-import type { Caller, Program } from '../../client/program.ts';
-import type { Attempt } from '../../journal/attempt.ts';
 import type { StoredRow } from '../../judge/rows/stored-row.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Guard } from '../guard/guard.ts';
+import type { Caller, Program } from '../worker/program.ts';
 import type { RunConfig } from './state.ts';
 
 /** The client, and how the user wants it run. */

@@ -1,8 +1,8 @@
-import { groupBy, pairsOf } from '../../common/lists.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy, pairsOf } from '../../base/common/lists.ts';
 import { operationNamer } from '../../judge/operations.ts';
 import { twinsIn } from '../../judge/rows/callers.ts';
 import { inputOf } from '../../judge/rows/same-work.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { BACKOFF_MS } from './durations.ts';
 
 /** Counts one run's attempts as they arrive, to notice a loop that has no end. */

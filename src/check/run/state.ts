@@ -1,5 +1,5 @@
-import type { Signal } from '../../client/program.ts';
 import type { ClientRun } from '../../judge/history.ts';
+import type { Signal } from '../worker/program.ts';
 
 /** With `skipsBackoff`, a failure lasts until a row has had this many. */
 const MOST_ATTEMPTS_IN_FAILURE = 30;

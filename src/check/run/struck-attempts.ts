@@ -1,5 +1,5 @@
-import type { Controls } from '../../control/controls.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Controls } from '../../server/control/controls.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 
 /** The attempts during which a kill was sent. One that was in the engine stays there until its retry has come. */
 export class StruckAttempts {

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../time/duration.ts';
+import { DAY_MS } from '../../base/time/duration.ts';
 import { toldTwice } from './told-twice.ts';
 import type { Trial } from './trial.ts';
 

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { execaSync } from 'execa';
-import { findProgram } from '../../client/start-failure.ts';
-import { groupBy } from '../../common/lists.ts';
-import { parseRule } from '../../faults/parse-rule.ts';
-import { after, elapsedMs } from '../../time/real-time.ts';
+import { groupBy } from '../../base/common/lists.ts';
+import { after, elapsedMs } from '../../base/time/real-time.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Stage } from '../stage.ts';
+import { findProgram } from '../worker/start-failure.ts';
 import { atMiddleCall } from './mid-run.ts';
 import type { Sweep, SweepStep } from './trial.ts';
 

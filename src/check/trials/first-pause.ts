@@ -1,10 +1,10 @@
 // How long a client pauses before its first retry says how long to watch it, when it should not retry at all.
-import { pairsOf } from '../../common/lists.ts';
-import { parseRule } from '../../faults/parse-rule.ts';
-import type { Rule } from '../../faults/rule.ts';
+import { pairsOf } from '../../base/common/lists.ts';
+import { parseDuration } from '../../base/time/duration.ts';
 import { recordOf } from '../../judge/rows/record.ts';
 import { endedMs, LONGEST_SAT_OUT_MS } from '../../judge/what-client-knew.ts';
-import { parseDuration } from '../../time/duration.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
+import type { Rule } from '../../simulator/faults/rule.ts';
 import { scriptOf } from './scenario.ts';
 import type { Trial } from './trial.ts';
 

@@ -1,4 +1,4 @@
-import { parseRule } from '../../faults/parse-rule.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Trial } from './trial.ts';
 
 const OPERATIONS = 8;

@@ -1,11 +1,11 @@
-import type { Step } from '../../client/trace/step.ts';
-import type { Brake } from '../../client/trace/strace.ts';
-import { CHANGES, OPENS } from '../../client/trace/strace.ts';
 import type { Stage } from '../stage.ts';
+import { runWatched } from '../sweep/watch-writes.ts';
+import type { Target } from '../sweep/write-targets.ts';
+import { aimAt, stepsAt, targetsIn } from '../sweep/write-targets.ts';
+import type { Step } from '../worker/trace/step.ts';
+import type { Brake } from '../worker/trace/strace.ts';
+import { CHANGES, OPENS } from '../worker/trace/strace.ts';
 import type { AimedTrial, Listing, Sweep } from './trial.ts';
-import { runWatched } from './watch-writes.ts';
-import type { Target } from './write-targets.ts';
-import { aimAt, stepsAt, targetsIn } from './write-targets.ts';
 
 /** A kill that comes late is a real crash all the same, but its step is tried again, with this much longer a brake. */
 const BRAKE_GROWTH = [1, 4, 16];
@@ -74,7 +74,11 @@ function killedAfter(target: Target, listing: Listing, tries: number): AimedTria
 }
 
 /** The client is held as it returns from the step's own system call. A start opens thousands of files, so an open is held at the next write. */
-function brakeFor({ syscall = '', writesBefore = 0 }: Step, { counts }: Listing, tries: number): { brake: Brake; costMs: number } {
+function brakeFor(
+  { syscall = '', writesBefore = 0 }: Step,
+  { counts }: Listing,
+  tries: number,
+): { brake: Brake; costMs: number } {
   const [syscalls, at] = OPENS.includes(syscall) ? ([CHANGES, 'enter'] as const) : [[syscall], 'exit' as const];
   const held = syscalls.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0);
   const ms = (BRAKE_GROWTH[tries] ?? 1) * Math.max(BRAKE_MS.least, Math.min(BRAKE_MS.most, BRAKE_MS.inAll / held));

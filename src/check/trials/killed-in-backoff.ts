@@ -1,8 +1,8 @@
-import { pairsOf } from '../../common/lists.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { pairsOf } from '../../base/common/lists.ts';
+import { after } from '../../base/time/real-time.ts';
 import { recordOf } from '../../judge/rows/record.ts';
 import { inputOf } from '../../judge/rows/same-work.ts';
-import { after } from '../../time/real-time.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Trial } from './trial.ts';
 
 /** Time for the client to read the 500, and less than it is likely to pause. */

@@ -1,11 +1,11 @@
-import { groupBy } from '../../common/lists.ts';
-import type { FaultName } from '../../faults/list.ts';
-import type { Match } from '../../faults/match.ts';
-import { parseRule } from '../../faults/parse-rule.ts';
-import type { Rule } from '../../faults/rule.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy } from '../../base/common/lists.ts';
 import { descriptorOf } from '../../judge/rows/same-work.ts';
 import { unitsOf } from '../../judge/what-client-knew.ts';
+import type { FaultName } from '../../simulator/faults/list.ts';
+import type { Match } from '../../simulator/faults/match.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
+import type { Rule } from '../../simulator/faults/rule.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Stage } from '../stage.ts';
 
 /**

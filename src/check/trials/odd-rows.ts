@@ -1,5 +1,5 @@
 // Trials in which one row fares differently from the others.
-import { parseRule } from '../../faults/parse-rule.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import { armAtRow, billedCreates } from './mid-run.ts';
 import type { SetUp, Sweep, SweepStep, Trial } from './trial.ts';
 

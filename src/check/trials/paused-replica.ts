@@ -1,4 +1,4 @@
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { billedCreates, isRowOf } from './mid-run.ts';
 import type { Trial } from './trial.ts';
 

@@ -1,5 +1,5 @@
-import { parseRule } from '../../faults/parse-rule.ts';
-import { HOUR_MS } from '../../time/duration.ts';
+import { HOUR_MS } from '../../base/time/duration.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import { killedInBackoff } from './killed-in-backoff.ts';
 import { killedTwice } from './killed-twice.ts';
 import { oneRefused, oneStuck, partialResult } from './odd-rows.ts';

@@ -1,8 +1,8 @@
-import { shortened } from '../../common/phrases.ts';
-import { faultNamed } from '../../faults/list.ts';
-import { formatRule, type Rule } from '../../faults/rule.ts';
-import { printable } from '../../input/printable.ts';
-import type { LoadedScenario } from '../../scenario/load-scenario.ts';
+import { shortened } from '../../base/common/phrases.ts';
+import { printable } from '../../base/input/printable.ts';
+import { faultNamed } from '../../simulator/faults/list.ts';
+import { formatRule, type Rule } from '../../simulator/faults/rule.ts';
+import type { LoadedScenario } from '../../simulator/scenario/load-scenario.ts';
 import type { ListedTrial, Trial } from './trial.ts';
 
 const MAX_ABOUT_LENGTH = 400;

@@ -1,6 +1,6 @@
-import { InputError } from '../../input/input-error.ts';
-import { findName, requireName, unknownName } from '../../input/names.ts';
-import { bundledScenarioNames, isUsersOwn, loadScenario, toArm } from '../../scenario/load-scenario.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { findName, requireName, unknownName } from '../../base/input/names.ts';
+import { bundledScenarioNames, isUsersOwn, loadScenario, toArm } from '../../simulator/scenario/load-scenario.ts';
 import { happyPath } from './happy-path.ts';
 import { SUITE_NAMES, SUITES, type SuiteName } from './list.ts';
 import { scenarioTrial } from './scenario.ts';

@@ -1,7 +1,7 @@
-import { parseRule } from '../../faults/parse-rule.ts';
+import { after, elapsedMs } from '../../base/time/real-time.ts';
 import { crowdIn, MIN_CROWD } from '../../judge/questions/protocol/pauses.ts';
 import { recordOf } from '../../judge/rows/record.ts';
-import { after, elapsedMs } from '../../time/real-time.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Trial } from './trial.ts';
 
 /** With no arrival for this long, all the attempts that the client sends at once have come. */

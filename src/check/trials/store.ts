@@ -1,14 +1,14 @@
-import type { Relay } from '../../client/relay/relay.ts';
-import type { StoreFailure } from '../../journal/timeline.ts';
-import { SECOND_MS } from '../../time/duration.ts';
-import { after, elapsedMs, sleep } from '../../time/real-time.ts';
+import { SECOND_MS } from '../../base/time/duration.ts';
+import { after, elapsedMs, sleep } from '../../base/time/real-time.ts';
+import type { StoreFailure } from '../../simulator/journal/timeline.ts';
 import { TICK_MS } from '../run/durations.ts';
 import type { Stage } from '../stage.ts';
+import { runWatched } from '../sweep/watch-writes.ts';
+import type { Target } from '../sweep/write-targets.ts';
+import { aimAt, stepsAt, targetsIn } from '../sweep/write-targets.ts';
+import type { Relay } from '../worker/relay/relay.ts';
 import { atMiddleCall } from './mid-run.ts';
 import type { AimedTrial, Listing, Sweep, SweepPlan, SweepStep, Trial } from './trial.ts';
-import { runWatched } from './watch-writes.ts';
-import type { Target } from './write-targets.ts';
-import { aimAt, stepsAt, targetsIn } from './write-targets.ts';
 
 // Trials that fail the servers which the client writes to, through our relays.
 

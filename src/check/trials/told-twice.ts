@@ -1,5 +1,5 @@
-import { parseRule } from '../../faults/parse-rule.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { matchOfRow } from './mid-run.ts';
 import type { Trial } from './trial.ts';
 

@@ -1,9 +1,9 @@
-import type { Step } from '../../client/trace/step.ts';
-import type { Rule } from '../../faults/rule.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Rule } from '../../simulator/faults/rule.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { SimulationOptions } from '../../simulator/simulation.ts';
 import type { Baseline, RunPlan } from '../run/run-options.ts';
 import type { Stage } from '../stage.ts';
+import type { Step } from '../worker/trace/step.ts';
 
 /** What `check` lists, chooses and reports. */
 export interface ListedTrial {

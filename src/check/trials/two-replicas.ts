@@ -1,8 +1,8 @@
-import { parseRule } from '../../faults/parse-rule.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { SECOND_MS } from '../../base/time/duration.ts';
+import { after } from '../../base/time/real-time.ts';
 import { descriptorOf } from '../../judge/rows/same-work.ts';
-import { SECOND_MS } from '../../time/duration.ts';
-import { after } from '../../time/real-time.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Stage } from '../stage.ts';
 import type { Trial } from './trial.ts';
 

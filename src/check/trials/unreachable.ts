@@ -1,7 +1,8 @@
 // Trials in which the client cannot connect when it starts, as in a deploy, until it exits or a little time has passed.
-import { parseRule } from '../../faults/parse-rule.ts';
+
+import { SECOND_MS } from '../../base/time/duration.ts';
 import { mendedMs } from '../../judge/history.ts';
-import { SECOND_MS } from '../../time/duration.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Stage } from '../stage.ts';
 import type { Trial } from './trial.ts';
 

@@ -1,4 +1,4 @@
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Break } from '../break.ts';
 import { endedUnconfirmed, type Operation } from '../operations.ts';
 import { blockOf } from '../rows/blocks.ts';

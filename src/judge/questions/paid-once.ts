@@ -1,6 +1,6 @@
-import { groupBy, pairsOf } from '../../common/lists.ts';
-import { KEY_LIFETIME_MS } from '../../contract/idempotency.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy, pairsOf } from '../../base/common/lists.ts';
+import { KEY_LIFETIME_MS } from '../../noryo/contract/idempotency.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Break, Pair } from '../break.ts';
 import { merged } from '../operations.ts';
 import type { RowRecord } from '../rows/record.ts';

@@ -1,5 +1,5 @@
-import type { RuleStatus } from '../../faults/rule.ts';
-import type { Attempt, FaultEffect } from '../../journal/attempt.ts';
+import type { RuleStatus } from '../../simulator/faults/rule.ts';
+import type { Attempt, FaultEffect } from '../../simulator/journal/attempt.ts';
 import { gotResult, wasLockedOut, wasRefused, wasToldToWaitLong } from '../what-client-knew.ts';
 
 /** A final 4xx, a `Retry-After` too long to sit out, or a failure that lasts: for every retry, or for some by chance. */

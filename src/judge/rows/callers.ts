@@ -1,7 +1,7 @@
-import { groupBy } from '../../common/lists.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import { ROUNDING_MS } from '../../journal/new-attempt.ts';
-import { hasReplicas } from '../../journal/timeline.ts';
+import { groupBy } from '../../base/common/lists.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
+import { ROUNDING_MS } from '../../simulator/journal/new-attempt.ts';
+import { hasReplicas } from '../../simulator/journal/timeline.ts';
 import type { History } from '../history.ts';
 import { findPair, mostAtOneOperation, type Operation } from '../operations.ts';
 import { endedMs, isSameDay, isUnconfirmed } from '../what-client-knew.ts';

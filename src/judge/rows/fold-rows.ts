@@ -1,5 +1,5 @@
-import { groupBy, lastOf } from '../../common/lists.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy, lastOf } from '../../base/common/lists.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { History } from '../history.ts';
 import { merged, type Operation, scoped } from '../operations.ts';
 import { gotResult, unitsOf, wasRefused, wasResultRead } from '../what-client-knew.ts';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../common/lists.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy } from '../../base/common/lists.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { type History, hasRun, isWhole, mendedMs } from '../history.ts';
 import { keyOf, type Operation, operationsOf } from '../operations.ts';
 import { hadEveryChance, wasNotCutShort } from '../run-endings.ts';

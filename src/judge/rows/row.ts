@@ -1,4 +1,4 @@
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Operation } from '../operations.ts';
 
 /** A transaction of the baseline, with its refreshes. Two equal purchases are two rows. */

@@ -1,7 +1,7 @@
 // What "the same work" means. Nothing else decides it.
-import { groupBy, lastOf } from '../../common/lists.ts';
-import { canonicalDescriptor } from '../../contract/canonical-form.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy, lastOf } from '../../base/common/lists.ts';
+import { canonicalDescriptor } from '../../noryo/contract/canonical-form.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { endedUnconfirmed, type Operation, scoped } from '../operations.ts';
 import { endedMs, gotResult, unitsOf, wasRefused, wasResultRead } from '../what-client-knew.ts';
 import type { SameWork } from './row.ts';

@@ -1,6 +1,6 @@
-import { groupBy } from '../../common/lists.ts';
-import { canonicalDescriptor } from '../../contract/canonical-form.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { groupBy } from '../../base/common/lists.ts';
+import { canonicalDescriptor } from '../../noryo/contract/canonical-form.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { merged } from '../operations.ts';
 import { gotResult } from '../what-client-knew.ts';
 import { exampleOf, type Row } from './row.ts';

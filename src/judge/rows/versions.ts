@@ -1,4 +1,4 @@
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 
 /** A result as Noryo made it, whether or not the client received it. */
 export interface Version {

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
-import { shortened } from '../../common/phrases.ts';
-import { printable } from '../../input/printable.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, resultIdOf, unseenResult } from '../../journal/describe.ts';
-import { formatDuration } from '../../time/duration.ts';
+import { shortened } from '../../base/common/phrases.ts';
+import { printable } from '../../base/input/printable.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid, resultIdOf, unseenResult } from '../../simulator/journal/describe.ts';
 import type { TrialRecord } from '../run.ts';
 
 export const MAX_ATTEMPTS = 10_000;

@@ -1,5 +1,5 @@
-import type { Finding } from '../../findings/finding.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Finding } from '../../judge/findings/finding.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 
 const MAX_CALLS = 6;
 

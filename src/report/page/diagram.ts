@@ -1,10 +1,10 @@
-import { counted } from '../../common/phrases.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid } from '../../journal/describe.ts';
-import { mostTelling, type PrintedLine } from '../../journal/printed.ts';
-import { originMs, shortIdentifier, type TimelineEvent } from '../../journal/timeline.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { formatDuration } from '../../base/time/duration.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
-import { formatDuration } from '../../time/duration.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid } from '../../simulator/journal/describe.ts';
+import { mostTelling, type PrintedLine } from '../../simulator/journal/printed.ts';
+import { originMs, shortIdentifier, type TimelineEvent } from '../../simulator/journal/timeline.ts';
 import type { TrialRecord } from '../run.ts';
 import { type Content, type Html, html } from './html.ts';
 import { type ClientProcess, possibleSenders, processesOf } from './processes.ts';

@@ -1,8 +1,8 @@
-import { counted } from '../../common/phrases.ts';
-import { type Finding, wastedUnitsOf } from '../../findings/finding.ts';
-import { storedTable } from '../../findings/stored-beside-given.ts';
-import { WORDINGS } from '../../findings/words/list.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { type Finding, wastedUnitsOf } from '../../judge/findings/finding.ts';
+import { storedTable } from '../../judge/findings/stored-beside-given.ts';
+import { WORDINGS } from '../../judge/words/list.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { TrialRecord } from '../run.ts';
 import type { RunReport } from '../run-report.ts';
 import { callsToDraw } from './calls-to-draw.ts';

@@ -1,4 +1,4 @@
-import { printable } from '../../input/printable.ts';
+import { printable } from '../../base/input/printable.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 

@@ -1,5 +1,5 @@
-import { mostTelling } from '../../journal/printed.ts';
-import { originMs, timeOf } from '../../journal/timeline.ts';
+import { mostTelling } from '../../simulator/journal/printed.ts';
+import { originMs, timeOf } from '../../simulator/journal/timeline.ts';
 import type { Rerun, TrialRecord } from '../run.ts';
 import { MARKS } from '../run-report.ts';
 import { type Content, type Html, html } from './html.ts';

@@ -1,6 +1,6 @@
-import { groupBy } from '../../common/lists.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import type { TimelineEvent } from '../../journal/timeline.ts';
+import { groupBy } from '../../base/common/lists.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
+import type { TimelineEvent } from '../../simulator/journal/timeline.ts';
 
 /** A request may arrive a little after its sender has died. */
 const IN_FLIGHT_MS = 50;

@@ -1,6 +1,6 @@
-import { counted, shortened } from '../../common/phrases.ts';
-import { wasteOf } from '../../findings/finding.ts';
-import { formatDuration } from '../../time/duration.ts';
+import { counted, shortened } from '../../base/common/phrases.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import { wasteOf } from '../../judge/findings/finding.ts';
 import type { Search, TrialRecord } from '../run.ts';
 import type { RunReport } from '../run-report.ts';
 import { mistakesOf, searchSentences } from '../run-report.ts';

@@ -1,6 +1,6 @@
-import type { Finding } from '../../findings/finding.ts';
-import { groupFindings, offendingRequestId } from '../../findings/finding-groups.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import type { Finding } from '../../judge/findings/finding.ts';
+import { groupFindings, offendingRequestId } from '../../judge/findings/finding-groups.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { MAX_ATTEMPTS } from './attempt-data.ts';
 import { MAX_DRAWN } from './findings-section.ts';
 

@@ -1,8 +1,8 @@
-import { counted } from '../../common/phrases.ts';
-import type { FaultName } from '../../faults/list.ts';
-import { parseRule } from '../../faults/parse-rule.ts';
-import { formatRule, pointOf, type Rule } from '../../faults/rule.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { counted } from '../../base/common/phrases.ts';
+import type { FaultName } from '../../simulator/faults/list.ts';
+import { parseRule } from '../../simulator/faults/parse-rule.ts';
+import { formatRule, pointOf, type Rule } from '../../simulator/faults/rule.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { selectedEntry } from '../entries.ts';
 import { clampIndex } from '../table.ts';
 import type { Ui } from '../ui.ts';

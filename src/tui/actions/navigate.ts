@@ -1,5 +1,5 @@
-import { CREATE_PATH } from '../../contract/call.ts';
-import { InputError } from '../../input/input-error.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { CREATE_PATH } from '../../noryo/contract/call.ts';
 import { selectedEntry } from '../entries.ts';
 import { refreshFindings } from '../refresh-findings.ts';
 import { relatedAttempts } from '../related-attempts.ts';

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
-import { historyAsScenario } from '../../control/history/as-scenario.ts';
-import { InputError, messageOf } from '../../input/input-error.ts';
+import { InputError, messageOf } from '../../base/input/input-error.ts';
 import { htmlOf } from '../../report/page/page.ts';
 import { recordOfJournal } from '../../report/run.ts';
 import { reportFor } from '../../report/run-report.ts';
 import { scenarioFile } from '../../report/scenario-file.ts';
+import { historyAsScenario } from '../../server/control/history/as-scenario.ts';
 import type { Ui } from '../ui.ts';
 
 /** Writes the page for the workspace in view to a new file in the current folder. */

@@ -1,11 +1,11 @@
-import type { Scope } from '../../contract/backend.ts';
-import { CREATE_PATH } from '../../contract/call.ts';
-import { DEFAULT_SCOPE } from '../../contract/credential.ts';
-import { type MerchantCall, merchantCall } from '../../http/merchant-call.ts';
-import { InputError } from '../../input/input-error.ts';
-import type { Attempt } from '../../journal/attempt.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { after } from '../../base/time/real-time.ts';
+import type { Scope } from '../../noryo/contract/backend.ts';
+import { CREATE_PATH } from '../../noryo/contract/call.ts';
+import { DEFAULT_SCOPE } from '../../noryo/contract/credential.ts';
+import { type MerchantCall, merchantCall } from '../../server/http/merchant-call.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { ALL } from '../../simulator/workspaces.ts';
-import { after } from '../../time/real-time.ts';
 import { selectedEntry } from '../entries.ts';
 import { isAttempt, type Ui } from '../ui.ts';
 import { follow } from './navigate.ts';

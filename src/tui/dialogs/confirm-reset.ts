@@ -1,5 +1,5 @@
-import { counted } from '../../common/phrases.ts';
-import { InputError } from '../../input/input-error.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { InputError } from '../../base/input/input-error.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { follow } from '../actions/navigate.ts';
 import { refreshFindings } from '../refresh-findings.ts';

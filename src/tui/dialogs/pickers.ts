@@ -1,11 +1,11 @@
-import { counted } from '../../common/phrases.ts';
-import { Controls } from '../../control/controls.ts';
-import { workspaceSchema } from '../../control/endpoint.ts';
-import { FAULTS } from '../../faults/list.ts';
-import { validate } from '../../input/schema.ts';
-import { bundledScenarios, type LoadedScenario } from '../../scenario/load-scenario.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { validate } from '../../base/input/schema.ts';
+import { formatDuration, parseDuration } from '../../base/time/duration.ts';
+import { Controls } from '../../server/control/controls.ts';
+import { workspaceSchema } from '../../server/control/endpoint.ts';
+import { FAULTS } from '../../simulator/faults/list.ts';
+import { bundledScenarios, type LoadedScenario } from '../../simulator/scenario/load-scenario.ts';
 import { ALL } from '../../simulator/workspaces.ts';
-import { formatDuration, parseDuration } from '../../time/duration.ts';
 import { refreshFindings } from '../refresh-findings.ts';
 import type { Ui } from '../ui.ts';
 import { workspaceLabel } from '../views/header.ts';

@@ -1,10 +1,10 @@
-import type { FaultOptions } from '../../faults/fault.ts';
-import { type FaultName, faultNamed } from '../../faults/list.ts';
-import type { Match } from '../../faults/match.ts';
-import type { Rule, Schedule } from '../../faults/rule.ts';
-import { OPTION_CHOICES, ruleSchema } from '../../faults/rule-schema.ts';
-import { InputError } from '../../input/input-error.ts';
-import { validate } from '../../input/schema.ts';
+import { InputError } from '../../base/input/input-error.ts';
+import { validate } from '../../base/input/schema.ts';
+import type { FaultOptions } from '../../simulator/faults/fault.ts';
+import { type FaultName, faultNamed } from '../../simulator/faults/list.ts';
+import type { Match } from '../../simulator/faults/match.ts';
+import type { Rule, Schedule } from '../../simulator/faults/rule.ts';
+import { OPTION_CHOICES, ruleSchema } from '../../simulator/faults/rule-schema.ts';
 import { arm } from '../actions/arm.ts';
 import { style } from '../style.ts';
 import { firstShown, marked, moveIndex } from '../table.ts';

@@ -1,4 +1,4 @@
-import { formatRule, type RuleStatus } from '../../faults/rule.ts';
+import { formatRule, type RuleStatus } from '../../simulator/faults/rule.ts';
 import { selectedHeld } from '../actions/arm.ts';
 import { style } from '../style.ts';
 import { leftAndRight, visibleEnds } from '../text.ts';

@@ -1,6 +1,6 @@
-import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid } from '../../journal/describe.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid } from '../../simulator/journal/describe.ts';
 import { type Paint, style } from '../style.ts';
 import type { Column } from '../table.ts';
 

@@ -1,7 +1,7 @@
-import type { Attempt, Stray } from '../../journal/attempt.ts';
-import { describeStray } from '../../journal/describe.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import type { Attempt, Stray } from '../../simulator/journal/attempt.ts';
+import { describeStray } from '../../simulator/journal/describe.ts';
 import { ALL } from '../../simulator/workspaces.ts';
-import { formatDuration } from '../../time/duration.ts';
 import { listEntries } from '../entries.ts';
 import { nothingMatches } from '../filter.ts';
 import { pausesBefore } from '../pauses.ts';

@@ -1,5 +1,5 @@
-import { timeOfDay } from '../../journal/describe.ts';
-import { wallMs } from '../../time/real-time.ts';
+import { wallMs } from '../../base/time/real-time.ts';
+import { timeOfDay } from '../../simulator/journal/describe.ts';
 
 /** A moment as the local `12:00:09`, or as `Dec 27 12:00:09` if it is not today. */
 export function clockTime(moment: number | string): string {

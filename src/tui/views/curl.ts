@@ -1,5 +1,5 @@
-import { CREATE_PATH } from '../../contract/call.ts';
-import { credentialFor } from '../../contract/credential.ts';
+import { CREATE_PATH } from '../../noryo/contract/call.ts';
+import { credentialFor } from '../../noryo/contract/credential.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { attemptAsCurl } from '../attempt-as-curl.ts';
 import { style } from '../style.ts';

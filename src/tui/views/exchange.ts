@@ -1,7 +1,7 @@
-import { counted } from '../../common/phrases.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw, describeNoryoDid, unseenResult } from '../../journal/describe.ts';
-import { formatDuration } from '../../time/duration.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
+import { describeClientSaw, describeNoryoDid, unseenResult } from '../../simulator/journal/describe.ts';
 import { indentJson } from '../indent-json.ts';
 import { style } from '../style.ts';
 import { sideBySide, visible, wrap, wrapJson } from '../text.ts';

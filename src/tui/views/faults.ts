@@ -1,5 +1,5 @@
-import { faultNamed } from '../../faults/list.ts';
-import { formatRule, pointOf, type RuleStatus } from '../../faults/rule.ts';
+import { faultNamed } from '../../simulator/faults/list.ts';
+import { formatRule, pointOf, type RuleStatus } from '../../simulator/faults/rule.ts';
 import { filtered, nothingMatches } from '../filter.ts';
 import { style } from '../style.ts';
 import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';

@@ -1,10 +1,10 @@
-import { counted } from '../../common/phrases.ts';
-import { adviceOn } from '../../findings/account.ts';
-import type { Finding } from '../../findings/finding.ts';
-import { type FindingGroup, groupFindings, offendingRequestId } from '../../findings/finding-groups.ts';
-import { statusClass } from '../../journal/describe.ts';
-import type { AttemptSummary } from '../../journal/timeline.ts';
-import { formatDuration } from '../../time/duration.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import { adviceOn } from '../../judge/findings/account.ts';
+import type { Finding } from '../../judge/findings/finding.ts';
+import { type FindingGroup, groupFindings, offendingRequestId } from '../../judge/findings/finding-groups.ts';
+import { statusClass } from '../../simulator/journal/describe.ts';
+import type { AttemptSummary } from '../../simulator/journal/timeline.ts';
 import { filtered, nothingMatches } from '../filter.ts';
 import { type Paint, style } from '../style.ts';
 import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';

@@ -1,7 +1,7 @@
-import { counted } from '../../common/phrases.ts';
-import type { RuleStatus } from '../../faults/rule.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import type { RuleStatus } from '../../simulator/faults/rule.ts';
 import { ALL } from '../../simulator/workspaces.ts';
-import { formatDuration } from '../../time/duration.ts';
 import { style } from '../style.ts';
 import { cut, leftAndRight, widthOf } from '../text.ts';
 import { TABS, type Tab, type Ui } from '../ui.ts';

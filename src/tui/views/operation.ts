@@ -1,10 +1,10 @@
-import { counted } from '../../common/phrases.ts';
-import type { Finding } from '../../findings/finding.ts';
-import type { Attempt } from '../../journal/attempt.ts';
-import { describeClientSaw } from '../../journal/describe.ts';
+import { counted } from '../../base/common/phrases.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import type { Finding } from '../../judge/findings/finding.ts';
 import { operationsOf } from '../../judge/operations.ts';
 import { unitsOf } from '../../judge/what-client-knew.ts';
-import { formatDuration } from '../../time/duration.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
+import { describeClientSaw } from '../../simulator/journal/describe.ts';
 import { style } from '../style.ts';
 import { type Column, firstShown, moveIndex, table } from '../table.ts';
 import { cut, leftAndRight, pad, visibleEnds, widthOf } from '../text.ts';

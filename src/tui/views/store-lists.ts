@@ -1,6 +1,6 @@
-import type { Controls } from '../../control/controls.ts';
-import { type Charge, type Page, pageOf, type StoredKey, type StoredTransaction } from '../../store/records.ts';
-import { formatDuration } from '../../time/duration.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import { type Charge, type Page, pageOf, type StoredKey, type StoredTransaction } from '../../noryo/store/records.ts';
+import type { Controls } from '../../server/control/controls.ts';
 import { filtered } from '../filter.ts';
 import { style } from '../style.ts';
 import { type Column, table } from '../table.ts';

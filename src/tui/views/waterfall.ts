@@ -1,6 +1,6 @@
-import { type Attempt, STEPS, type Step } from '../../journal/attempt.ts';
-import { formatDuration } from '../../time/duration.ts';
-import { elapsedMs } from '../../time/real-time.ts';
+import { formatDuration } from '../../base/time/duration.ts';
+import { elapsedMs } from '../../base/time/real-time.ts';
+import { type Attempt, STEPS, type Step } from '../../simulator/journal/attempt.ts';
 import { type Paint, style } from '../style.ts';
 
 /** Each step has a texture as well as a colour. */

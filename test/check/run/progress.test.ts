@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { elapsedMs } from '../../../src/base/time/real-time.ts';
 import { progressOf } from '../../../src/check/run/progress.ts';
 import { backsOff, RunawayWatch } from '../../../src/check/run/runaway-watch.ts';
 import { Teardown } from '../../../src/check/teardown.ts';
-import { elapsedMs } from '../../../src/time/real-time.ts';
 import { judged, play } from '../../judge/histories.ts';
 
 const progress = (steps) =>

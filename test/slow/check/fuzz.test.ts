@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatRule } from '../../../src/faults/rule.ts';
+import { formatRule } from '../../../src/simulator/faults/rule.ts';
 import { checked, client, fuzzed } from '../../check/in-process.ts';
 
 // One at a time: a client that runs short of CPU times out, which is one more fault than the script has.

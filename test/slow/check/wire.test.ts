@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shellLine } from '../../../src/input/shell-line.ts';
+import { shellLine } from '../../../src/base/input/shell-line.ts';
 import { cli, folderFor, ROOT, serve } from '../../support/cli.ts';
 import { judged, only, workerWith } from './support.ts';
 

@@ -1,6 +1,6 @@
 // The workers of the quick suite, as real processes. WORKER_ROUNDS repeats them, to see that no verdict is luck.
 import { expect, test, vi } from 'vitest';
-import { shellLine } from '../../../src/input/shell-line.ts';
+import { shellLine } from '../../../src/base/input/shell-line.ts';
 import { worker } from '../../check/in-process.ts';
 import { FLAWED, FORMS, rerunsFor, SOUND, TWINS } from '../../check/workers.ts';
 import { IS_THOROUGH } from '../../support/thorough.ts';

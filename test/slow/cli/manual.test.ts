@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { SUITES } from '../../../src/check/trials/list.ts';
-import { makeCredentials } from '../../../src/http/tls/make-credentials.ts';
+import { makeCredentials } from '../../../src/server/http/tls/make-credentials.ts';
 import { BIN, ROOT, scratchFolder, serve } from '../../support/cli.ts';
 import { blocksIn, MANUAL, read } from '../../support/manual.ts';
 

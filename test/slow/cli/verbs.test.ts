@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FAULT_NAMES } from '../../../src/faults/list.ts';
+import { FAULT_NAMES } from '../../../src/simulator/faults/list.ts';
 import { cli, scratchFile } from '../../support/cli.ts';
 import { simulator } from '../../support/simulator.ts';
 

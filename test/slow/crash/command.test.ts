@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { processesWith } from '../../../src/client/process-table.ts';
-import { findStrace } from '../../../src/client/trace/strace.ts';
-import { shellLine } from '../../../src/input/shell-line.ts';
+import { shellLine } from '../../../src/base/input/shell-line.ts';
+import { processesWith } from '../../../src/check/worker/process-table.ts';
+import { findStrace } from '../../../src/check/worker/trace/strace.ts';
 import { summarised } from '../../check/in-process.ts';
 import { cli, folderFor, ROOT } from '../../support/cli.ts';
 import { judged, MODEL, only, script, workerWith } from '../check/support.ts';

@@ -3,7 +3,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
-import { newDatabase } from '../../../src/store/driver.ts';
+import { newDatabase } from '../../../src/noryo/store/driver.ts';
 import { cli, ROOT, scratchFolder, serve } from '../../support/cli.ts';
 import { simulator } from '../../support/simulator.ts';
 

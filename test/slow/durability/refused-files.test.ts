@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, truncateS
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startSimulator } from '../../../src/library/index.ts';
-import { newDatabase } from '../../../src/store/driver.ts';
-import { FORMAT_VERSION } from '../../../src/store/schema.ts';
+import { newDatabase } from '../../../src/noryo/store/driver.ts';
+import { FORMAT_VERSION } from '../../../src/noryo/store/schema.ts';
 import { cli, ROOT, scratchFolder, serve } from '../../support/cli.ts';
 import { simulator } from '../../support/simulator.ts';
 

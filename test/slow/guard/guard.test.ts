@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
-import { shellLine } from '../../../src/input/shell-line.ts';
+import { shellLine } from '../../../src/base/input/shell-line.ts';
 import { BIN, folderFor } from '../../support/cli.ts';
 import { MODEL, only, script } from '../check/support.ts';
 import { PYTHON, works } from '../crash/servers.ts';

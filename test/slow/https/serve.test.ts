@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
-import { readCredentials } from '../../../src/http/tls/credentials.ts';
-import { makeCredentials } from '../../../src/http/tls/make-credentials.ts';
-import * as realTime from '../../../src/time/real-time.ts';
+import * as realTime from '../../../src/base/time/real-time.ts';
+import { readCredentials } from '../../../src/server/http/tls/credentials.ts';
+import { makeCredentials } from '../../../src/server/http/tls/make-credentials.ts';
 import { cli, scratchFile, serve } from '../../support/cli.ts';
 import { CREATE, client } from '../../support/simulator.ts';
 

@@ -6,8 +6,8 @@ import { rootCertificates } from 'node:tls';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { trustEnv } from '../../../src/check/trust-env.ts';
-import { startServer } from '../../../src/http/start-server.ts';
-import { certificatesIn } from '../../../src/http/tls/credentials.ts';
+import { startServer } from '../../../src/server/http/start-server.ts';
+import { certificatesIn } from '../../../src/server/http/tls/credentials.ts';
 import { ROOT, scratchFolder } from '../../support/cli.ts';
 
 const PYTHON = '/usr/bin/python3';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadScenario } from '../../../src/scenario/load-scenario.ts';
+import { loadScenario } from '../../../src/simulator/scenario/load-scenario.ts';
 import { cli, scratchFile } from '../../support/cli.ts';
 import { capped, filled, HEAP_CAP, MIB } from './capped.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Journal } from '../../../src/journal/journal.ts';
+import { Journal } from '../../../src/simulator/journal/journal.ts';
 import { COFFEE, CREATE } from '../../support/simulator.ts';
 import { capped, filled, MIB } from './capped.ts';
 

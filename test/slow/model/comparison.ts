@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { request } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
-import { merchantDocument } from '../../../src/http/openapi/merchant-document.ts';
+import { merchantDocument } from '../../../src/server/openapi/merchant-document.ts';
 import { conformanceTo } from '../../support/openapi.ts';
 import { Model } from './model.ts';
 import { ENVIRONMENTS, KEYS } from './operations.ts';

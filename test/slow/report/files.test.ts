@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { makeCredentials } from '../../../src/http/tls/make-credentials.ts';
-import { shellLine } from '../../../src/input/shell-line.ts';
+import { shellLine } from '../../../src/base/input/shell-line.ts';
+import { makeCredentials } from '../../../src/server/http/tls/make-credentials.ts';
 import { sevenDoubleBills, unpacked } from '../../report/support.ts';
 import { cli, folderFor, scratchFile, serve } from '../../support/cli.ts';
 import { judged, MODEL, only, script, workerWith } from '../check/support.ts';

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, test, vi } from 'vitest';
-import { processesWith } from '../../../src/client/process-table.ts';
+import { processesWith } from '../../../src/check/worker/process-table.ts';
 import { summarised } from '../../check/in-process.ts';
 import { cli, folderFor, ROOT } from '../../support/cli.ts';
 import { only } from '../check/support.ts';

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { livingProcesses } from '../../../src/client/process-table.ts';
-import { shellLine } from '../../../src/input/shell-line.ts';
+import { shellLine } from '../../../src/base/input/shell-line.ts';
+import { livingProcesses } from '../../../src/check/worker/process-table.ts';
 import { cli, folderFor } from '../../support/cli.ts';
 import { MODEL } from '../check/support.ts';
 

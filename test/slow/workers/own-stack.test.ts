@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { shellLine } from '../../../src/input/shell-line.ts';
+import { shellLine } from '../../../src/base/input/shell-line.ts';
 import { cli, folderFor } from '../../support/cli.ts';
 import { judged, MODEL, only, workerWith } from '../check/support.ts';
 

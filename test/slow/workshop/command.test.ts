@@ -2,8 +2,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { findLanguage } from '../../../src/steps/languages.ts';
-import { lessons } from '../../../src/steps/lessons.ts';
+import { findLanguage } from '../../../src/workshop/languages.ts';
+import { lessons } from '../../../src/workshop/lessons.ts';
 import { BIN, cli, scratchFolder } from '../../support/cli.ts';
 
 test('the lessons keep their numbers and names', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, test } from 'vitest';
 import { SUITES } from '../../../src/check/trials/list.ts';
-import { findLanguage } from '../../../src/steps/languages.ts';
+import { findLanguage } from '../../../src/workshop/languages.ts';
 import { cli, folderFor } from '../../support/cli.ts';
 import { IS_THOROUGH } from '../../support/thorough.ts';
 

@@ -1,5 +1,5 @@
-import { groupBy, lastOf, pairsOf } from '../../../common/lists.ts';
-import type { Attempt } from '../../../journal/attempt.ts';
+import { groupBy, lastOf, pairsOf } from '../../../base/common/lists.ts';
+import type { Attempt } from '../../../simulator/journal/attempt.ts';
 import type { Break, Pair } from '../../break.ts';
 import { findPair, type Operation } from '../../operations.ts';
 import { type RowRecord, wasDropped } from '../../rows/record.ts';

@@ -1,5 +1,5 @@
-import { pairsOf } from '../../../common/lists.ts';
-import type { Attempt } from '../../../journal/attempt.ts';
+import { pairsOf } from '../../../base/common/lists.ts';
+import type { Attempt } from '../../../simulator/journal/attempt.ts';
 import type { Break, Pair } from '../../break.ts';
 import type { History } from '../../history.ts';
 import { inARow, type Operation } from '../../operations.ts';

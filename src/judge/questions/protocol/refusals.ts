@@ -1,4 +1,4 @@
-import type { Attempt } from '../../../journal/attempt.ts';
+import type { Attempt } from '../../../simulator/journal/attempt.ts';
 import type { Break } from '../../break.ts';
 import { inARow, type Operation } from '../../operations.ts';
 import type { RowRecord } from '../../rows/record.ts';

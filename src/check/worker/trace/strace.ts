@@ -1,0 +1,88 @@
+import { execa } from 'execa';
+import { printable } from '../../../base/input/printable.ts';
+import { findProgram } from '../start-failure.ts';
+
+/** The first that can hold a range of calls. */
+const OLDEST = [5, 8] as const;
+const PROBE_LIMIT_MS = 10_000;
+/** strace counts calls in 16 bits. */
+const LAST_COUNTED = 65_535;
+/** Enough of a statement to tell it from others. */
+const BYTES_SHOWN = 512;
+
+export const WRITES = [
+  'write',
+  'writev',
+  'pwrite64',
+  'pwritev',
+  'pwritev2',
+  'sendto',
+  'sendmsg',
+  'sendfile',
+  'copy_file_range',
+];
+export const OPENS = ['open', 'openat', 'creat'];
+export const RENAMES = ['rename', 'renameat', 'renameat2', 'link', 'linkat', 'symlink', 'symlinkat'];
+export const REMOVALS = ['unlink', 'unlinkat', 'rmdir'];
+export const CHANGES = [...WRITES, ...RENAMES, ...REMOVALS, 'mkdir', 'mkdirat', 'truncate', 'ftruncate'];
+
+/** Holds the client still at some calls, for long enough to read the trace and kill it there. */
+export interface Brake {
+  syscalls: string[];
+  at: 'enter' | 'exit';
+  ms: number;
+  /** Each thread's earlier calls of `write` are not held, since a log may take thousands. */
+  fromWrite?: number;
+}
+
+/** The words to put before a command, so that its trace goes to `output`. */
+export function straceWords(strace: string, output: string, choice: string[]): string[] {
+  // With -DD the client stays our own child, and strace is out of reach of its signals. -yy says what each descriptor is.
+  return [strace, '-DD', '-f', '--seccomp-bpf', '-qq', '-yy', '-e', 'signal=none', ...choice, '-o', output, '--'];
+}
+
+/** Chooses the calls that write: only those that succeeded, each on one line, with all text in hex. */
+export function writesChoice(brake?: Brake): string[] {
+  // A name with ? may be missing on this architecture.
+  const list = (names: string[]): string => names.map((name) => `?${name}`).join();
+  const hold = (name: string, { at, ms, fromWrite = 1 }: Brake): string =>
+    `inject=?${name}:delay_${at}=${Math.round(ms * 1000)}:when=${name === 'write' ? Math.min(fromWrite, LAST_COUNTED) : 1}+`;
+  return [
+    ...['-z', '-xx', '-s', String(BYTES_SHOWN), '-e', `trace=${list([...CHANGES, ...OPENS, 'connect', 'fcntl'])}`],
+    ...(brake?.syscalls.flatMap((name) => ['-e', hold(name, brake)]) ?? []),
+  ];
+}
+
+/** Where strace is, or else what stands in the way and its cure. */
+export type StraceSearch = { path: string; problem?: undefined } | { path?: undefined; problem: string };
+
+let search: Promise<StraceSearch> | undefined;
+
+export function findStrace(): Promise<StraceSearch> {
+  search ??= searchForStrace();
+  return search;
+}
+
+async function searchForStrace(): Promise<StraceSearch> {
+  if (process.platform !== 'linux')
+    return { problem: 'it needs strace, and so Linux. Run it in CI, or in a container.' };
+  const path = findProgram('strace');
+  if (!path) return { problem: 'it needs strace. Install that, as with: apt install strace' };
+  const ask = (words: string[]) => execa(path, words, { reject: false, stdin: 'ignore', timeout: PROBE_LIMIT_MS });
+  const [, major = 0, minor = 0] = /version (\d+)\.(\d+)/.exec((await ask(['-V'])).stdout)?.map(Number) ?? [];
+  // A build from a checkout calls its version UNKNOWN, so the trial run decides for that.
+  if (major > 0 && (major - OLDEST[0] || minor - OLDEST[1]) < 0) {
+    return {
+      problem: `it needs strace ${OLDEST.join('.')} or later, and this is ${major}.${minor}. Install a newer one.`,
+    };
+  }
+  const words = straceWords(path, '/dev/null', writesChoice({ syscalls: CHANGES, at: 'exit', ms: 1 })).filter(
+    (word) => word !== '-DD',
+  );
+  const { failed, stderr } = await ask([...words.slice(1), '/bin/sh', '-c', ':']);
+  if (!failed) return { path };
+  const said = printable(stderr.split('\n').at(-1) ?? '');
+  return {
+    problem: `strace cannot trace here (${said}). Allow ptrace: in Docker, with --cap-add SYS_PTRACE; elsewhere, set kernel.yama.ptrace_scope to 1.`,
+  };
+}

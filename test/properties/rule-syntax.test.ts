@@ -11,6 +11,7 @@ const optional = (fields) => fc.record(fields, { requiredKeys: [] });
 const OPTIONS = {
   delay: fc.constantFrom('3s', '0ms', '1h 30m', '100ms..2s'),
   retryAfter: fc.constantFrom('2s', '90 days'),
+  after: fc.constantFrom('1s', '250ms'),
   settled: fc.boolean(),
   processed: fc.boolean(),
   alone: fc.boolean(),

@@ -53,11 +53,9 @@ export function doubtsIn(record: RowRecord, breaks: (Break & { severity: Severit
   const crashed = crashedAttempts(history);
   const unfinished = attempts.filter(({ state }) => state !== 'finished');
   const rules = unfiredRules(history);
+  const errors = breaks.flatMap(({ mistake, severity }) => (severity === 'error' ? mistake : []));
   return [
-    ...trialDoubts(
-      record,
-      breaks.flatMap(({ mistake, severity }) => (severity === 'error' ? mistake : [])),
-    ),
+    ...trialDoubts(record, errors),
     ...when(crashed.length > 0, { why: 'crashed', attempts: crashed }),
     ...when(unfinished.length > 0, { why: 'unfinished', attempts: unfinished }),
     ...when(dropped > 0, { why: 'dropped' }),
@@ -74,19 +72,16 @@ function trialDoubts(record: RowRecord, errors: MistakeName[]): Doubt[] {
   const landed = new Set(events.flatMap(({ kind, requestId }) => (kind === 'kill' ? requestId : [])));
   const outranItsKill = ({ effects, requestId }: Attempt): boolean =>
     effects.some(({ signal }) => signal) && !landed.has(requestId);
+  const hasKillMissed = events.some((event) => missedTheCaller(event, history));
+  const [stray] = baseline || runs.length === 0 ? [] : strayRefreshes(history);
   const late = lateWork(record);
   return [
     ...(has(...EXPLAIN_THE_END) ? [] : openEnding(record)),
     ...(has('body-changed', 'key-reused') ? [] : newRefusal(record)),
     ...when(!baseline && runs[0]?.stoppedBy === 'max-attempts', { why: 'too-many-attempts' }),
-    ...when(
-      events.some((event) => missedTheCaller(event, history)),
-      { why: 'kill-missed' },
-    ),
+    ...when(hasKillMissed, { why: 'kill-missed' }),
     ...when(attempts.some(outranItsKill), { why: 'kill-late' }),
-    ...(baseline || runs.length === 0 ? [] : strayRefreshes(history).slice(0, 1)).map(
-      (stray): Doubt => ({ why: 'refresh-astray', stray }),
-    ),
+    ...(stray ? [{ why: 'refresh-astray', stray } as const] : []),
     ...when(late.length > 0, { why: 'late-work', works: late }),
     // A client that never got a result may not even have made its table.
     ...when(Boolean(results?.failure) && attempts.some(gotResult), { why: 'results-unread' }),
@@ -156,6 +151,6 @@ export function isUnfitAsBaseline({ attempts, baseline, runs: [run] }: History):
   return Boolean(run.exitCode) || !attempts.some(gotResult);
 }
 
-function when<Item = Doubt>(holds: boolean, item: NoInfer<Item>): Item[] {
-  return holds ? [item] : [];
+function when(holds: boolean, doubt: Doubt): Doubt[] {
+  return holds ? [doubt] : [];
 }

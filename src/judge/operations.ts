@@ -1,6 +1,5 @@
 import { groupBy, lastOf } from '../base/common/lists.ts';
-import type { Attempt } from '../simulator/journal/attempt.ts';
-import { byArrival } from '../simulator/journal/attempt.ts';
+import { type Attempt, byArrival } from '../simulator/journal/attempt.ts';
 import { gotResult, isUnconfirmed } from './what-client-knew.ts';
 
 /** A first attempt and its retries, in order of arrival. */

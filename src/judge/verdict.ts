@@ -1,4 +1,5 @@
-import type { MistakeName, Severity } from './mistakes.ts';
+import type { Judgement } from './judge.ts';
+import type { MistakeName } from './mistakes.ts';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive';
 
@@ -9,14 +10,11 @@ export interface Leniency {
   allow?: readonly MistakeName[];
 }
 
-interface Weighed {
-  mistake: MistakeName;
-  severity: Severity;
-}
+type Found = Judgement['breaks'][number];
 
 /** The verdict, the breaks that are not waived, errors first, those among them that fail it, and the waived. */
-export function verdictOn<Found extends Weighed>(
-  { breaks, doubts }: { breaks: Found[]; doubts: unknown[] },
+export function verdictOn(
+  { breaks, doubts }: Judgement,
   { strict = false, allow = [] }: Leniency,
 ): { verdict: Verdict; counted: Found[]; failing: Found[]; waived: Found[] } {
   const isWaived = ({ mistake }: Found): boolean => allow.includes(mistake);

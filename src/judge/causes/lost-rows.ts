@@ -63,7 +63,7 @@ export function afterEmptyRefresh(attempts: readonly Attempt[]): Advice | null {
 
 function skipsRepeats(lost: readonly Row[]): Advice | null {
   const lastAnswers = lost.map(({ works: [create] }) => create.attempts.findLast(gotResult)?.clientSaw);
-  if (lost.length === 0 || !lastAnswers.every((saw) => saw?.replayed || saw?.deduplicated)) return null;
+  if (!lastAnswers.every((saw) => saw?.replayed || saw?.deduplicated)) return null;
   return {
     causeId: 'replay-skipped',
     cause: 'The answer was a replay, or deduplicated, and such answers are skipped.',

@@ -2,8 +2,7 @@ import { counted, firstFew, shortened } from '../../base/common/phrases.ts';
 import { printable } from '../../base/input/printable.ts';
 import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Finding } from './finding.ts';
-import type { FindingGroup } from './finding-groups.ts';
-import { offendingRequestId } from './finding-groups.ts';
+import { type FindingGroup, offendingRequestId } from './finding-groups.ts';
 import { someRows } from './phrases.ts';
 
 /** The rest are in the JSON. */

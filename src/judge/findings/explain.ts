@@ -1,11 +1,12 @@
-import type { Attempt } from '../../simulator/journal/attempt.ts';
-import { byArrival } from '../../simulator/journal/attempt.ts';
+import { groupBy } from '../../base/common/lists.ts';
+import { type Attempt, byArrival } from '../../simulator/journal/attempt.ts';
 import { eventsAround, summarise } from '../../simulator/journal/timeline.ts';
 import { whereStruck } from '../causes/crash.ts';
 import type { Judgement } from '../judge.ts';
 import { MISTAKES, type MistakeName } from '../mistakes.ts';
 import type { RowRecord } from '../rows/record.ts';
 import type { Row } from '../rows/row.ts';
+import { versionsOf } from '../rows/versions.ts';
 import { WORDINGS } from '../words/list.ts';
 import type { Context, Wording } from '../words/wording.ts';
 import { contractRule } from './contract-rules.ts';
@@ -18,10 +19,11 @@ const idOf = ({ requestId }: Attempt): string => requestId;
 /** A sound client needs none of this, so each part is worked out when it is first asked for. */
 export function contextOf(record: RowRecord): Context {
   const names = once(() => rowNames(record));
-  return {
-    record,
-    namesOf: (rows = []) => rows.map((row) => names().get(row) as string),
-  };
+  const everyVersion = once(() => {
+    const all = versionsOf(record.history.attempts);
+    return { byId: groupBy(all, ({ id }) => id), byMerchant: groupBy(all, ({ merchant }) => merchant) };
+  });
+  return { record, everyVersion, namesOf: (rows = []) => rows.map((row) => names().get(row) as string) };
 }
 
 /** Puts breaks in words. */
@@ -34,13 +36,8 @@ export function findingsOf(breaks: Judgement['breaks'], context: Context): Findi
   return breaks.map((found) => {
     const { mistake, severity, wasted = [], paidTwice = [] } = found;
     const wording = WORDINGS[mistake] as Wording<MistakeName>;
-    const {
-      message,
-      cause = null,
-      causeId = null,
-      fix = wording.fix,
-      rule = wording.rule,
-    } = wording.tell(found, context);
+    const told = wording.tell(found, context);
+    const { message, cause = null, causeId = null, fix = wording.fix, rule = wording.rule } = told;
     const attempts = found.attempts.toSorted(byArrival);
     const wastedRequestIds = wasted.filter(({ units }) => units > 0).map(idOf);
     return {

@@ -21,16 +21,13 @@ export function storedComparer(record: RowRecord): (found: Break) => Finding['st
     const row = ABOUT_STORED_ROWS.includes(found.mistake) && found.rows?.find(isShown);
     if (!row) return null;
     byRow ??= new Map(record.stored.flatMap((stored) => stored.rows.map((one) => [one, stored] as const)));
-    const entries =
-      found.mistake === 'result-missing'
-        ? (byRow.get(row)?.empty ?? [])
-        : found.mistake === 'result-wrong'
-          ? [found.wrong.entry]
-          : (byRow.get(row)?.entries ?? []);
+    const { empty, entries } = byRow.get(row) as Stored;
+    const shown =
+      found.mistake === 'result-wrong' ? [found.wrong.entry] : found.mistake === 'result-missing' ? empty : entries;
     const results = versionsOf(row.attempts).filter(({ isResult }) => isResult);
     const newest = results.toSorted((one, other) => one.revision - other.revision).at(-1);
     return {
-      rows: entries.slice(0, MAX_ROWS).map(({ id, merchant, revision }) => ({ id, merchant, revision })),
+      rows: shown.slice(0, MAX_ROWS).map(({ id, merchant, revision }) => ({ id, merchant, revision })),
       given: newest ? { id: newest.id, merchant: newest.merchant, revision: String(newest.revision) } : null,
     };
   };

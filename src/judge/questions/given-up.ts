@@ -3,19 +3,13 @@ import type { Break } from '../break.ts';
 import { endedUnconfirmed, type Operation } from '../operations.ts';
 import { blockOf } from '../rows/blocks.ts';
 import { type RowRecord, stopUnderFailure, wasDropped, wrongRows } from '../rows/record.ts';
-import type { Work } from '../rows/row.ts';
+import type { Row, Work } from '../rows/row.ts';
 import { endedMs, isUnconfirmed, wasToldToWaitLong } from '../what-client-knew.ts';
 
 /** The work that a retry loop left, though a retry would have got it. Where that lost a row, the loss is reported instead. */
 export function givenUp(record: RowRecord): Break[] {
   const stop = stopUnderFailure(record);
-  if (stop)
-    return stop.exitCode === 0
-      ? []
-      : passedOver(
-          stop.rows.flatMap(({ works }) => works),
-          record,
-        );
+  if (stop) return stop.exitCode === 0 ? [] : passedOver(stop.rows, record);
   if (!record.canJudgeRetries || record.isFinal) return [];
   const { attempts, runs, rules } = record.history;
   const longWait = attempts.findLast(wasToldToWaitLong);
@@ -31,11 +25,8 @@ export function givenUp(record: RowRecord): Break[] {
     if (isLeft(work) && wasDropped(attempts, record)) return [{ mistake: 'never-retried', attempts, wasted: attempts }];
     // Only a baseline can say that what came next was the same purchase.
     const isAbandoned = (one: Operation): boolean => one.length > 1 && endedUnconfirmed(one);
-    const left = usual
-      ? isLeft(work) && attempts.length > 1
-        ? [attempts]
-        : []
-      : operations.slice(0, isLeft(work) ? undefined : -1).filter(isAbandoned);
+    const asOne = isLeft(work) && attempts.length > 1 ? [attempts] : [];
+    const left = usual ? asOne : operations.slice(0, isLeft(work) ? undefined : -1).filter(isAbandoned);
     return left.map((shown) => ({
       mistake: 'abandoned',
       attempts: shown,
@@ -50,8 +41,9 @@ export function givenUp(record: RowRecord): Break[] {
  * A command that stops at a lasting failure leaves its other retries unmade. But if it began that work only after it
  * had left another, it has passed the other over. Bad luck excuses running out of attempts, but not making none.
  */
-function passedOver(works: Work[], { history: { rules, hasReruns } }: RowRecord): Break[] {
+function passedOver(rows: Row[], { history: { rules, hasReruns } }: RowRecord): Break[] {
   if (hasReruns) return [];
+  const works = rows.flatMap((row) => row.works);
   const unfinished = works.filter(({ state }) => state === 'unconfirmed' || state === 'refused');
   const blocked = unfinished.filter((work) => ![null, 'unlucky'].includes(blockOf(lastOf(work), rules)));
   const startsMs = blocked.filter(isLeft).map(startOf);

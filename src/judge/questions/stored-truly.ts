@@ -19,11 +19,8 @@ export function storedTruly(record: RowRecord): Break[] {
     return [{ mistake: 'result-stale', attempts, rows, wasted, stale }];
   });
   // Nothing says which row an assertion is about, so it is shown with whatever followed the first fault.
-  const from = Math.max(
-    0,
-    attempts.findIndex(({ faults }) => faults.length > 0),
-  );
-  const shown = attempts.slice(from, from + MAX_SHOWN);
+  const firstHit = attempts.findIndex(({ faults }) => faults.length > 0);
+  const shown = attempts.slice(Math.max(0, firstHit)).slice(0, MAX_SHOWN);
   const asserted = failedAssertions.map(
     (assertion): Break => ({ mistake: 'assertion-failed', attempts: shown, rows: [], assertion }),
   );

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/common/lists.ts';
+import { groupBy, pairsOf } from '../../base/common/lists.ts';
 import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { type History, hasRun, isWhole, mendedMs } from '../history.ts';
 import { keyOf, type Operation, operationsOf } from '../operations.ts';
@@ -30,13 +30,12 @@ export interface RowRecord {
   attemptsAfterResult: Set<Attempt>;
 }
 
-export interface Lack {
+/** With neither, the stored result is older than the one that the client was given. */
+interface Lack {
   /** A create or a refresh has no result. */
   isUndone: boolean;
   /** It has no stored result. */
   isMissing: boolean;
-  /** What is stored is older than what the client was given. */
-  isStale: boolean;
 }
 
 export function recordOf(history: History): RowRecord {
@@ -56,14 +55,12 @@ export function recordOf(history: History): RowRecord {
     lacks: lacksOf(rows, stored),
     isFinal: whole && hasRun(history) && runs.length > 0 && runs.every((run) => hadEveryChance(run, history)),
     canJudgeRetries: whole && runs.every((run) => !run.isSupervised && wasNotCutShort(run, history)),
-    attemptsAfterResult: new Set(
-      rows.flatMap((row) =>
-        row.attempts.filter(
-          (_, place) => row.attempts[place - 1]?.route === 'create' && gotResult(row.attempts[place - 1] as Attempt),
-        ),
-      ),
-    ),
+    attemptsAfterResult: new Set(rows.flatMap(attemptsAfterResultIn)),
   };
+}
+
+function attemptsAfterResultIn({ attempts }: Row): Attempt[] {
+  return pairsOf(attempts).flatMap(([before, next]) => (before.route === 'create' && gotResult(before) ? next : []));
 }
 
 function lacksOf(rows: Row[], stored: Stored[]): Map<Row, Lack> {
@@ -71,8 +68,8 @@ function lacksOf(rows: Row[], stored: Stored[]): Map<Row, Lack> {
   const stale = new Set(stored.flatMap((one) => (one.stale ? one.rows : [])));
   const lacks = new Map<Row, Lack>();
   for (const row of rows) {
-    const lack = { isUndone: row.works.some(isUndone), isMissing: missing.has(row), isStale: stale.has(row) };
-    if (!row.isRefused && Object.values(lack).includes(true)) lacks.set(row, lack);
+    const lack = { isUndone: row.works.some(isUndone), isMissing: missing.has(row) };
+    if (!row.isRefused && (lack.isUndone || lack.isMissing || stale.has(row))) lacks.set(row, lack);
   }
   return lacks;
 }

@@ -101,10 +101,11 @@ function whyNoAttempt({ strays, baseline, runs: [run] }: History): string {
   if (handshake) {
     return `The ${client} made no attempt, because ${handshake.cause}. check has set the usual variables for Node, Python, curl, Go and Java. If the client has roots of its own, add the file in NORYO_SIM_CA_FILE to them.`;
   }
-  if (strays.length > 0 && !baseline) {
+  if (baseline) return `The ${client} made no attempt this time. ${KEEPS_STATE}`;
+  if (strays.length > 0) {
     return `The ${client} made no attempt. ${strayNotes(strays).join(' ')} NORYO_BASE_URL is an origin: POST to ${CREATE_PATH} below it.`;
   }
-  if (baseline) return `The ${client} made no attempt this time. ${KEEPS_STATE}`;
+
   const what = run.exitCode
     ? `The command failed, with exit code ${run.exitCode}, and ${run.isService ? 'the service ' : ''}never called the simulator. Its output may say why.${run.isService ? ' If the service was not listening yet, give --ready.' : ''}`
     : run.isService

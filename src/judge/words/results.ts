@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/common/lists.ts';
 import { counted } from '../../base/common/phrases.ts';
 import { quoted } from '../../base/input/printable.ts';
 import { quoting } from '../../simulator/journal/printed.ts';
@@ -7,7 +6,6 @@ import { LATE_ANSWER } from '../causes/given-up.ts';
 import { afterEmptyRefresh } from '../causes/lost-rows.ts';
 import { repeatedWrite } from '../causes/store.ts';
 import { someRows } from '../findings/phrases.ts';
-import type { RowRecord } from '../rows/record.ts';
 import type { StoredRow } from '../rows/stored-row.ts';
 import { type Version, versionsOf } from '../rows/versions.ts';
 import type { Wordings } from './wording.ts';
@@ -43,10 +41,10 @@ export const RESULTS: Wordings<
     summary: 'A stored row holds what Noryo never gave for it.',
     rule: 'A20',
     fix: `Store the id, the merchant and the revision as Noryo gave them. ${NEVER_GIVEN} If rows outlive a trial, clear them with --before.`,
-    tell({ attempts, rows, wrong: { entry, mistakenFor } }, { record, namesOf }) {
+    tell({ attempts, rows, wrong: { entry, mistakenFor } }, { record, namesOf, everyVersion }) {
       const own = versionsOf(attempts);
       const right = own.findLast(({ isResult }) => isResult);
-      const { byId, byMerchant } = everyVersionIn(record);
+      const { byId, byMerchant } = everyVersion();
       const sources = [
         byId.get(entry.id ?? ''),
         entry.merchant === right?.merchant ? [] : byMerchant.get(entry.merchant ?? ''),
@@ -113,19 +111,6 @@ export const RESULTS: Wordings<
     },
   },
 };
-
-type Versions = Map<string, Version[]>;
-const indexes = new WeakMap<RowRecord, { byId: Versions; byMerchant: Versions }>();
-
-/** Made once for a trial, however many of its rows are wrong. */
-function everyVersionIn(record: RowRecord): { byId: Versions; byMerchant: Versions } {
-  const known = indexes.get(record);
-  if (known) return known;
-  const all = versionsOf(record.history.attempts);
-  const index = { byId: groupBy(all, ({ id }) => id), byMerchant: groupBy(all, ({ merchant }) => merchant) };
-  indexes.set(record, index);
-  return index;
-}
 
 /** A result, by the columns that the entry has. */
 function describe(entry: StoredRow, { id, merchant, revision }: Version): string {

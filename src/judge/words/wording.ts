@@ -3,11 +3,14 @@ import type { RuleId } from '../findings/contract-rules.ts';
 import type { MistakeName } from '../mistakes.ts';
 import type { RowRecord } from '../rows/record.ts';
 import type { Row } from '../rows/row.ts';
+import type { Version } from '../rows/versions.ts';
 
 /** What there is to know when a break is put in words. */
 export interface Context {
   record: RowRecord;
   namesOf(rows?: readonly Row[]): string[];
+  /** Every result that Noryo made in the run. */
+  everyVersion(): Record<'byId' | 'byMerchant', Map<string, Version[]>>;
 }
 
 /** Where it differs from a mistake's usual. A cause that the evidence does not single out names each thing that would do it. */

@@ -24,7 +24,7 @@ const MAX_COMPARED = 200;
 export function pauseBreaks(record: RowRecord): Break[] {
   const repeated = record.operations.filter(({ length }) => length > 1);
   const breaks = repeated.flatMap((one) => [...earlyReturn(one, record), ...storm(one, record.callers)]);
-  return [...breaks, ...noJitter(crowdIn(record) ?? [])].map((found) => ({ ...found, isTimingSensitive: true }));
+  return [...breaks, ...noJitter(crowdIn(record))].map((found) => ({ ...found, isTimingSensitive: true }));
 }
 
 /** An attempt is early if every caller that may have sent it had been told to wait. */
@@ -82,15 +82,15 @@ function storm(operation: Operation, callers: Callers): Break[] {
   return isStorm ? [{ mistake: 'retry-storm', attempts: operation }] : [];
 }
 
-/** The attempts that were held and then failed at one instant, each with its retry. Null if none was. */
-export function crowdIn({ operations, history: { runs }, callers }: RowRecord): Pair[] | null {
+/** The attempts that were held and then failed at one instant, each with its retry. */
+export function crowdIn({ operations, history: { runs }, callers }: RowRecord): Pair[] {
   const wasGathered = (attempt: Attempt): boolean =>
     isUnconfirmed(attempt) && attempt.effects.some(({ effect, point }) => effect === 'held' && point === 'delivery');
   const gathered = runs.length > 0 ? operations.filter(([first]) => wasGathered(first)) : [];
   const pairs = gathered.flatMap(([failed, retry]): Pair[] =>
     retry && failed.clientSaw?.outcome === 'answer' && callers.remembers(failed, retry) ? [[failed, retry]] : [],
   );
-  return gathered.length > 0 ? pairs.slice(0, MAX_COMPARED) : null;
+  return pairs.slice(0, MAX_COMPARED);
 }
 
 function noJitter(pairs: Pair[]): Break[] {

@@ -6,8 +6,7 @@ import { accountLines } from '../judge/findings/report-lines.ts';
 import { escaped } from './page/html.ts';
 import { outputOf } from './printed-text.ts';
 import type { TrialRecord } from './run.ts';
-import type { RunReport } from './run-report.ts';
-import { mistakesOf, searchSentences } from './run-report.ts';
+import { mistakesOf, type RunReport, searchSentences } from './run-report.ts';
 
 const OUTPUT_LINES = 40;
 

@@ -49,10 +49,8 @@ export function checkProgress(
       status.print([...trialRow(result, nameWidth), ...(verbose ? trialDetails(result) : [])]);
     },
     sweeping({ name, writes, count, estimateMs }) {
-      if (trialNames)
-        status.print([
-          chalk.dim(`  … ${name}: ${count} of ${counted(writes, 'write')}, in about ${inWholeSeconds(estimateMs)}.`),
-        ]);
+      const line = `  … ${name}: ${count} of ${counted(writes, 'write')}, in about ${inWholeSeconds(estimateMs)}.`;
+      if (trialNames) status.print([chalk.dim(line)]);
     },
     searching(plan) {
       search = { count: plan.count, sinceMs: elapsedMs(), saidMs: elapsedMs() };

@@ -20,8 +20,7 @@ import {
 } from './finding-text.ts';
 import { outputOf } from './printed-text.ts';
 import type { TrialRecord } from './run.ts';
-import type { Mistake, Remark, RunReport } from './run-report.ts';
-import { MARKS, trialNames } from './run-report.ts';
+import { MARKS, type Mistake, type Remark, type RunReport, trialNames } from './run-report.ts';
 import { pageWidth } from './terminal.ts';
 
 const OUTPUT_LINES = 6;
@@ -104,11 +103,9 @@ function outputAndRerun(trial: TrialRecord): string[] {
       ? wrapAnsi(line, labelledWidth(), { hard: true, trim: false }).split('\n')
       : [cliTruncate(line, labelledWidth(), { position: 'middle' })];
   const output = outputOf(trial, attempts.length === 0 ? CRASH_LINES : OUTPUT_LINES).flatMap(fitted);
+  const dimmed = output.map((line) => chalk.dim(line));
   return [
-    ...underLabel(
-      'output',
-      output.map((line) => chalk.dim(line)),
-    ),
+    ...underLabel('output', dimmed),
     ...(rerun ? [...underLabel('rerun', [chalk.cyan(rerun.flags)]), ...labelled('', chalk.dim(rerun.hint))] : []),
   ];
 }

@@ -5,8 +5,7 @@ import { storedLines } from '../judge/findings/stored-beside-given.ts';
 import { summaryTable } from '../simulator/journal/timeline.ts';
 import { outputOf } from './printed-text.ts';
 import type { Search, TrialRecord } from './run.ts';
-import type { Mistake, Remark, RunReport } from './run-report.ts';
-import { labelOf, mistakesOf, searchSentences } from './run-report.ts';
+import { labelOf, type Mistake, mistakesOf, type Remark, type RunReport, searchSentences } from './run-report.ts';
 
 const OUTPUT_LINES = 6;
 const TIMELINE_ROWS = 10;

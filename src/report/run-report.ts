@@ -3,12 +3,9 @@
 import { groupBy } from '../base/common/lists.ts';
 import { andList } from '../base/common/phrases.ts';
 import { printable } from '../base/input/printable.ts';
-import type { Account } from '../judge/findings/account.ts';
-import { accountOf } from '../judge/findings/account.ts';
-import type { Finding } from '../judge/findings/finding.ts';
-import { wasteOf } from '../judge/findings/finding.ts';
-import type { FindingGroup } from '../judge/findings/finding-groups.ts';
-import { groupFindings } from '../judge/findings/finding-groups.ts';
+import { type Account, accountOf } from '../judge/findings/account.ts';
+import { type Finding, wasteOf } from '../judge/findings/finding.ts';
+import { type FindingGroup, groupFindings } from '../judge/findings/finding-groups.ts';
 import { waivedNotes } from '../judge/findings/report-lines.ts';
 import type { Severity } from '../judge/mistakes.ts';
 import { disclosed } from './disclosure.ts';
@@ -19,7 +16,7 @@ const INCOMPLETE = 'The run was cut short, so this covers only the trials that h
 const HAS_OUTPUT = "It holds what the client's processes printed, as it was, and so may hold secrets.";
 
 /** Only the terminal shows everything, because the other formats may leave the machine. */
-export type Reader = 'terminal' | 'anyone' | 'anyone, with output';
+type Reader = 'terminal' | 'anyone' | 'anyone, with output';
 
 export interface RunReport extends Omit<RunRecord, 'error'> {
   error: string | null;

@@ -1,7 +1,6 @@
 import { Document, visit } from 'yaml';
 import type { SavedScenario } from '../server/control/views.ts';
-import type { Rule } from '../simulator/faults/rule.ts';
-import { withoutDefaults } from '../simulator/faults/rule.ts';
+import { type Rule, withoutDefaults } from '../simulator/faults/rule.ts';
 
 /** A scenario in the format that the file's name promises. In YAML, each rule and each part of a step takes one line. */
 export function scenarioFile(scenario: SavedScenario, file = ''): string {

@@ -19,7 +19,7 @@ export function stepPrinter(scenario: LoadedScenario, onWarning: () => void): St
       if (scenario.description) console.log(paragraph(scenario.description));
       if (scenario.faults?.length)
         console.log(chalk.magenta(paragraph(`armed: ${scenario.faults.map(formatRule).join('  ')}`)));
-      console.log(stepHeadings());
+      console.log(chalk.dim(row(' ', ['step', 'client saw', 'Noryo did', 'bill'])));
     },
     before({ say }) {
       if (say) console.log(chalk.dim(paragraph(say)));
@@ -34,10 +34,6 @@ export function stepPrinter(scenario: LoadedScenario, onWarning: () => void): St
   };
 }
 
-function stepHeadings(): string {
-  return chalk.dim(row(' ', ['step', 'client saw', 'Noryo did', 'bill']));
-}
-
 function stepLines(played: PlayedStep): string[] {
   const { step, sent, result, totalUnits, misses } = played;
   const action = describeAction(played);
@@ -48,15 +44,9 @@ function stepLines(played: PlayedStep): string[] {
   const saw = attempt ? describeClientSaw(attempt) : (result?.ending ?? '');
   const mark = misses.length > 0 ? chalk.red('✗') : step.expect ? chalk.green('✓') : ' ';
   const paint = result ? (gotResult ? chalk.green : chalk.red) : chalk.dim;
-  return [
-    row(mark, [
-      action,
-      paint(saw),
-      attempt ? describeNoryoDid(attempt) : '',
-      chalk.yellow(String(totalUnits).padStart(4)),
-    ]),
-    ...misses.map(missLine),
-  ];
+  const did = attempt ? describeNoryoDid(attempt) : '';
+  const bill = chalk.yellow(String(totalUnits).padStart(4));
+  return [row(mark, [action, paint(saw), did, bill]), ...misses.map(missLine)];
 }
 
 export function missLine({ place, path, expected, actual }: PlayedStep['misses'][number]): string {

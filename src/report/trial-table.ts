@@ -33,12 +33,8 @@ export function trialRow(result: TrialResult, nameWidth: number): string[] {
   ]);
   const mark = verdict === 'pass' && findings.length > 0 ? 'warning' : verdict;
   const figures = [String(attempts.length), String(units), formatDuration(durationMs)];
-  const start = cells(
-    PAINT[mark](MARKS[mark]),
-    fitted(printable(trial.name), nameWidth),
-    PAINT[verdict](verdict),
-    figures,
-  );
+  const name = fitted(printable(trial.name), nameWidth);
+  const start = cells(PAINT[mark](MARKS[mark]), name, PAINT[verdict](verdict), figures);
   const indent = stringWidth(start);
   const lines = wrapAnsi([...names].join(', '), Math.max(MIN_FINDINGS_WIDTH, pageWidth() - indent)).split('\n');
   return lines.map((line, index) => ((index === 0 ? start : ' '.repeat(indent)) + line).trimEnd());
@@ -47,10 +43,8 @@ export function trialRow(result: TrialResult, nameWidth: number): string[] {
 /** For `--verbose`: the trial's attempts, and among them what each process printed. */
 export function trialDetails({ attempts, events, printed }: TrialResult): string[] {
   const shown = mostTelling(printed, MAX_PRINTED);
-  const leftOut =
-    shown.length < printed.length
-      ? [`${counted(printed.length - shown.length, 'more line')} of output not shown.`]
-      : [];
+  const more = printed.length - shown.length;
+  const leftOut = more > 0 ? [`${counted(more, 'more line')} of output not shown.`] : [];
   const lines = [...timeline(attempts, events, shown), ...leftOut];
   return [...lines.map((line) => chalk.dim(`      ${line}`)), ''];
 }

@@ -117,17 +117,12 @@ function eventSteps(events: readonly TimelineEvent[], processes: ClientProcess[]
   const steps = events.flatMap((event): Step[] => {
     const { atMs, kind, exitCode, signal, text, between } = event;
     if (atMs < fromMs) return [];
+    if (event.store) {
+      const owners = processes.filter((one) => one.startMs <= atMs).slice(-1);
+      return [{ atMs, look: 'event kill', owners, label: text }];
+    }
     const atNoryo = kind === 'failure-began' && html`<b>Outage</b>`;
-    if (!event.process)
-      return [
-        {
-          atMs,
-          look: event.store ? 'event kill' : 'aside',
-          owners: event.store ? processes.filter((one) => one.startMs <= atMs).slice(-1) : [],
-          label: text,
-          atNoryo,
-        },
-      ];
+    if (!event.process) return [{ atMs, look: 'aside', owners: [], label: text, atNoryo }];
     const owner = processes.find((process) => process.events.includes(event));
     if (!owner || (processes.length === 1 && kind === 'exit' && exitCode === 0)) return [];
     const whose = event.isAlone ? `A child of ${owner.name}` : owner.name;

@@ -19,13 +19,9 @@ export function findingsSection({ mistakes: groups, trials, trialOf }: RunReport
   const isShared =
     groups.reduce((sum, { units }) => sum + units, 0) > wastedUnitsOf(groups.flatMap(({ findings }) => findings));
   const most = Math.ceil(MAX_DRAWN / groups.length);
+  const attemptsOf = ({ requestIds }: Finding): Attempt[] => requestIds.flatMap((id) => attempts.get(id) ?? []);
   const body = (finding: Finding, isFirst = false): Html =>
-    findingBody(
-      finding,
-      trialOf(finding),
-      finding.requestIds.flatMap((id) => attempts.get(id) ?? []),
-      isFirst,
-    );
+    findingBody(finding, trialOf(finding), attemptsOf(finding), isFirst);
 
   const cards = groups.map(({ mistake, severity, units, facts, findings }, index) => {
     const [first, ...others] = findings;

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { packagePath, packageVersion } from '../../package-root.ts';
-import type { Remark, RunReport } from '../run-report.ts';
-import { labelOf, MARKS } from '../run-report.ts';
+import { labelOf, MARKS, type Remark, type RunReport } from '../run-report.ts';
 import { packAttempts } from './attempt-data.ts';
 import { findingsSection } from './findings-section.ts';
 import { Html, html } from './html.ts';

@@ -1,7 +1,6 @@
 import { SECOND_MS } from '../base/time/duration.ts';
 import { elapsedMs } from '../base/time/real-time.ts';
-import type { Finding } from '../judge/findings/finding.ts';
-import { wasteOf } from '../judge/findings/finding.ts';
+import { type Finding, wasteOf } from '../judge/findings/finding.ts';
 import { offendingRequestId } from '../judge/findings/finding-groups.ts';
 import { endedMs } from '../judge/what-client-knew.ts';
 import type { Attempt } from '../simulator/journal/attempt.ts';

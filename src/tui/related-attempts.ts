@@ -1,7 +1,6 @@
 import type { Finding } from '../judge/findings/finding.ts';
 import { operationsOf } from '../judge/operations.ts';
-import type { Attempt } from '../simulator/journal/attempt.ts';
-import { byArrival } from '../simulator/journal/attempt.ts';
+import { type Attempt, byArrival } from '../simulator/journal/attempt.ts';
 
 /**
  * The operations of these requests, in order of arrival. A retry with new identifiers is another

@@ -78,13 +78,13 @@ export interface View {
 }
 
 /** A box that receives every key until it closes. */
-export interface Dialog {
+interface Dialog {
   kind: 'menu' | 'form' | 'filter' | 'confirm';
   /** The text that typing goes to. */
   text: string;
   error?: string;
   draw(size: Size): string[];
-  move(rows: number): void;
+  move?(rows: number): void;
   /** Steps through the values of a field that is a choice. */
   cycle?(step: number): void;
   /** May throw an InputError, which is then shown in the box. */

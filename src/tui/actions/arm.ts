@@ -5,8 +5,7 @@ import { formatRule, pointOf, type Rule } from '../../simulator/faults/rule.ts';
 import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { selectedEntry } from '../entries.ts';
 import { clampIndex } from '../table.ts';
-import type { Ui } from '../ui.ts';
-import { isAttempt } from '../ui.ts';
+import { isAttempt, type Ui } from '../ui.ts';
 import { listRules } from '../views/faults.ts';
 
 /** While a held attempt is selected, a fault for one call goes to that one. `isCountedOnce`: for the next call, whoever sends it. */

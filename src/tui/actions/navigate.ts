@@ -10,7 +10,7 @@ const ROWS_AROUND_A_LIST = 9;
 
 export function move(ui: Ui, view: View, count: number, unit: 'row' | 'page'): void {
   const rows = unit === 'row' ? count : count * Math.max(1, ui.terminal.rows - ROWS_AROUND_A_LIST);
-  if (ui.dialog) ui.dialog.move(rows);
+  if (ui.dialog) ui.dialog.move?.(rows);
   else if (unit === 'page' && view.scrollPages) view.scrollPages(ui, count);
   else view.move(ui, rows);
 }
@@ -75,7 +75,11 @@ export function back(ui: Ui): void {
 
 export function clearView(ui: Ui): void {
   ui.clearedCount += ui.controls.clearJournal();
-  Object.assign(ui, { filter: '', notice: { text: 'Cleared the attempts and findings. The store and the bill stay' } });
+  startAfresh(ui, 'Cleared the attempts and findings. The store and the bill stay');
+}
+
+export function startAfresh(ui: Ui, notice: string): void {
+  Object.assign(ui, { dialog: null, filter: '', notice: { text: notice } });
   follow(ui);
   resetCursors(ui);
   refreshFindings(ui);

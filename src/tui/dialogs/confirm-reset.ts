@@ -1,11 +1,10 @@
 import { counted } from '../../base/common/phrases.ts';
 import { InputError } from '../../base/input/input-error.ts';
 import { ALL } from '../../simulator/workspaces.ts';
-import { follow } from '../actions/navigate.ts';
-import { refreshFindings } from '../refresh-findings.ts';
+import { startAfresh } from '../actions/navigate.ts';
 import { style } from '../style.ts';
 import { wrap } from '../text.ts';
-import { resetCursors, type Ui } from '../ui.ts';
+import type { Ui } from '../ui.ts';
 import { errorLines, typedText } from './typed-text.ts';
 
 /** A whole word, so that no run of stray keys confirms it. */
@@ -26,16 +25,12 @@ export function confirmReset(ui: Ui): void {
         ...errorLines(this.error, width),
       ];
     },
-    move() {},
     accept() {
       if (this.text.trim().toLowerCase() !== CONFIRMATION) {
         throw new InputError(`nothing was reset. Type ${CONFIRMATION}, or press Esc.`);
       }
       controls.reset();
-      Object.assign(ui, { dialog: null, filter: '', notice: { text: `Reset ${what}` } });
-      follow(ui);
-      resetCursors(ui);
-      refreshFindings(ui);
+      startAfresh(ui, `Reset ${what}`);
     },
   };
 }

@@ -20,7 +20,6 @@ export function openFilter(ui: Ui): void {
     draw: ({ width }) => [
       `${style.strong('Filter')}  ${typedText(ui.filter, width - 8, 'words that must all appear, such as: uber 5xx !replayed "tx-7"')}`,
     ],
-    move() {},
     accept() {
       ui.dialog = null;
     },

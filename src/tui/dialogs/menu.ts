@@ -61,12 +61,9 @@ export function openMenu(ui: Ui, title: string, items: Item[], other?: Item): vo
 }
 
 function narrow(items: Item[], typed: string, other: Item | undefined): Item[] {
+  const exactFirst = (one: Item, next: Item): number => Number(next.name === typed) - Number(one.name === typed);
   // A menu that takes any value matches only the start of a name, so that typing 5h does not choose 25h.
-  if (other) return [...items.filter(({ name }) => name.startsWith(typed.trim())).sort(exactFirst(typed)), other];
+  if (other) return [...items.filter(({ name }) => name.startsWith(typed.trim())).sort(exactFirst), other];
   const place = ({ name }: Item): number => name.indexOf(typed.toLowerCase().replace(/[_ ]/g, '-'));
   return items.filter((item) => place(item) >= 0).sort((one, next) => Math.sign(place(one)) - Math.sign(place(next)));
-}
-
-function exactFirst(typed: string): (one: Item, next: Item) => number {
-  return (one, next) => Number(next.name === typed) - Number(one.name === typed);
 }

@@ -10,9 +10,6 @@ export function typedText(text: string, width: number, placeholder: string): str
 }
 
 export function errorLines(error: string | undefined, width: number): string[] {
-  return error
-    ? wrap(`error: ${visible(error)}`, width)
-        .slice(0, 3)
-        .map(style.bad)
-    : [];
+  const lines = error ? wrap(`error: ${visible(error)}`, width) : [];
+  return lines.slice(0, 3).map(style.bad);
 }

@@ -59,9 +59,9 @@ export function listRules(ui: Ui): RuleStatus[] {
 
 /** Each workspace counts a `*` rule for itself, so one that is spent still fires in the others. */
 export function firesElsewhere({ controls, server }: Ui, rule: RuleStatus): boolean {
-  const isCountedInEach = (): boolean =>
-    server.simulation.workspaces.sharedRules.some(({ id, sharedTally }) => id === rule.id && !sharedTally);
-  return !canFire(rule) && server.simulation.workspaces.select(controls.workspace).length > 1 && isCountedInEach();
+  const { workspaces } = server.simulation;
+  if (canFire(rule) || workspaces.select(controls.workspace).length <= 1) return false;
+  return workspaces.sharedRules.some(({ id, sharedTally }) => id === rule.id && !sharedTally);
 }
 
 export function canFire({ left }: RuleStatus): boolean {

@@ -3,10 +3,7 @@ import type { Size, Ui, View } from '../ui.ts';
 
 /** A view of some text, which scrolls if it is too long. */
 export function pageView(linesOf: (ui: Ui, size: Size) => string[]): View {
-  return {
-    draw: (ui, size) => scrolled(ui, linesOf(ui, size), size.height),
-    move: scroll,
-  };
+  return { draw: (ui, size) => scrolled(ui, linesOf(ui, size), size.height), move: scroll };
 }
 
 /** Each step is less than the height of any page, so that no line is skipped. */

@@ -59,8 +59,9 @@ export class CallPlayer {
 
   /** What a step would send now, or null if it sends nothing. */
   callOf({ create, refresh, retry }: Step): MerchantCall | null {
-    if (!(create ?? refresh ?? retry)) return null;
-    const { key, body, timeout, workspace, environment } = create ?? refresh ?? retry ?? {};
+    const written = create ?? refresh ?? retry;
+    if (!written) return null;
+    const { key, body, timeout, workspace, environment } = written;
     const scope = {
       workspace: workspace ?? DEFAULT_SCOPE.workspace,
       environment: environment ?? DEFAULT_SCOPE.environment,

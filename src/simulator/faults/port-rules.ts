@@ -22,10 +22,8 @@ export class PortRules {
     this.rules = [...this.rules, armed];
     if (faultNamed(entry.rule.fault).port !== 'closed') return;
     armed.claim('', () => 0)?.fire();
-    this.#closing.set(
-      armed,
-      after(parseDuration(entry.rule.for as string), () => this.#stopClosing(armed)),
-    );
+    const cancel = after(parseDuration(entry.rule.for as string), () => this.#stopClosing(armed));
+    this.#closing.set(armed, cancel);
     this.onChange();
   }
 

@@ -1,29 +1,24 @@
+import { orNull } from '../../base/common/or-null.ts';
 import { InputError } from '../../base/input/input-error.ts';
 import { quoted } from '../../base/input/printable.ts';
 import { parseDuration } from '../../base/time/duration.ts';
 
 const MAX_COUNT = 1_000_000;
 
-export interface Limit {
+interface Limit {
   count: number;
   windowMs: number;
 }
 
 /** Reads `5/s`, `300 per minute` or `100/10m`. */
 export function parseLimit(written: string): Limit {
-  const unreadable = new InputError(
-    `${quoted(written)} is not a limit. Write a count from 1 to ${MAX_COUNT} and a time, like 5/s, 300/m or 100/10s.`,
-  );
   const [, digits, time = ''] = /^(\d+)\s*(?:\/|per\b)(.+)$/i.exec(written.trim()) ?? [];
   const count = Number(digits);
-  let windowMs: number;
-  try {
-    windowMs = parseDuration(/^\s*[a-z]/i.test(time) ? `1${time}` : time);
-  } catch {
-    throw unreadable;
-  }
+  const windowMs = orNull(() => parseDuration(/^\s*[a-z]/i.test(time) ? `1${time}` : time)) ?? 0;
   if (count >= 1 && count <= MAX_COUNT && windowMs > 0) return { count, windowMs };
-  throw unreadable;
+  throw new InputError(
+    `${quoted(written)} is not a limit. Write a count from 1 to ${MAX_COUNT} and a time, like 5/s, 300/m or 100/10s.`,
+  );
 }
 
 /** Admits at most `count` attempts in any stretch of `windowMs`. One that is turned away does not count. */

@@ -29,7 +29,7 @@ export const OPTION_CHOICES = {
   signal: ['kill', 'term'],
 } as const;
 
-export const GATEWAY_STATUSES = [502, 503, 504, 200] as const;
+const GATEWAY_STATUSES = [502, 503, 504, 200] as const;
 
 const optionFields = {
   delay: parsable(parseDelay, 'a duration such as 3s').optional().describe('A duration (3s) or a range (100ms..2s).'),

@@ -52,9 +52,8 @@ export class Scheduler {
   /** Keys are often random, so without a transaction id only the order of arrival can be the same on every run. */
   #drawInputsOf({ environment, route, transactionId }: Arrival): (string | number)[] {
     if (transactionId === null) return [++this.#arrivalsWithoutId];
-    const attempts = this.#attemptsByTransaction.obtain(`${environment} ${route} ${transactionId}`, () => ({
-      count: 0,
-    }));
+    const name = `${environment} ${route} ${transactionId}`;
+    const attempts = this.#attemptsByTransaction.obtain(name, () => ({ count: 0 }));
     return [route, transactionId, ++attempts.count];
   }
 }

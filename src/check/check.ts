@@ -115,7 +115,7 @@ export async function check(selection: Selection, options: CheckOptions, reporte
   });
   const all = [happyPath, ...trials];
   const results = all.flatMap((trial) => ended.get(trial) ?? []);
-  // Those that had ended behind one that was cut short.
+  // Show the trials that had ended, but were waiting for an earlier one that was cut short.
   for (const result of unshown.flatMap((trial) => ended.get(trial) ?? [])) reporter.judged(result);
   const skipped = all
     .filter((trial) => !ended.has(trial))
@@ -126,13 +126,13 @@ export async function check(selection: Selection, options: CheckOptions, reporte
   return { verdict: worstOf(results, ending.isComplete), ...ending, results, skipped, skipFlag, untried };
 }
 
-/** So that the long trials wait while the others work, if that leaves the others a job. */
+/** Long trials mostly wait, so start them first, unless they would take every slot. */
 function longestFirst(trials: Trial[], jobs: number): Trial[] {
   const long = trials.filter(({ isLong }) => isLong);
   return long.length < jobs ? [...new Set([...long, ...trials])] : trials;
 }
 
-/** A trial that found something is shown, whatever occasion it lacked. */
+/** A trial that does not apply to this client is skipped only if it passed with no finding. */
 function reasonToSkip({ verdict, findings, waived, skipReason }: TrialResult): string | null {
   return verdict === 'pass' && findings.length + waived.length === 0 ? skipReason : null;
 }

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 import { InputError } from '../base/input/input-error.ts';
 
-/** Below the ranges from which systems hand out ports, so that nothing is given this one while its service is down. */
+/** Below the ranges from which systems hand out ports, so that nothing takes a service's port while it is down. */
 const RANGE = [20_000, 32_000] as const;
 const TRIES = 100;
 const reserved = new Set<number>();

@@ -19,7 +19,7 @@ export async function* inOrder<Item, Result>(
     const next = own.aborted ? null : waiting.next();
     if (!next || next.done) return;
     const result = work(next.value, own);
-    // A turn later, so that a caller who stops at this result has had its say.
+    // Wait a turn, so that no new item starts if the caller stops at this result.
     result.then(
       () => setImmediate(startNext),
       () => {},

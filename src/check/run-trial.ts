@@ -28,10 +28,10 @@ import type { Program } from './worker/program.ts';
 import { storesNotRunning } from './worker/relay/relay.ts';
 import { storesIn } from './worker/relay/store-url.ts';
 
-/** A long batch must not be cut short by the default. The journal's bound in bytes still holds. */
+/** The default limit would drop attempts of a long batch. The journal's bound in bytes still holds. */
 const JOURNAL_LIMIT = 1_000_000;
 const TRIES = 3;
-/** The next try may well have better luck with these. */
+/** These doubts often come from bad timing, so the trial is run again. */
 const PASSING_DOUBTS: Doubt['why'][] = ['unfired', 'unstaged', 'unfinished', 'kill-late'];
 const STARVED = `The machine was too busy to judge the client: ${TRIES} times over, answers came late or went unread, which can make a sound client time out. Lower --jobs, or give the client a longer timeout.`;
 const PAUSE_UNKNOWN =
@@ -54,7 +54,7 @@ export interface TrialOptions
 export interface TrialResult extends TrialReport, Baseline {
   trial: ListedTrial;
   seed: number;
-  /** Set if the run showed that this client gives the trial no occasion. */
+  /** Set if the run showed that the trial does not apply to this client. */
   skipReason: string | null;
   /** How many rows it was about. */
   rowCount: number;
@@ -63,7 +63,7 @@ export interface TrialResult extends TrialReport, Baseline {
   /** The starts, kills and exits of the client's processes, on the scale of an attempt's `arrivedMs`. */
   events: readonly TimelineEvent[];
   units: number;
-  /** The command's last. Null if it was stopped, or there is none. */
+  /** The command's last exit code. Null if it was stopped, or there is none. */
   exitCode: number | null;
   /** What the client's processes printed, and `--recover` and `--assert`. Of a flood, only the end is kept. */
   printed: PrintedLine[];
@@ -80,13 +80,13 @@ export interface TrialContext {
   onAfterFailure(error: InputError): void;
 }
 
-/** Plays a trial and judges the client. It tries again what it failed to stage, and what an overloaded machine may have failed. */
+/** Plays a trial and judges the client. It tries again if the fault missed, or if an overloaded machine may explain a failure. */
 export async function runTrial(trial: Trial, context: TrialContext, options: TrialOptions): Promise<TrialResult> {
   const { baseline } = context;
   for (let tries = 1; ; tries += 1) {
     const watch = new StarvationWatch();
     const { result, judgement } = await playOnce(trial, context, options, watch).finally(() => watch.stop());
-    // A brief stall is reason enough for a second try, but seldom makes the same failure twice.
+    // A brief stall seldom causes the same failure twice, so after the first try only a long one is an excuse.
     const isStarved =
       result.verdict === 'fail' && watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS);
     const doubts = judgement.doubts.filter(({ why }) => why !== 'no-results');
@@ -123,7 +123,7 @@ export function unstagedResult(trial: ListedTrial, baseline: TrialResult, doubt:
   return asInconclusive({ ...baseline, ...nothing, trial }, doubt);
 }
 
-/** A warning that `happy-path` has too is said there, once. */
+/** Leaves out the warnings that `happy-path` has already reported. */
 function withoutUsualWarnings(result: TrialResult, baseline: TrialResult | null): TrialResult {
   const without = (found: Finding[], usual: Finding[] = []): Finding[] =>
     found.filter(({ mistake, severity }) => severity === 'error' || !usual.some((one) => one.mistake === mistake));
@@ -177,7 +177,7 @@ function playOnce(
   });
 }
 
-/** It has a signal of its own, since it must run after Ctrl-C too. */
+/** `--after` gets its own abort signal, since it must run after Ctrl-C too. */
 async function runAfter(
   sandbox: Sandbox,
   { after, timeLimitMs }: TrialOptions,

@@ -8,7 +8,7 @@ import { signalProcess } from './worker/process-table.ts';
 
 /** What a trial's processes are given besides the simulator: a state folder, ports and variables. */
 export class Sandbox {
-  /** Ours, for files that are not the client's state. */
+  /** For our own files. The client's go in `stateDir`. */
   readonly folder: string;
   readonly close: () => void;
   readonly stateDir: string;
@@ -74,7 +74,7 @@ export class Sandbox {
   }
 }
 
-/** Libraries differ in which of the two they read first. A client with a fixed URL may call the simulator `localhost`. */
+/** Sets both `no_proxy` and `NO_PROXY`, since libraries differ in which they read first. A client with a fixed URL may call the simulator `localhost`. */
 function noProxyEnv(url: string, { no_proxy: lower, NO_PROXY: upper }: NodeJS.ProcessEnv): Record<string, string> {
   const { hostname } = new URL(url);
   // Some compare an IPv6 address with its brackets, and some without.

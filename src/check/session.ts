@@ -53,7 +53,7 @@ export class Session {
     return this.#playInSlot(trial, { ...context, baseline: known }, { allow: waived, signal });
   }
 
-  /** Without `--recover`, which would cut the pause short. */
+  /** Times the client's pause before a retry. `--recover` is left out, since it would cut the pause short. */
   async #timeFirstPause(context: Pick<TrialContext, 'seed' | 'baseline'>): Promise<number | null> {
     let firstPauseMs: number | null = null;
     const probe = firstPauseProbe((pauseMs) => {

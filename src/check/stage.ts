@@ -47,7 +47,7 @@ export class Stage {
   readonly notes: string[] = [];
   /** What the trial could not stage, and the cure, a sentence each. */
   readonly unstaged: string[] = [];
-  /** Set if the run showed that this client gives the trial no occasion. */
+  /** Set if the run showed that the trial does not apply to this client. */
   skipReason: string | null = null;
   /** In `happy-path`, which process made the first call. */
   callerPlace: Baseline['callerPlace'] = null;
@@ -95,7 +95,7 @@ export class Stage {
     return this.options.services.length > 0;
   }
 
-  /** Those of the processes that do the work. A lone service or command has none. */
+  /** The names of the processes that do the work. A lone service or command has no name. */
   get workerNames(): (string | undefined)[] {
     const { services } = this.options;
     return services.length > 0 ? services.map(({ name }) => name) : [undefined];
@@ -224,7 +224,7 @@ export class Stage {
     return { ...history, events: history.events.map(told).sort((one, other) => one.atMs - other.atMs) };
   }
 
-  /** A rule that has a count stays, since it ends by itself. */
+  /** Ends the lasting failure. A rule that has a count stays armed, since it ends by itself. */
   #mend(): Promise<void> {
     const lasting = this.controls.rules().filter(({ times }) => typeof times !== 'number');
     this.#disarmed.push(...lasting.map(({ id }) => this.controls.disarm(id)));

@@ -10,7 +10,7 @@ import { TICK_MS } from './run/durations.ts';
 
 /** No client's timeout is shorter, so a briefer wait for the processor explains nothing. */
 export const STALL_MS = 100;
-/** One this long can outlast an ordinary timeout. */
+/** A stall this long can outlast an ordinary timeout. */
 export const LONG_STALL_MS = 750;
 /** A stall that ends this soon before an attempt is read has kept it waiting. */
 const NEAR_MS = 2 * TICK_MS;

@@ -47,7 +47,7 @@ export async function trustEnv(
   };
 }
 
-/** Those in a file, or in a folder's files. What we cannot read, the client could not have trusted either. */
+/** The certificates in a file, or in a folder's files. What we cannot read, the client could not have trusted either. */
 function certificatesAt(path: string | undefined): string[] {
   if (path === undefined) return [];
   try {

@@ -48,7 +48,7 @@ const MOVES: Record<SuiteName, Move[]> = {
   store: [],
 };
 
-/** For a client whose calls come from a child process. In any other, it is the same as a kill of all. */
+/** For a client whose calls come from a child process. For any other client it would be an ordinary kill. */
 const KILL_ALONE = move('kill:alone=true', { bills: true, kills: true });
 
 /** The basic suite's, and those of the others that are named. */

@@ -32,7 +32,7 @@ export function profileOf(baseline: Attempt[], outage: Attempt[], blackout: Atte
   };
 }
 
-/** By work, since a client that changes its key splits one operation in two. */
+/** The most failed attempts at one work. Counting by operation would be too low for a client that changes its key. */
 function budgetIn(endlessFailure: Attempt[], baseline: Attempt[]): number {
   const twins = twinsIn(baseline);
   const counts = recordOf(historyOf({ attempts: endlessFailure, baseline })).works.map(({ attempts }) => {

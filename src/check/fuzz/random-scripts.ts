@@ -3,7 +3,7 @@ import type { Rule } from '../../simulator/faults/rule.ts';
 import { type Budgets, type Move, positionAfter, START, whyPointless } from './moves.ts';
 import type { ClientProfile } from './profile.ts';
 
-/** The others pile their faults on one operation, which is where a retry loop's later turns are. */
+/** The share of scripts that hit several operations. The rest pile their faults on one, to reach its later retries. */
 const SPREAD_SHARE = 0.4;
 const MAX_SPREAD = 8;
 const MAX_LENGTH = 6;

@@ -21,7 +21,7 @@ export async function shrink(
 
 function simplerThan(script: Rule[], { unansweredBudget }: Budgets): Rule[][] {
   const shorter = script.length > 1 ? script.map((_, index) => script.toSpliced(index, 1)).reverse() : [];
-  // With no aim they would all meet one operation, where too many would break a sound client as well.
+  // Without `skip` and `match` the rules all hit one operation, so drop those only if a sound client would survive that.
   const isAimed = script.length < Math.max(2, unansweredBudget) && script.some(({ skip, match }) => skip > 0 || match);
   return isAimed ? [...shorter, script.map(({ match: _match, ...rule }) => ({ ...rule, skip: 0 }))] : shorter;
 }

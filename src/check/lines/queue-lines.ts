@@ -7,7 +7,7 @@ import { COUNT_EVERY_MS, growingPauseMs, WATCH_MS } from '../run/durations.ts';
 import type { Program } from '../worker/program.ts';
 import { type LineContext, type RanLine, runLine, whyLineFailed } from './run-line.ts';
 
-/** A paused copy has woken by then. */
+/** How long a failing line is tried again: until a paused copy, which may hold a lock, has woken. */
 const LINE_RETRY_MS = WATCH_MS + COUNT_EVERY_MS;
 /** The shell could not run the command, so another try would not help. */
 const UNRUNNABLE = [126, 127];
@@ -34,7 +34,7 @@ export async function recover(line: Program, context: LineContext, onFailure: ()
   await untilItWorks('--recover', line, context, onFailure);
 }
 
-/** A table may be locked by a process that we have paused, or not yet made by one that we have killed. */
+/** Retries a failing line: its table may be locked by a process that we paused, or not yet made by one that we killed. */
 async function untilItWorks(
   flag: string,
   line: Program,

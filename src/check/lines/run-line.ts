@@ -4,7 +4,7 @@ import { mostTelling, quoting } from '../../simulator/journal/printed.ts';
 import { type Launch, type Program, runToEnd } from '../worker/program.ts';
 import { Transcript } from '../worker/transcript.ts';
 
-/** Unless the user has given a time limit. */
+/** A line's time limit, unless the user has given one. */
 const LINE_LIMIT_MS = 30 * SECOND_MS;
 const MAX_MIB = 64;
 const LINES_SHOWN = 6;

@@ -63,7 +63,7 @@ export function rowReader({ wire, has = () => false }: Known): RowReader {
     revision: wire && unwrapper(wire, 'revision'),
   };
 
-  /** Some programs escape a cell, some quote it, and some do neither. The reading that the trial knows is the right one. */
+  /** Some programs escape a cell, some quote it, and some do neither. Take the reading that matches a name in the trial. */
   function meant(text: string): string {
     if (!/^"|\\/.test(text)) return text;
     const unquoted = /^"([^"]|"")*"$/.test(text.slice(0, 5000)) ? text.slice(1, -1).replaceAll('""', '"') : text;

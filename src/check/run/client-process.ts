@@ -18,13 +18,13 @@ export interface Member extends ProcessSpec {
   /** Its name, if it is one of a config's `services`. */
   service?: string;
   env: Launch['env'];
-  /** Gives a listener for what one life of it prints. */
+  /** Gives a listener for the output of one of its processes. */
   listener(): Launch['onOutput'];
   /** It may call Noryo, as a command that only feeds a service does not. */
   makesCalls: boolean;
 }
 
-/** One life of a member. It logs what has happened to it, once that is a fact. */
+/** One process of a member, from its start to its exit. A kill is logged only once the exit shows that it landed. */
 export class ClientProcess {
   /** `wasKilled`: a trial's signal was sent in time, as opposed to its ending by itself or with the run. */
   readonly exited: Promise<{ exitCode: number; wasKilled: boolean }>;
@@ -94,7 +94,7 @@ export class ClientProcess {
 
   #noteExit(exitCode: number): { exitCode: number; wasKilled: boolean } {
     const kill = this.#kill;
-    // With any other code, it had ended by itself before SIGKILL came.
+    // With any other exit code, the process had ended by itself before SIGKILL came.
     const wasKilled = kill !== undefined && (kill.signal === 'SIGTERM' || exitCode === DIED_OF_SIGKILL);
     if (wasKilled) this.#log('kill', `got ${kill.signal}`, kill);
     if (!this.#isStopped && !(wasKilled && exitCode > 128)) this.#log('exit', `exited ${exitCode}`, { exitCode });

@@ -6,7 +6,7 @@ import type { Caller } from '../worker/program.ts';
 import { ClientProcess, type Member } from './client-process.ts';
 import type { Input } from './state.ts';
 
-/** Asking the system who made a call takes some milliseconds, so a long batch is not followed to its end. */
+/** Asking the system who made a call takes some milliseconds, so routine look-ups stop after this many connections. */
 const MAX_LOOKUPS = 200;
 
 export interface Sender {
@@ -18,7 +18,7 @@ export interface Sender {
 export class Crew {
   /** Why one of them could not be started. */
   failure: { error: unknown } | undefined;
-  /** The latest life of each member. */
+  /** The latest process of each member. */
   readonly #processes = new Map<string, ClientProcess>();
   readonly #watches: Promise<unknown>[] = [];
   /** By the client's port. */

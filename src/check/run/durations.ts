@@ -13,17 +13,17 @@ export const WATCH_MS = 5 * SECOND_MS;
 export const LONG_FAILURE_MS = 20 * SECOND_MS;
 /** A service that never pauses this long between attempts does not back off. */
 export const BACKOFF_MS = 100;
-/** Between a deploy's SIGTERM and its SIGKILL. Platforms allow 10 to 30 s, but the answer comes after one. */
+/** Between a deploy's SIGTERM and its SIGKILL. Platforms allow 10 to 30 s, but the call in flight is answered after 1 s. */
 export const DEPLOY_GRACE_MS = 5 * SECOND_MS;
 /** The longest pause between two runs of `--pending`. It must also say 0 for this long, since a job that changes hands may be missed once. */
 export const COUNT_EVERY_MS = SECOND_MS;
-/** For a pool to notice that a child has died, before `--recover` does its job for it. Celery's takes 5 to 10 s. */
+/** How long a pool gets to notice that a child has died, before `--recover` runs. Celery's takes 5 to 10 s. */
 export const POOL_NOTICES_MS = 12 * SECOND_MS;
 
 /** In a failure, a client that has been still for this long is taken to be backing off. */
 export const LULL_MS = 200;
 
-/** Before a try that follows this many failed ones: soon at first, and then as seldom as a supervisor would. */
+/** The pause before the next try. It doubles with each failure, up to 2 s, as a supervisor's would. */
 export function growingPauseMs(failures: number): number {
   return failures === 0 ? 0 : Math.min(2 * SECOND_MS, 50 * 2 ** failures);
 }

@@ -16,7 +16,7 @@ import {
   type Turn,
 } from './state.ts';
 
-/** A command is left to give up by itself, within its time limit. A service may never do so. */
+/** A command's failure lasts until it gives up or reaches its time limit. A service may never give up, so its failure ends sooner. */
 export function beginFailure(turn: Turn, isWait: boolean): void {
   const { state, nowMs } = turn;
   if (state.failure || state.phase !== 'working') return;
@@ -26,14 +26,14 @@ export function beginFailure(turn: Turn, isWait: boolean): void {
   Object.assign(state, { phase: 'failing', failure: { sinceMs: nowMs, endsMs, isWait, wasOutlasted: false } });
 }
 
-/** A client has made all the attempts allowed. One that may go on is watched for long enough to see its pace. */
+/** Ends the failure at `--max-attempts`. A client that may go on retrying is first watched, to see whether it backs off. */
 export function shortenFailure(turn: Turn, mayGoOn: boolean): void {
   const { state } = turn;
   if (!mayGoOn || !state.failure) mend(turn);
   else state.failure = { ...state.failure, endsMs: Math.min(state.failure.endsMs, state.failure.sinceMs + WATCH_MS) };
 }
 
-/** A client that exits has given up too, which `supervise.ts` notices. */
+/** Ends the failure once the client goes quiet or time is up. `supervise.ts` ends it when the client exits. */
 export function mendIfDue(turn: Turn): void {
   const { state, config, progress, nowMs } = turn;
   const { failure, phase } = state;
@@ -64,7 +64,7 @@ export function mend(turn: Turn): void {
   orders.push(...waiting.map(({ name }) => ({ type: 'terminate' as const, name })));
 }
 
-/** The work is drained until it is done, or cannot be. */
+/** Reads the results once the work is done, the time is up, or the client is sitting out a long wait. */
 export function readIfDrained(turn: Turn): void {
   const { state, config, nowMs } = turn;
   if (state.phase !== 'working' || state.processes.some(({ exit }) => exit && !isCommandBusy(state))) return;
@@ -79,7 +79,7 @@ export function readIfDrained(turn: Turn): void {
 /** A service has no exit code. It is done once its queue is empty or, if that cannot tell, once it has its results and is idle. */
 function isServiceDone(turn: Turn): boolean {
   const { state, config, progress, nowMs } = turn;
-  // With nothing failing and no work given, there is nothing to wait for.
+  // In `happy-path`, a command that failed has given the service no work to wait for.
   if (!config.hasBaseline && state.exitCode) return true;
   const isDisturbed =
     state.processes.some(({ isPaused }) => isPaused) || state.recovery.status !== 'none' || state.isStoreFailing;
@@ -91,7 +91,7 @@ function isServiceDone(turn: Turn): boolean {
   return config.hasBaseline && state.reads === 0 && isEmpty(turn);
 }
 
-/** It has made no call since its restart, and still has the work. Only its queue can say that of a service. */
+/** The client has made no call since its restart, and still has the work. For a service, `--pending` must say so. */
 function keepsWaiting({ state, config, progress, nowMs }: Turn): boolean {
   const stillMs = nowMs - Math.max(state.last.troubleMs, state.last.arrivalMs ?? 0);
   const hasWork = !hasService(state) || (Boolean(state.pending.count) && state.pending.askedMs > state.last.activityMs);
@@ -106,10 +106,10 @@ export function read({ state, nowMs, orders }: Turn, stoppedBy: RunState['stoppe
   orders.push({ type: 'read' });
 }
 
-/** Only the stored rows show that an answer has not been written yet. If it still may be, the draining goes on. */
+/** Ends the run, or goes back to draining if a row is missing and the client may still write it. */
 export function afterReading(turn: Turn, isLacking: boolean): void {
   const { state, config, progress } = turn;
-  // `--recover` is tried on a row that only the reading has shown to be missing, before that is called lost.
+  // A row that was answered but not stored is not lost at the first reading: `--recover` gets a try first.
   const isLost = staysEmpty(turn) && (state.reads > 0 || progress.isUndone);
   const mayCome = hasService(state)
     ? (isLacking && !isLost) || state.last.activityMs > state.last.readMs

@@ -13,12 +13,12 @@ import {
   triesOf,
 } from './state.ts';
 
-/** A count is taken in a lull: soon if the work seems to be done or `--recover` has not helped, and otherwise seldom. */
+/** Runs `--pending` in a lull: soon if the work seems to be done or `--recover` has just run, and otherwise once a second. */
 export function countIfDue({ state, config, progress, nowMs, orders }: Turn): void {
   const { pending, last } = state;
   if (!config.hasPending || !hasService(state) || pending.isAsking || state.recovery.status !== 'none') return;
   if (isCommandBusy(state) || state.processes.some(({ isPaused }) => isPaused)) return;
-  // A service that has yet to call may have yet to make its queue.
+  // Do not count before the service's first call: its queue may not exist yet.
   const isCallDue = (): boolean => !hasBegun(state) && (!config.hasBaseline || progress.isUndone);
   if (last.arrivalMs === null && (isCallDue() || nowMs < last.startMs + config.startUpMs)) return;
   const asks = pending.askedMs > changedMs(state) ? pending.asks : 0;
@@ -48,12 +48,12 @@ export function isEmpty(turn: Turn, forMs = 0): boolean {
   return hasStarted && state.recovery.status === 'none' && !progress.isWaiting && !progress.isCalling;
 }
 
-/** What is not done by now never will be. */
+/** The queue has stayed empty, and `--recover` has had its try, so no more work will be done. */
 export function staysEmpty(turn: Turn): boolean {
   return isEmpty(turn, COUNT_EVERY_MS) && !mayHaveDeadLetters(turn);
 }
 
-/** Anything that happens may fill the queue again. */
+/** When the queue may last have changed: at any activity, or when `--recover` ended. */
 function changedMs({ last, recovery }: RunState): number {
   return Math.max(last.activityMs, recovery.endedMs);
 }
@@ -69,11 +69,11 @@ export function recoverIfDue(turn: Turn): void {
 export function noteRecovery(turn: Turn): void {
   const { state, config, nowMs } = turn;
   if (state.recovery.status === 'running') {
-    // The client's own time begins only now.
+    // The time that `--recover` took does not count against the client.
     state.last.activityMs = state.last.troubleMs = nowMs;
     state.deadlineMs += nowMs - state.recovery.startedMs;
   }
-  // However short the time limit is, work is not left between late and stranded.
+  // Extend a short time limit until `--recover` has run often enough to tell late work from stranded work.
   const restMs = Math.max(config.idleMs, COUNT_EVERY_MS) + 2 * config.startUpMs;
   if (triesOf(turn).recoveries <= STRANDED_AFTER) state.deadlineMs = Math.max(state.deadlineMs, nowMs + 2 * restMs);
   Object.assign(state.recovery, { status: 'none', endedMs: nowMs });

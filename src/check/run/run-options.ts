@@ -12,13 +12,13 @@ export interface RunOptions {
   services: Service[];
   /** Prints how many jobs are queued, leased or scheduled. */
   pending?: Program;
-  /** Does what time or an operator would. */
+  /** Frees stuck jobs, as time or an operator would: it may expire leases, or redrive dead letters. */
   recover?: Program;
   /** Keeps the command and the services on this machine. */
   guard?: Guard | null;
   /** How long a service must make no attempt to count as done. */
   idleMs: number;
-  /** How often a command that fails is run again, where the faults pass. */
+  /** How often a command that fails is run again, in a trial whose faults end by themselves. */
   reruns: number;
   timeLimitMs?: number;
   maxAttempts: number;

@@ -32,7 +32,7 @@ import {
 import { isLive, step } from './step.ts';
 import { StruckAttempts } from './struck-attempts.ts';
 
-/** A tick that comes later counts as only this many: if we were starved of the processor, so was the client. */
+/** A late tick moves the run's clock by at most this many ticks: if we were starved of the processor, so was the client. */
 const LONGEST_IN_TICKS = 4;
 /** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
 const MAX_KILLS = 25;
@@ -175,7 +175,7 @@ export class Run {
     this.#tell({ type });
   }
 
-  /** Those of the programs that do the work. */
+  /** The process ids of the programs that do the work. */
   workerProcessIds(): number[] {
     return this.parts.members.flatMap(
       ({ name, makesCalls }) => (makesCalls && this.#crew.get(name)?.processIds()) || [],
@@ -238,7 +238,7 @@ export class Run {
     }
   }
 
-  /** A service is still running, since the results may have to be asked of it. */
+  /** Stops the commands and reads the results. Services stay up, since `--results` may query them. */
   async #read(): Promise<void> {
     const summary = this.#summary();
     await this.#crew.stopCommands();

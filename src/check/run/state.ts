@@ -1,13 +1,13 @@
 import type { ClientRun } from '../../judge/history.ts';
 import type { Signal } from '../worker/program.ts';
 
-/** With `skipsBackoff`, a failure lasts until a row has had this many. */
+/** With `skipsBackoff`, a failure lasts until a row has had this many attempts. */
 const MOST_ATTEMPTS_IN_FAILURE = 30;
-/** How many times as long as its last a client's next pause may be: doubled, and with jitter. */
+/** A client's next pause may be this many times its last, which allows for doubling and jitter. */
 const BACKOFF_GROWTH = 3;
 
 export interface ProcessSpec {
-  /** Its own within the run. */
+  /** Unique within the run. */
   name: string;
   role: 'command' | 'service';
   replica: number;
@@ -22,7 +22,7 @@ export interface RunConfig {
   hasPending: boolean;
   hasRecover: boolean;
   timeLimitMs: number;
-  /** The same, until the first attempt. */
+  /** The time limit until the first attempt. */
   startLimitMs: number;
   idleMs: number;
   /** From a process's start to its first attempt, and from a failed attempt to its retry, as earlier trials showed. */
@@ -51,16 +51,16 @@ export interface ProcessState extends ProcessSpec {
 export interface RunState {
   /** `failing`: a failure has begun that lasts until it is mended. A fault that passes leaves the run `working`. */
   phase: 'working' | 'failing' | 'reading' | 'over';
-  /** The lasting failure, once it has begun. A run has at most one. A `Retry-After` that is too long to sit out `isWait`. */
+  /** The lasting failure, once it has begun. A run has at most one. `isWait`: it is a `Retry-After` too long to sit out. */
   failure: { sinceMs: number; endsMs: number; isWait: boolean; wasOutlasted: boolean } | null;
   processes: ProcessState[];
   /** Why the run was cut short, if it was. */
   stoppedBy: ClientRun['stoppedBy'];
-  /** The command's last. Null while it runs, and if it was stopped. */
+  /** The command's last exit code. Null while it runs, and if it was stopped. */
   exitCode: number | null;
   /** After a kill or a mended failure, whatever fails is started again. */
   isSupervised: boolean;
-  /** A failure of the client's own store counts as one. */
+  /** How many kills there have been. A failure of the client's own store counts as one. */
   kills: number;
   /** What the client writes to is failing. */
   isStoreFailing: boolean;
@@ -73,7 +73,7 @@ export interface RunState {
   last: { activityMs: number; arrivalMs: number | null; startMs: number; troubleMs: number; readMs: number };
   /** How many reads have found rows unfinished. */
   reads: number;
-  /** How often each has been tried since the work last got further, and how much was left then. */
+  /** How many reruns and recoveries there have been since the work last got further, and how much was left then. */
   tries: { reruns: number; recoveries: number; workLeft: number };
   /** The runs of `--pending`. */
   pending: {
@@ -182,7 +182,7 @@ export function isIdle(turn: Turn, forMs = 0): boolean {
   return nowMs - state.last.activityMs >= Math.max(config.idleMs, forMs) + startUpLeftMs(turn) && !progress.isCalling;
 }
 
-/** What to allow a process that has made no attempt yet: twice its usual time, since the machine may be busier now. */
+/** Extra time for a process that has made no attempt yet: twice its usual start-up, since the machine may be busier now. */
 export function startUpLeftMs({ state: { last }, config }: Turn): number {
   return last.arrivalMs !== null && last.arrivalMs >= last.startMs ? 0 : 2 * config.startUpMs;
 }
@@ -207,7 +207,7 @@ export function grantTime({ state, config, nowMs }: Turn, pauseMs = 0): void {
   state.deadlineMs = Math.max(state.deadlineMs, nowMs + pauseMs + config.timeLimitMs);
 }
 
-/** Something has been done to the client, which `--recover` follows. */
+/** Notes a kill, a pause or the end of a failure, after which `--recover` is due. */
 export function noteTrouble({ state, config, nowMs }: Turn): void {
   state.recovery.isDue = config.hasRecover;
   state.last.activityMs = state.last.troubleMs = nowMs;

@@ -16,7 +16,7 @@ import {
 import { afterCommands, afterServiceExit, resumeIfDue, runCommandAgain, startWhatIsDue } from './supervise.ts';
 
 const PARTS = [resumeIfDue, afterCommands, mendIfDue, recoverIfDue, readIfDrained, startWhatIsDue, countIfDue];
-/** These only move the clocks on, so a long batch is not folded for each of its calls. */
+/** These inputs skip `PARTS`, which would otherwise fold the whole history again for each call of a long batch. */
 const ABOUT_ONE_ATTEMPT: Input['type'][] = ['arrived', 'finished', 'struck', 'blocked'];
 
 /** What a run does next. It is pure: the time, and how far the work has got, are given to it. */

@@ -16,7 +16,7 @@ export class StruckAttempts {
     for (const attempt of this.#attempts.keys()) this.#attempts.set(attempt, true);
   }
 
-  /** What comes before the restart is an equal row that was already on its way. With no retry, it releases them all. */
+  /** Releases the attempt that `retry` repeats or, with no `retry`, all of them. A call from before the restart is no retry, but an equal row. */
   release(retry?: Attempt): void {
     for (const [{ state, route, descriptor, effects }, hasSuccessor] of this.#attempts) {
       const isDue = !retry || (hasSuccessor && retry.route === route && retry.descriptor === descriptor);

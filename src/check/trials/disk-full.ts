@@ -9,15 +9,15 @@ import { findProgram } from '../worker/start-failure.ts';
 import { atMiddleCall } from './mid-run.ts';
 import type { Sweep, SweepStep } from './trial.ts';
 
-/** Fewer than any record has. */
+/** Shorter than any record, so that the write is always torn. */
 const TORN_AFTER_BYTES = 5;
 const MAX_TORN_FILES = 3;
-/** The disk stays full until the client has made no call for this long, or for at most the second of these. */
+/** The disk stays full until the client has made no call for `quiet`, and never for longer than `most`. */
 const FULL_MS = { quiet: 1500, most: 6000 };
-/** For the struck answer to be written, before the next call lifts a brief failure. */
+/** A brief failure ends this long after the next call arrives, so that the client has tried to store the struck answer. */
 const BRIEF_MS = 150;
 
-/** `torn` names the file whose next write stops halfway. A `brief` failure shows an error that a longer one would hide behind the next. */
+/** `torn` names the file whose next write stops halfway. `isBrief` exposes a swallowed error, which a longer failure would hide by failing the next write too. */
 type How = { isBrief?: boolean; torn?: string };
 
 export const diskFull: Sweep = {

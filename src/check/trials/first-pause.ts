@@ -1,4 +1,4 @@
-// How long a client pauses before its first retry says how long to watch it, when it should not retry at all.
+// Times a client's pause before its first retry. A trial that waits for the client's silence must wait longer than that.
 import { pairsOf } from '../../base/common/lists.ts';
 import { parseDuration } from '../../base/time/duration.ts';
 import { recordOf } from '../../judge/rows/record.ts';

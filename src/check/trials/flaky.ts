@@ -3,7 +3,7 @@ import type { Trial } from './trial.ts';
 
 const OPERATIONS = 8;
 
-/** It uses up a count of retries that operations wrongly share. */
+/** Catches a client whose operations share one count of retries, by using that up. */
 export const flaky: Trial = {
   name: 'flaky',
   about: 'Each of the first eight operations fails once.',

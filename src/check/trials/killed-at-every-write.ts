@@ -7,7 +7,7 @@ import type { Brake } from '../worker/trace/strace.ts';
 import { CHANGES, OPENS } from '../worker/trace/strace.ts';
 import type { AimedTrial, Listing, Sweep } from './trial.ts';
 
-/** A kill that comes late is a real crash all the same, but its step is tried again, with this much longer a brake. */
+/** A kill that lands late is still judged, but its step is tried again with the brake this many times longer. */
 const BRAKE_GROWTH = [1, 4, 16];
 /** The brake begins this many calls of `write` before the step, and four times as many with each try. */
 const LEAD_WRITES = 100;
@@ -29,7 +29,7 @@ export const killedAtEveryWrite: Sweep = {
   },
 };
 
-/** A relay holds the client exactly at its write. Any other is traced, and the restart is not. */
+/** A relay holds the client exactly at a write to its store. For any other write, strace slows the first process down. */
 function killedAfter(target: Target, listing: Listing, tries: number): AimedTrial {
   const { service, toStore } = target.step;
   const { brake, costMs } =
@@ -63,7 +63,7 @@ function killedAfter(target: Target, listing: Listing, tries: number): AimedTria
     const later = brake
       ? reader.steps.slice(reader.steps.indexOf(step) + 1).filter(({ thread }) => thread !== undefined)
       : [];
-    // A thread that is held cannot tell another to go on, so what others wrote meanwhile does not follow from this step.
+    // The kill was on time if only other threads wrote after the step: the held thread cannot have caused their writes.
     const isThere = later.every(({ thread }) => brake?.at === 'exit' && thread !== step.thread);
     const last = isThere ? step : (later.at(-1) as Step);
     if (isThere) trial.missed = undefined;
@@ -87,7 +87,7 @@ function brakeFor(
   return { brake: { syscalls, at, ms, fromWrite }, costMs: 2 * held * (ms + 1) };
 }
 
-/** The step of the same service that followed the same one when nothing failed. */
+/** The write that this service made next after `step` when nothing failed. */
 function nextAfter(step: Step, made: Step[], listed: Step[]): Step | undefined {
   const alike = (steps: Step[]): Step[] => steps.filter(({ kind }) => kind === step.kind);
   const same = alike(listed)[alike(made).indexOf(step)];

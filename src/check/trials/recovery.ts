@@ -8,7 +8,7 @@ import type { Sweep } from './trial.ts';
 import { type Trial, whyNoRefresh } from './trial.ts';
 import { twoReplicas } from './two-replicas.ts';
 
-/** A client that starts from the top replays what it has done, and a kill there would put nothing at stake. */
+/** Kill only during new work. A restarted client may replay what it has done, and a kill there could lose nothing. */
 const plan: Trial['plan'] = { mayKill: ({ step, units }) => step === 'engine' || units > 0 };
 
 export const RECOVERY: (Trial | Sweep)[] = [

@@ -48,7 +48,7 @@ export function scriptOf({ scenario }: ListedTrial): Rule[] {
   return scenario?.faults ?? [];
 }
 
-/** What a kill loses shows only in the stored rows. */
+/** A scenario with a kill needs `--results`, since only the stored rows show what the kill lost. */
 function described(faults: Rule[], description = ''): Pick<Trial, 'about' | 'needsResults'> {
   const rules = faults.length > 0 ? `It arms ${faults.map(formatRule).join(', ')}.` : 'It arms no fault.';
   return {

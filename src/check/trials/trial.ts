@@ -16,7 +16,7 @@ export interface ListedTrial {
   source?: string;
   /** Set for a scenario or a script. A trial of ours leaves nothing to chance. */
   scenario?: { faults: Rule[]; seed?: number };
-  /** Why this client gives it no occasion, or null. */
+  /** Why the trial does not apply to this client, or null. */
   skipReason?(setUp: SetUp): string | null;
   /** It strikes whichever process made a call, so the system must tell which that is. */
   needsCaller?: boolean;
@@ -43,7 +43,7 @@ export interface Trial extends ListedTrial, Pick<SimulationOptions, 'settings' |
 export interface Sweep extends ListedTrial {
   /** The id of the one step to try. */
   only?: string;
-  /** It goes by a first run, which lists the client's writes. */
+  /** Its plan needs an extra run first, which lists the client's writes. */
   needsListing?: boolean;
   plan(survey: Survey): SweepPlan;
 }
@@ -61,9 +61,9 @@ export interface Listing {
   steps: Step[];
   /** How often each system call was made. */
   counts: Map<string, number>;
-  /** Null where there is none, so that only relayed writes are listed. */
+  /** The strace program. Null if it cannot be used, and then only relayed writes are listed. */
   strace: string | null;
-  /** Why there is none, and the cure. */
+  /** Why strace cannot be used, and the cure. */
   whyUntraced: string | null;
   /** Some store was connected to. */
   hasConnected: boolean;
@@ -73,14 +73,14 @@ export interface Listing {
 
 export interface SweepPlan {
   steps: SweepStep[];
-  /** What they cannot reach, and the cure. The sweep then cannot pass. */
+  /** What the steps cannot reach, and the cure. The sweep then cannot pass. */
   doubts?: string[];
   /** Said if there is neither a step nor a doubt. */
   skipReason?: string;
 }
 
 export interface SweepStep {
-  /** What finds it again in another check. */
+  /** Names the step in `--scenario SWEEP:ID`. */
   id: string;
   /** The kind of write that it is aimed at, and how many of those there were. */
   kind?: { name: string; count: number };
@@ -89,7 +89,7 @@ export interface SweepStep {
 }
 
 export interface AimedTrial extends Trial {
-  /** Set by its playing, if it struck too late or never. */
+  /** `play` sets this if it struck too late or never. */
   missed?: 'late' | 'never';
 }
 

@@ -47,7 +47,7 @@ function holdFirst(stage: Stage, route: Attempt['route']): () => void {
   return release;
 }
 
-/** Whichever copy asks for this row gets it late, which shows a client that takes answers to come in order. */
+/** Whichever copy asks for this row gets it late, which catches a client that expects answers in order. */
 function answerLast(stage: Stage, { route, descriptor }: Attempt): void {
   const late = parseRule(`slow-response:delay=${OVERTAKEN_MS}ms,for=5s`);
   stage.arm([{ ...late, match: { route, descriptor: descriptor ?? '' } }], { mayStayUnfired: () => true });

@@ -34,9 +34,9 @@ interface Shown {
   wasted?: readonly Attempt[];
   /** Each charge that was due, with one that paid for the same work again. */
   paidTwice?: Pair[];
-  /** Where it differs from the mistake's usual. */
+  /** Overrides the mistake's usual severity. */
   severity?: Severity;
-  /** A sound client can seem to make it when an overloaded machine makes it time out or run late. Never true of a harm. */
+  /** An overloaded machine can make a sound client seem to make this mistake. Never true of a harm. */
   isTimingSensitive?: boolean;
 }
 

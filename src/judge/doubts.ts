@@ -39,7 +39,7 @@ const EXPLAIN_THE_END: MistakeName[] = [
   'result-stale',
 ];
 
-/** `breaks` include what is waived, which explains as much. */
+/** `breaks` include the waived ones, since those too can explain how a run ended. */
 export function doubtsIn(record: RowRecord, breaks: (Break & { severity: Severity })[]): Doubt[] {
   const { history } = record;
   const { attempts, runs, dropped } = history;
@@ -97,7 +97,7 @@ function openEnding({ history, lacks, isFinal }: RowRecord): Doubt[] {
   return [{ why: runs.at(-1)?.stoppedBy === 'waiting' ? 'may-be-waiting' : 'rows-left', rows: [...lacks.keys()] }];
 }
 
-/** A client that shrugs off the 404 would pass with its refreshes never tried. A path that names a row is taken for one too. */
+/** POSTs to a wrong path that look like a refresh or name a row. A client that ignores their 404s would pass untested. */
 export function strayRefreshes({ strays, attempts }: History): Stray[] {
   const posts = strays.filter(({ method, reason }) => method === 'POST' && reason === 'wrong-path');
   const ids = new Set(posts.length > 0 ? attempts.flatMap(({ transactionId }) => transactionId ?? []) : []);
@@ -106,7 +106,7 @@ export function strayRefreshes({ strays, attempts }: History): Stray[] {
   return posts.filter((stray) => looksLikeARefresh(stray) || namesARow(stray));
 }
 
-/** A refusal that the baseline did not have excuses no row, and explains no failure. */
+/** Noryo refused a request that it accepted in the baseline, so the two runs cannot be compared. */
 function newRefusal({ history: { baseline, runs, attempts }, works }: RowRecord): Doubt[] {
   if (baseline?.some(wasRefused) !== false) return [];
   const hasFailed = runs.some(({ exitCode, isService }) => exitCode || isService);
@@ -115,12 +115,12 @@ function newRefusal({ history: { baseline, runs, attempts }, works }: RowRecord)
   return attempt ? [{ why: 'new-refusal', attempt }] : [];
 }
 
-/** One that no rule gave. */
+/** The request itself caused the refusal, and no fault rule did. */
 export function isEarnedRefusal(attempt: Attempt): boolean {
   return wasRefused(attempt) && !attempt.effects.some(({ effect }) => effect === 'refused');
 }
 
-/** A kill closes its victim's connections, so an answer that was kept until the victim had gone should have found none. */
+/** A kill closes its victim's connections. If an answer held back until then still got through, another process made the call. */
 export function missedTheCaller({ kind, requestId }: TimelineEvent, { attempts, killsReachCaller }: History): boolean {
   const struck = kind === 'kill' ? attempts.find((attempt) => attempt.requestId === requestId) : undefined;
   if (struck?.clientSaw?.outcome !== 'answer') return false;

@@ -9,7 +9,7 @@ export interface History {
   /** How many attempts the journal no longer holds. */
   dropped: number;
   strays: Stray[];
-  /** Those that are still armed, made a failure that was mended, or were disarmed before they fired. */
+  /** The rules that are still armed, were removed to end a failure, or were disarmed before they fired. */
   rules: readonly RuleStatus[];
   /** The ids of the rules that need not fire. */
   optionalRules: readonly string[];
@@ -46,11 +46,11 @@ export interface History {
 
 /** One go at the client's work. It may take several processes, which are judged as one. */
 export interface ClientRun {
-  /** Those that arrived during it. */
+  /** The attempts that arrived during the run. */
   attempts: Attempt[];
-  /** The command's last. Null if `check` stopped it, or there is no command. Death by a signal counts as a shell counts it. */
+  /** The command's last exit code, or 128 plus its fatal signal. Null if `check` stopped it, or there is no command. */
   exitCode: number | null;
-  /** `waiting`: it had been told to wait for long, and with no `--recover` that time could not be made to pass. */
+  /** `waiting`: the client was sitting out a long `Retry-After`, and there was no `--recover` to end the wait. */
   stoppedBy: 'time-limit' | 'waiting' | 'max-attempts' | 'strays' | 'service-died' | null;
   /** A service does the work, so the command's exit code says nothing of it. */
   isService: boolean;
@@ -131,7 +131,7 @@ export function crashedAttempts({ attempts }: History): Attempt[] {
   );
 }
 
-/** Every attempt is in it, none is still held, and none met an error of ours. Only then can an outcome be judged. */
+/** No attempt was dropped from the journal, is still held, or met a bug of ours. Only then can an outcome be judged. */
 export function isWhole(history: History): boolean {
   const isHeld = history.runs.length > 0 && history.attempts.some(({ state }) => state === 'held');
   return history.dropped === 0 && !isHeld && crashedAttempts(history).length === 0;

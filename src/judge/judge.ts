@@ -43,7 +43,7 @@ export function judge(history: History): Judgement {
   const areRowsUnseen =
     doubts.some(({ why }) => why === 'no-results' || why === 'results-unread') ||
     breaks.some(({ mistake }) => mistake === 'results-incomplete');
-  // One harm has one name, but may answer two questions.
+  // A harm is reported as one mistake, but may break two questions.
   const isBroken: Partial<Record<Question, boolean>> = {
     finished: isLost,
     exitedHonestly: (isLost && claimsSuccess(runs.at(-1))) || leftInSilence(record).length > 0,

@@ -6,7 +6,7 @@ export type Question = (typeof QUESTIONS)[number];
 interface Mistake {
   /** The question that it breaks. */
   question: Question;
-  /** Its usual weight. A warning has an innocent reading. */
+  /** Its usual severity. A warning is something that a sound client may also do. */
   severity: Severity;
   /** It takes a baseline, an exit code, a time limit or the stored results to see. */
   checkOnly: boolean;
@@ -57,7 +57,7 @@ export const MISTAKES = {
 export type MistakeName = keyof typeof MISTAKES;
 export const MISTAKE_NAMES = Object.keys(MISTAKES) as MistakeName[];
 
-/** Those that are about money and rows. The rest are about the protocol. */
+/** The mistakes that cost money or rows. The rest are about the protocol. */
 export const HARMS: readonly MistakeName[] = [
   'billed-twice',
   'false-success',

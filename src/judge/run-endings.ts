@@ -23,12 +23,12 @@ export function isLate(run: ClientRun): boolean {
   return run.stoppedBy === 'time-limit' && Boolean(run.pending) && !isStranded(run);
 }
 
-/** It still has the work that it was told to put off: its queue says so, or its command has not claimed to be done. */
+/** The client still has the work that it was told to put off: its queue says so, or its command has not claimed to be done. */
 export function isRightlyWaiting({ stoppedBy, pending, isService }: ClientRun): boolean {
   return stoppedBy === 'waiting' && (pending === null ? !isService : pending > 0);
 }
 
-/** It ended by itself, or was a service or under a supervisor and had until the time limit. */
+/** The run ended by itself, or the client was a service or under a supervisor and had until the time limit. */
 export function wasNotCutShort(run: ClientRun, { events }: History): boolean {
   if (run.stoppedBy === 'waiting') return run.pending === 0;
   if (run.stoppedBy !== 'time-limit') return run.stoppedBy === null;
@@ -42,7 +42,7 @@ export function hadEveryChance(run: ClientRun, history: History): boolean {
   return wasNotCutShort(run, history) && (run.isService || run.isSupervised || !run.exitCode);
 }
 
-/** It was not cut short, and its command, if it has one, exited 0. */
+/** The run was not cut short, and its command, if it has one, exited 0. */
 export function endedCleanly({ stoppedBy, exitCode }: ClientRun): boolean {
   return stoppedBy === null && !exitCode;
 }

@@ -12,7 +12,7 @@ export interface Leniency {
 
 type Found = Judgement['breaks'][number];
 
-/** The verdict, the breaks that are not waived, errors first, those among them that fail it, and the waived. */
+/** `counted` are the breaks that are not waived, errors first. `failing` are those of them that fail the run. */
 export function verdictOn(
   { breaks, doubts }: Judgement,
   { strict = false, allow = [] }: Leniency,
@@ -22,7 +22,7 @@ export function verdictOn(
   const errors = kept.filter(({ severity }) => severity === 'error');
   const counted = [...errors, ...kept.filter(({ severity }) => severity === 'warning')];
   const failing = strict ? counted : errors;
-  // Rows that were not shown were not judged, unless the user has accepted that by name.
+  // Rows that `--results` left out were not judged, so the run cannot pass unless that mistake is waived.
   const isOpen = doubts.length > 0 || kept.some(({ mistake }) => mistake === 'results-incomplete');
   const verdict = failing.length > 0 ? 'fail' : isOpen ? 'inconclusive' : 'pass';
   return { verdict, counted, failing, waived: breaks.filter(isWaived) };

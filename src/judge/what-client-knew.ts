@@ -27,7 +27,7 @@ export function wasRefused(attempt: Attempt): boolean {
   return status >= 400 && status < 500 && status !== 429 && !wasLockedOut(attempt);
 }
 
-/** A fault gave it a 401, which says nothing of its row. The client may retry or stop, and must keep the work. */
+/** A fault gave the attempt a 401, which says nothing of its row. The client may retry or stop, and must keep the work. */
 export function wasLockedOut(attempt: Attempt): boolean {
   return statusOf(attempt) === 401 && attempt.effects.some(({ effect }) => effect === 'refused');
 }
@@ -44,7 +44,7 @@ export function endedMs({ arrivedMs, clientSaw }: Attempt): number {
   return arrivedMs + (clientSaw?.afterMs ?? Number.POSITIVE_INFINITY);
 }
 
-/** By the workspace's clock. Any later, and the client is taken to be starting afresh. */
+/** Within a key's lifetime, by the workspace's clock. After that, the client is taken to be starting afresh. */
 export function isSameDay(earlier: Attempt, later: Attempt): boolean {
   return later.clockMs - earlier.clockMs < KEY_LIFETIME_MS;
 }

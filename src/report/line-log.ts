@@ -19,7 +19,7 @@ export class LineLog {
     });
   }
 
-  /** How many lines the reader would never hear of if we exited now. A batch that is partly written counts whole. */
+  /** How many lines would be lost if we exited now. A batch that is partly written counts whole. */
   get unsent(): number {
     return this.#dropped + this.#waiting;
   }

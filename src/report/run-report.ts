@@ -22,7 +22,7 @@ export interface RunReport extends Omit<RunRecord, 'error'> {
   error: string | null;
   includesOutput: boolean;
   wastedUnits: number;
-  /** Each once, the gravest first. */
+  /** Each mistake once, the gravest first. */
   mistakes: Mistake[];
   /** What a reader must know first: that it holds output, or is incomplete. */
   warnings: Remark[];
@@ -32,7 +32,7 @@ export interface RunReport extends Omit<RunRecord, 'error'> {
 }
 
 export interface Mistake extends Account {
-  /** That of the example. */
+  /** The example's trial. */
   trial: TrialRecord;
   /** Names all the trials that have it. */
   where: string;
@@ -41,7 +41,7 @@ export interface Mistake extends Account {
 export interface Remark {
   kind: 'Made with --include-output' | 'Incomplete' | 'Error' | 'Refused' | 'Waived' | 'Doubt' | 'Note';
   text: string;
-  /** Those that it is about. */
+  /** The trials that it is about. */
   trials: TrialRecord[];
 }
 

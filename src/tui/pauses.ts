@@ -4,7 +4,7 @@ import type { Attempt } from '../simulator/journal/attempt.ts';
 /** This is done for each frame, so it looks only so far back. */
 const MAX_LOOK_BACK = 2000;
 
-/** For each of these that is a retry, the time since the attempt before it failed. One with new identifiers is known by its input. */
+/** For each shown retry, the pause since its last attempt failed. A retry with new identifiers is matched by its input. */
 export function pausesBefore(shown: Attempt[], all: Attempt[]): Map<Attempt, number> {
   const pausesMs = new Map<Attempt, number>();
   for (const retry of shown) {

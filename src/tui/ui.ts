@@ -45,7 +45,7 @@ export interface Ui {
   hasBeenReset: boolean;
   /** How many attempts have been cleared from the journal. */
   clearedCount: number;
-  /** Those that the UI sent. */
+  /** The attempts that the UI sent. */
   ownAttempts: WeakSet<Attempt>;
   /** The number in the latest sample's key. */
   sampleNumber: number;

@@ -7,7 +7,7 @@ import type { Advice } from '../words/wording.ts';
 export const SEND_THE_ID = "Send each transaction's lasting id as external_transaction_id";
 const DERIVE_THE_KEY = 'Derive the key from the job, or store it before the call.';
 
-/** What came between two charges for one work says why the second had new identifiers. */
+/** Infers why the second charge had new identifiers from what happened between the two. */
 export function doubleBillCause(pair: Pair | undefined, history: History): Advice {
   if (!pair) {
     return {

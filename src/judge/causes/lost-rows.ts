@@ -23,7 +23,7 @@ export const STRANDED: Advice = {
   fix: 'Have a worker claim what a dead one had taken, as with XAUTOCLAIM on a Redis stream. If time alone would free the job, have --recover do the same.',
 };
 
-/** Which rows were lost, and after what, says why. The first cause that fits is given. */
+/** Infers why rows were lost from which they are and what came before. The first cause that fits is given. */
 export function lossCause(lost: readonly Row[], record: RowRecord): Advice {
   const causes = [
     (rows: readonly Row[]) => afterEmptyRefresh(rows.flatMap(({ attempts }) => attempts)),

@@ -16,7 +16,7 @@ import { storedComparer } from './stored-beside-given.ts';
 
 const idOf = ({ requestId }: Attempt): string => requestId;
 
-/** A sound client needs none of this, so each part is worked out when it is first asked for. */
+/** Only findings and doubts need this, so each part is worked out when it is first asked for. */
 export function contextOf(record: RowRecord): Context {
   const names = once(() => rowNames(record));
   const everyVersion = once(() => {

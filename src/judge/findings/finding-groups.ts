@@ -44,7 +44,7 @@ export function offendingRequestId({ mistake, attempts, units }: Finding): strin
   return attempts.findLast((attempt) => units === 0 || attempt.units > 0)?.requestId;
 }
 
-/** The best example is an error that cost something. The shutdown path is the cause only if nothing but SIGTERM does the harm. */
+/** The best example is an error that cost something. One with SIGTERM comes later, since its cause blames the shutdown path. */
 function rankOf({ severity, events, units }: Finding): number {
   const drawbacks = [severity === 'warning', events.some(({ signal }) => signal === 'SIGTERM'), units === 0];
   return drawbacks.reduce((rank, hasIt) => 2 * rank + Number(hasIt), 0);

@@ -40,7 +40,7 @@ export interface Finding {
 /** A column that `--results` does not print is left out. */
 export type StoredValues = Pick<StoredRow, 'id' | 'merchant' | 'revision'>;
 
-/** What some trials, or a report, have wasted. A waiver does not bring a unit back. */
+/** The units that some trials, or a report, have wasted. Waived findings count too. */
 export function wasteOf(judged: readonly { findings: Finding[]; waived: Finding[] }[]): number {
   return wastedUnitsOf(judged.flatMap(({ findings, waived }) => [...findings, ...waived]));
 }

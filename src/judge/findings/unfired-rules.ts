@@ -18,7 +18,7 @@ export function explainUnfired(unfired: readonly RuleStatus[], attempts: readonl
   });
 }
 
-/** For a run that nobody judges: the rules that never fired at all. One left to chance counts if nothing matched it. */
+/** For a run that nobody judges: the rules that never fired at all. A rule with a probability or a limit counts only if no attempt matched it. */
 export function neverFiredWarnings(rules: readonly RuleStatus[], attempts: readonly Attempt[]): string[] {
   const hadNoChance = ({ match }: RuleStatus): boolean => !attempts.some(matcherFor(match));
   const neverFired = rules.filter(

@@ -2,7 +2,7 @@ import { quoted } from '../../base/input/printable.ts';
 import { Merchants, type MerchantUse } from '../../noryo/engine/merchants.ts';
 import { someRows } from './phrases.ts';
 
-/** The built-in engine answers whatever no `match` takes, which hides one that is wrong. Null if there is nothing to say. */
+/** Names the merchants that never matched, or is null. The built-in engine answers in their place, which hides a wrong `match`. */
 export function unmatchedNote(use: MerchantUse | undefined): string | null {
   if (!use || use.used.size + use.missed.size === 0) return null;
   const unused = use.merchants.entries.filter((entry) => !use.used.has(entry));

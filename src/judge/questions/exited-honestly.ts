@@ -19,7 +19,7 @@ export function leftInSilence(record: RowRecord): Row[] {
   return stop?.exitCode === 0 ? record.rows.filter((_, place) => isLeft(place)) : [];
 }
 
-/** If the next run did not make them good either, that graver harm is the one to report. */
+/** If the rerun left rows lost or wrong too, that graver harm is reported instead. */
 function falseSuccess(record: RowRecord): Break[] {
   const rows = leftInSilence(record);
   if (rows.length === 0 || lostRows(record).length + wrongRows(record).size > 0) return [];

@@ -7,7 +7,7 @@ import { endedCleanly, isStranded } from '../run-endings.ts';
 import { gotResult, unitsOf } from '../what-client-knew.ts';
 import { givenUp } from './given-up.ts';
 
-/** Of the attempts that went wrong, for rows that have none of their own. */
+/** Rows that were never sent are shown with this many of the attempts that a fault hit. */
 const MAX_SHOWN = 10;
 
 /** Each row that was not refused ends with its result, by whatever route, and is stored once. */
@@ -21,7 +21,7 @@ export function finished(record: RowRecord): Break[] {
   ];
 }
 
-/** All the rows that a trial lost are one harm. Where no stored row shows it, exit 0 is what was seen. */
+/** All the rows that a trial lost are one harm. It is `false-success` if the command exited 0 and `--results` shows no row missing. */
 function loss(rows: Row[], record: RowRecord): Break {
   const isMissing = (row: Row): boolean => record.lacks.get(row)?.isMissing === true;
   const own = merged(rows.map(({ attempts }) => attempts));
@@ -55,7 +55,7 @@ export function shouldBeComplete({ isFinal, rows }: RowRecord): boolean {
   return isFinal && !rows.some(({ isRefused }) => isRefused);
 }
 
-/** With no baseline to go by, the user's own figure. */
+/** `happy-path` has no baseline, so its bill is compared with `--expect-units`. */
 function underExpected({ history: { attempts, baseline, expectedUnits, runs }, operations }: RowRecord): Break[] {
   const hasEnded = attempts.length > 0 && runs.every(endedCleanly);
   if (baseline || !hasEnded || unitsOf(attempts) >= (expectedUnits ?? 0)) return [];

@@ -38,8 +38,8 @@ export function givenUp(record: RowRecord): Break[] {
 }
 
 /**
- * A command that stops at a lasting failure leaves its other retries unmade. But if it began that work only after it
- * had left another, it has passed the other over. Bad luck excuses running out of attempts, but not making none.
+ * A command that stops at a lasting failure may drop its other retries. Work that it had dropped before it began the
+ * blocked work has no such excuse. A fault that strikes by chance excuses nothing here, since a retry might get through.
  */
 function passedOver(rows: Row[], { history: { rules, hasReruns } }: RowRecord): Break[] {
   if (hasReruns) return [];

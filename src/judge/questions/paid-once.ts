@@ -48,7 +48,7 @@ function excessOf(work: Work, startMs: number): Excess[] {
   });
 }
 
-/** What a service had not got to when `happy-path` took it for idle. Descriptors that are all new show nothing of the kind. */
+/** Work that a service had not reached when `happy-path` took it for idle. If every descriptor is new, the inputs merely vary. */
 export function lateWork({ works, history: { attempts, baseline, runs } }: RowRecord): Work[] {
   if (!baseline || !runs.some(({ isService }) => isService)) return [];
   const usual = new Set(baseline.map(descriptorOf));
@@ -58,7 +58,7 @@ export function lateWork({ works, history: { attempts, baseline, runs } }: RowRe
   );
 }
 
-/** With no baseline, two bills for one input may be two real purchases. A change of key leaves less doubt. */
+/** With no baseline, two bills for one input may be two real purchases. A plain change of key is left to `keys.ts`, as an error. */
 function possibleDuplicate(work: Work, record: RowRecord): Break[] {
   if (work.operations.length < 2) return [];
   const changed = new Set(changesOfIdentifiers(work, record).map(([dropped]) => dropped));
@@ -69,7 +69,7 @@ function possibleDuplicate(work: Work, record: RowRecord): Break[] {
   return [{ mistake: 'possible-duplicate', attempts: work.attempts, paidTwice, wasted }];
 }
 
-/** With no baseline to go by, the user's own figure. */
+/** `happy-path` has no baseline, so its bill is compared with `--expect-units`. */
 function overExpected({ history: { attempts, expectedUnits } }: RowRecord): Break[] {
   const excess = unitsOf(attempts) - (expectedUnits ?? Number.POSITIVE_INFINITY);
   if (excess <= 0) return [];

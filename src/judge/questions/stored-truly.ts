@@ -33,7 +33,7 @@ export function canCompare({ stored }: RowRecord): boolean {
   return entries.some(({ id, merchant, revision }) => [id, merchant, revision].some((cell) => cell !== undefined));
 }
 
-/** No trial can miss what `happy-path` does not show. */
+/** Warns of what `--results` leaves out in `happy-path`, since no later trial could notice its loss. */
 function incomplete(record: RowRecord): Break[] {
   const { baseline, runs } = record.history;
   const hasEnded = runs.every(endedCleanly);

@@ -11,7 +11,7 @@ import { versionsOf } from './versions.ts';
 export function foldRows(history: History, sent: Operation[], usual: Operation[]): Row[] {
   const on = (route: Attempt['route'], operations: Operation[]): Operation[] =>
     operations.filter(([first]) => first.route === route);
-  // Stored rows, if there are any, show better what a killed process had read.
+  // Without `--results`, assume that a killed process never read its answer. With it, the stored rows decide.
   const wasDelivered = history.killsReachCaller && !history.results ? wasResultRead : gotResult;
   const isNew = noveltyTest(history);
   const known = sameWork(
@@ -75,7 +75,7 @@ function applyCreateToRefreshes(refreshes: Work[], create: Work, answers: Attemp
   const unconfirmed = refreshes.filter(({ state }) => state === 'unconfirmed');
   for (const refresh of refreshes) if (refresh.state === 'unsent' && !cameAsUsual) refresh.state = 'unneeded';
 
-  // A create is free, and shows what a refresh whose answer was lost has done.
+  // A client that lost a refresh's answer can get the new result by sending the create again, which is free.
   const seen = versionsOf(unconfirmed.length > 0 ? answers : []);
   const newest = seen.toSorted((one, other) => one.revision - other.revision).at(-1);
   for (const refresh of unconfirmed) {

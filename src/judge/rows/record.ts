@@ -9,7 +9,7 @@ import { foldRows } from './fold-rows.ts';
 import { isUndone, type Row, type Work } from './row.ts';
 import { foldStored, type Stored } from './stored.ts';
 
-/** A history, folded once. The five questions ask it, and so does whoever supervises the client. */
+/** A history, grouped by row. The five questions read it, and so does a run, to see whether the work is done. */
 export interface RowRecord {
   history: History;
   operations: Operation[];
@@ -74,7 +74,7 @@ function lacksOf(rows: Row[], stored: Stored[]): Map<Row, Lack> {
   return lacks;
 }
 
-/** The rows that end with no result, after every chance. One that holds a wrong result is reported as that. */
+/** The rows that end with no result, after every chance. A row that holds a wrong result is reported as wrong instead. */
 export function lostRows(record: RowRecord): Row[] {
   const wrong = wrongRows(record);
   const lacks = record.isFinal ? [...record.lacks] : [];

@@ -19,7 +19,7 @@ export interface Work extends SameWork {
   attempts: Attempt[];
   /** The most that it may be billed on one day. */
   dueUnits: number;
-  /** `delivered` is by whatever route. `unneeded` is a refresh that this run gave no cause for, or what is always refused. */
+  /** `delivered`: the client got the result from some call. `unneeded`: a refresh that this run did not call for, or work that the baseline had refused too. */
   state: 'delivered' | 'refused' | 'unconfirmed' | 'unsent' | 'unneeded';
 }
 

@@ -45,7 +45,7 @@ export function sameWork(sent: Operation[], usual: Operation[], likenesses: Like
   }
   for (const { operations } of works) operations.sort(byFirstArrival);
 
-  // A client whose inputs differ from run to run is held only to their number.
+  // If a client's inputs differ from run to run, pair the leftovers in order, so that only their number is compared.
   const others = likelySameWork(unknown).reverse();
   for (const work of works) if (work.operations.length === 0) work.operations = others.pop()?.operations ?? [];
   return [...works, ...others.reverse()];
@@ -61,7 +61,7 @@ function shareOut(operations: Operation[], works: SameWork[]): void {
   const lost: Operation[] = [];
   let [paid, repeats, spare] = [0, 0, billed.length - unpaid.length];
   for (const operation of [...placed.keys(), ...billed].filter(isBilled).sort(byFirstArrival)) {
-    // If some must be repeats, the likeliest is one that follows a lost answer.
+    // With more bills than works, the likeliest repeat is an operation that follows a lost answer.
     const earlier = lost.at(-1);
     if (!placed.has(operation) && earlier && spare > 0 && endedBefore(earlier, operation)) {
       placed.set(operation, placed.get(lost.pop() as Operation) as SameWork);
@@ -71,7 +71,7 @@ function shareOut(operations: Operation[], works: SameWork[]): void {
     if (!operation.some(wasResultRead)) lost.push(operation);
   }
 
-  // What was not billed is a try at a work that is still unpaid or, with none left, at the next that was paid.
+  // An unbilled operation goes to a work that is still unpaid or, with none left, to that of the next billed operation.
   const left = unpaid.slice(paid);
   let [tries, next] = [0, 0];
   for (const operation of operations) {
@@ -82,7 +82,7 @@ function shareOut(operations: Operation[], works: SameWork[]): void {
   }
 }
 
-/** With no baseline to count the purchases, an input that returns after it was left with no result is taken for the same. */
+/** With no baseline to count the purchases, an input that is sent again after it got no result counts as the same work. */
 function likelySameWork(operations: Operation[]): SameWork[] {
   const latest = new Map<string | null, SameWork>();
   const works: SameWork[] = [];
@@ -95,7 +95,7 @@ function likelySameWork(operations: Operation[]): SameWork[] {
   return works;
 }
 
-/** A create that follows a plain refusal may be a second, equal purchase. A refresh has no such double. */
+/** A create that follows a plain refusal may be a second, equal purchase. A repeated refresh is always the same work. */
 function mayBeSentAgain(operation: Operation): boolean {
   if (endedUnconfirmed(operation)) return true;
   const isRefused = wasRefused(lastOf(operation)) && !operation.some(gotResult);

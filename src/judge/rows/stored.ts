@@ -11,11 +11,11 @@ import { type Version, versionsOf } from './versions.ts';
 export interface Stored {
   rows: [Row, ...Row[]];
   attempts: Attempt[];
-  /** Those that hold something. */
+  /** The printed entries that hold a result. */
   entries: StoredRow[];
-  /** Those that hold nothing. */
+  /** The printed entries that hold none. */
   empty: StoredRow[];
-  /** How many hold something when nothing fails. */
+  /** How many entries hold a result when nothing fails. */
   usualCount: number;
   /** The rows that have a result when nothing fails, and have none here. */
   missing: Row[];
@@ -63,7 +63,7 @@ export function foldStored(rows: Row[], results: StoredResults): Stored[] {
     const entries = filled(now.get(name), versions);
     const isFilled = new Set(entries);
     const usualEntries = filled(usual.get(name), versionsOf(alike.flatMap(usualIn)));
-    // A new row is held to what the baseline does with its own: one entry each, or one for each answer.
+    // Expect a new row to be stored as the baseline's rows are: with one entry each, or one for each answer.
     const added = usualPrinted.length < knownCount ? [] : alike.filter(({ isNew }) => isNew);
     const addedCount = usualPrinted.length > knownCount ? versionsOf(added.flatMap(sentIn)).length : added.length;
     const due = alike.filter((row) => !foundNothing(row));
@@ -126,7 +126,7 @@ function resultCount(entries: StoredRow[]): number {
   return new Set(entries.map((entry) => entry.id || entry)).size;
 }
 
-/** Of rows that look alike, first those with no answer, then those whose result is not there, then the refused. */
+/** Orders look-alike rows by how likely each is the missing one: unanswered, then with no stored id, then refused. */
 function likeliestMissing(rows: Row[], entries: StoredRow[]): Row[] {
   const ids = new Set(entries.map(({ id }) => id));
   const rankOf = ({ works: [create], isRefused }: Row): number =>
@@ -160,7 +160,7 @@ function compare(entries: StoredRow[], versions: Version[], merchants: Set<strin
   return { wrong: matched.find(({ held }) => !held), stale: stale.find(({ held, given }) => held < given) };
 }
 
-/** A name's case and spacing are the client's to tidy. An id or a revision that it did not keep is no error. */
+/** The client may change a name's case and spacing, and need not store the id or the revision. */
 function agrees({ merchant, revision }: StoredRow, version: Version, merchants: Set<string>): boolean {
   if (revision && Number(revision) !== version.revision) return false;
   const name = canonicalDescriptor(merchant ?? '');

@@ -13,7 +13,7 @@ export interface Context {
   everyVersion(): Record<'byId' | 'byMerchant', Map<string, Version[]>>;
 }
 
-/** Where it differs from a mistake's usual. A cause that the evidence does not single out names each thing that would do it. */
+/** `fix` and `rule` override the mistake's own. If the evidence fits several causes, `cause` names each. */
 export type Advice = { fix?: string; rule?: RuleId } & (
   | { causeId: string; cause: string }
   | { causeId?: undefined; cause?: undefined }

@@ -21,7 +21,7 @@ interface Step {
   atMs: number;
   /** The classes that draw it. */
   look: string;
-  /** Whose lane it touches. With two, it is not known which. */
+  /** The processes whose lanes it touches. It has several if we do not know which one made the call. */
   owners: ClientProcess[];
   label?: Content;
   /** Beside Noryo's lane. */

@@ -21,7 +21,7 @@ interface Claim extends DueRule {
   place: number;
 }
 
-/** The faults due to one attempt: at most one use of a counted rule, and any that have no count or name its place. */
+/** The faults due to one attempt: at most one rule with a count, and every rule that has none or has `nth`. */
 export class FaultPlan {
   readonly #rules: readonly ArmedRule[];
   readonly #subject: PlannedAttempt;

@@ -34,7 +34,7 @@ function missingIdentifiers(attempts: readonly Attempt[]): Break[] {
   ];
 }
 
-/** A key that comes back later was not given up: the other key is a twin's. */
+/** A retry under a new key. If the old key comes back later, the new one was another caller's, which is no mistake. */
 function newKeyForOneId(operation: Operation, { callers, history: { hasReruns, runs } }: RowRecord): Break[] {
   if (hasReruns || operation.every(({ key }) => key === operation[0].key)) return [];
   const byKey = groupBy(operation, ({ key }) => key ?? '');
@@ -58,7 +58,7 @@ function newIdentifiers(work: Work, record: RowRecord): Break[] {
   const paidTwice = pairsOf(work.attempts.filter(({ units }) => units > 0)).filter(([paid]) => dropped.has(paid));
   if (paidTwice.length === 0) return [{ mistake: 'key-changed', attempts: work.attempts, pair }];
   const wasted = paidTwice.map(([, again]) => again);
-  // Against a baseline, the bill itself shows it.
+  // With a baseline, `paidOnce` reports the double bill.
   return record.history.baseline ? [] : [{ mistake: 'billed-twice', attempts: work.attempts, paidTwice, wasted }];
 }
 
@@ -96,7 +96,7 @@ function refusedKey(attempts: Operation, retried?: Attempt): Break[] {
   return refused.length > 0 ? [{ mistake: 'key-reused', attempts, refused }] : [];
 }
 
-/** Another route or result, or another id and another input. A body with nothing in it is no other work, but a lost one. */
+/** Another route or result, or another id and another input. An empty body is a retry that has lost its body. */
 function isOtherWork(one: Attempt, other: Attempt): boolean {
   if (one.enrichmentId !== other.enrichmentId) return true;
   return other.descriptor !== null && one.transactionId !== other.transactionId && one.inputHash !== other.inputHash;

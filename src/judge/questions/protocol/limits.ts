@@ -7,7 +7,7 @@ export function limitBreaks({ history: { runs, hasOwnTimeLimit } }: RowRecord): 
   return runs.flatMap((run): Break[] => {
     if (run.runaway.length > 0) return [{ mistake: 'unbounded-retries', attempts: run.runaway, run }];
     const stuck = stuckAttempt(run);
-    // Our own limit says nothing of how long a timeout may be.
+    // The client's timeout may be longer than our default limit, so only the user's `--time-limit` can fail it.
     if (stuck && !hasOwnTimeLimit) return [];
     if (stuck) return [{ mistake: 'no-timeout', attempts: [stuck], wasted: [stuck], run, isTimingSensitive: true }];
     if (!run.outlastedFailure) return [];

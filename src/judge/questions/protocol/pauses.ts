@@ -98,7 +98,7 @@ function noJitter(pairs: Pair[]): Break[] {
   const arrivals = pairs.map(([, retry]) => retry.arrivedMs).sort((one, other) => one - other);
   const at = (share: number): number => arrivals[Math.round(share * (arrivals.length - 1))] as number;
   const spreadMs = at(0.9) - at(0.1);
-  // A client that was slow to send them the first time is no quicker now.
+  // Allow for the time that the client took to send the first attempts, since its retries take as long.
   const sendingMs = (pairs.at(-1) as Pair)[0].arrivedMs - (pairs[0] as Pair)[0].arrivedMs;
   const isInOrder =
     spreadMs < IN_ORDER_MS + 2 * sendingMs && shareInOrder(pairs.map(([, retry]) => retry.sequence)) >= IN_ORDER_SHARE;

@@ -10,7 +10,7 @@ const CURED_BY_A_KEY = [
   'invalid_idempotency_key',
   'idempotency_key_reuse',
 ];
-/** These rest on the transaction id and the economic input alone, whatever else is in the body. */
+/** These refusals depend on the transaction id and the economic input alone, whatever else is in the body. */
 const ABOUT_THE_TRANSACTION = ['transaction_id_conflict', 'result_content_expired'];
 
 /** A final 4xx is not sent again, under whatever identifiers. */
@@ -30,7 +30,7 @@ export function retriedRefusals({ works, callers }: RowRecord): Break[] {
   });
 }
 
-/** The same, in all that the refusal was about. */
+/** Whether `next` is unchanged in everything that caused the refusal. */
 function isSameRequest(refused: Attempt, next: Attempt): boolean {
   const code = refused.noryoDid?.code ?? '';
   if (CURED_BY_A_KEY.includes(code) && refused.key !== next.key) return false;

@@ -18,7 +18,7 @@ export const kill = defineFault({
     if (at === 'answered') return sent;
     // Whoever kills the client releases the attempt once the client is back.
     if (at === 'engine' && signal === 'kill') return { ...sent, hold: true };
-    // A caller that is still there a second after SIGTERM, or after SIGKILL has ended its victim, gets its answer.
+    // Hold the answer back for a second. A caller that has outlived the signal then gets it.
     return { ...sent, delayMs: SECOND_MS };
   },
 });

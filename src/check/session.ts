@@ -44,10 +44,13 @@ export class Session {
     signal = this.signal,
     listedAs = trial.name,
   ): Promise<TrialResult> {
-    const { allow = [], allowIn = [], services } = this.options;
+    const { allow = [], allowIn = [], services, recover } = this.options;
     const waived = [...allow, ...allowIn.flatMap((one) => (one.trial === listedAs ? one.mistake : []))];
     const { baseline } = context;
-    const isWatched = baseline && (tellsToWaitLong(trial) || (services.length > 0 && hasLastingFailure(trial)));
+    const isWatched =
+      baseline &&
+      (tellsToWaitLong(trial) ||
+        (services.length > 0 && hasLastingFailure(trial) && !(recover && trial.plan?.skipsBackoff)));
     if (isWatched) this.#firstPauseMs ??= this.#timeFirstPause(context);
     const known = isWatched ? { ...baseline, firstPauseMs: await this.#firstPauseMs } : baseline;
     return this.#playInSlot(trial, { ...context, baseline: known }, { allow: waived, signal });

@@ -218,9 +218,11 @@ export class Stage {
     const runs = [...this.#known.runs];
     const history = { ...this.#known, attempts: [...attempts], dropped, strays, rules, runs, behindLateAnswers };
     const told = (event: TimelineEvent): TimelineEvent =>
-      missedTheCaller(event, history)
-        ? { ...event, text: `the ${titleOf(event)} was killed, but not what made the call` }
-        : event;
+      event.store && this.corruption
+        ? { ...event, text: `${event.text}, after which --results could not be read` }
+        : missedTheCaller(event, history)
+          ? { ...event, text: `the ${titleOf(event)} was killed, but not what made the call` }
+          : event;
     return { ...history, events: history.events.map(told).sort((one, other) => one.atMs - other.atMs) };
   }
 

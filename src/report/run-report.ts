@@ -87,8 +87,8 @@ function general(kind: Remark['kind'], texts: string[]): Remark[] {
 function remarksOn({ trials, refusedHosts }: RunRecord): Remark[] {
   const about = (kind: Remark['kind'], textsOf: (trial: TrialRecord) => string[]): Remark[] => {
     const all = trials.flatMap((trial) => textsOf(trial).map((text) => ({ text, trial })));
-    // Two that differ only in a time or a count are the same.
-    const groups = groupBy(all, ({ text }) => text.replace(/\d/g, ''));
+    // Two that differ only in a time are the same.
+    const groups = groupBy(all, ({ text }) => text.replace(/\b\d[\d.]*(ms|s|m)/g, ''));
     return [...groups.values()].map((alike) => ({
       kind,
       text: alike[0].text,

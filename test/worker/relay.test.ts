@@ -107,8 +107,15 @@ const CONVERSATIONS = [
   ],
   [
     'redis',
-    bytes(resp('GET', 'a'), resp('MULTI'), resp('SET', 'job:1', 'a\r\nb'), resp('EXEC'), resp('NEWVERB')),
-    ['`EXEC` of `SET job:*`', 'a Redis command'],
+    bytes(
+      resp('GET', 'a'),
+      resp('DEL', 'a'),
+      resp('MULTI'),
+      resp('SET', 'job:1', 'a\r\nb'),
+      resp('EXEC'),
+      resp('NEWVERB'),
+    ),
+    ['`DEL *`', '`EXEC` of `SET job:*`', 'a Redis command'],
   ],
   [
     'amqp',

@@ -294,8 +294,8 @@ test('a kind that comes with each row is tried at its first, a middle and its la
     ...rounds(rows, query('INSERT INTO jobs VALUES (1)')),
     ...rounds(rows, CALL, query('UPDATE jobs SET a = 1')),
   ];
-  expect(picked(batch(3))).toEqual([1, 2, 1, 2, 3]);
-  expect(picked(batch(30))).toEqual([1, 2, 1, 15, 30]);
+  expect(picked(batch(3))).toEqual([1, 2, 3, 1, 2, 3]);
+  expect(picked(batch(30))).toEqual([1, 2, 30, 1, 15, 30]);
 });
 
 test("commits that do different jobs are each tried, by their place in the client's round", () => {

@@ -69,8 +69,8 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
       `The sweep is too large: ${counted(steps.length, 'step')} among ${kinds.size} kinds of write, which would take about ${formatDuration(estimateMs)}. Give the client fewer rows, move its migrations and builds to --before, or raise --jobs.`,
     );
   }
-  if (kinds.size > 0)
-    tools.sweeping({ name: trial.name, writes: listing.steps.length, count: steps.length, estimateMs });
+  const writeCount = [...kinds.values()].reduce((sum, [{ kind }]) => sum + (kind?.count ?? 0), 0);
+  if (kinds.size > 0) tools.sweeping({ name: trial.name, writes: writeCount, count: steps.length, estimateMs });
 
   const outcomes: Outcome[] = [];
   for await (const outcome of inOrder(steps, tools, (step, signal) => strike(step, (one) => tools.run(one, signal)))) {

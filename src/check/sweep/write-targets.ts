@@ -99,7 +99,8 @@ function chosenAmong(alike: Step[], places: Map<Step, string>, withEnds: boolean
   const ends = !withEnds ? [] : comesWithRows ? [last >> 1] : alike.length > 2 ? [1] : [];
   const isNear = (index: number): boolean =>
     index === 0 || /^middle [12]$/.test(places.get(alike[index] as Step) ?? '');
-  const worthwhile = withEnds ? firsts : firsts.filter(isNear);
+  // The last may come from other code, such as a final flush.
+  const worthwhile = [...(withEnds ? firsts : firsts.filter(isNear)), alike.length - 1];
   return [...new Set([...ends, ...worthwhile.sort((one, other) => isStartUp(one) - isStartUp(other))])].slice(
     0,
     MOST_FOR_A_KIND,

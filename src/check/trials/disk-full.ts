@@ -5,6 +5,8 @@ import { groupBy } from '../../base/common/lists.ts';
 import { after, elapsedMs } from '../../base/time/real-time.ts';
 import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Stage } from '../stage.ts';
+import { signalProcess } from '../worker/process-table.ts';
+import type { Program } from '../worker/program.ts';
 import { findProgram } from '../worker/start-failure.ts';
 import { atMiddleCall } from './mid-run.ts';
 import type { Sweep, SweepStep } from './trial.ts';
@@ -16,6 +18,9 @@ const MAX_TORN_FILES = 3;
 const FULL_MS = { quiet: 1500, most: 6000 };
 /** A brief failure ends this long after the next call arrives, so that the client has tried to store the struck answer. */
 const BRIEF_MS = 150;
+
+/** A disk that is really full sends no signal. */
+const IGNORING_SIGXFSZ = ['/bin/sh', '-c', 'trap "" XFSZ; exec "$@"', 'sh'];
 
 /** `torn` names the file whose next write stops halfway. `isBrief` exposes a swallowed error, which a longer failure would hide by failing the next write too. */
 type How = { isBrief?: boolean; torn?: string };
@@ -57,19 +62,22 @@ export const diskFull: Sweep = {
 
 /** A limit on the size of files stands for a full disk. It fails a write past that offset, and dies with its process. */
 async function fillDisk(stage: Stage, prlimit: string, { isBrief, torn }: How): Promise<void> {
-  const limitTo = (size: number | 'unlimited'): boolean => {
+  const limitTo = (size: () => number | 'unlimited'): boolean => {
     const pids = stage.current?.workerProcessIds() ?? [];
-    return (
-      pids.filter((pid) => !execaSync(prlimit, ['--pid', `${pid}`, `--fsize=${size}:`], { reject: false }).failed)
-        .length > 0
-    );
+    // The client is stopped meanwhile, so that no file grows past the size that was read.
+    for (const pid of pids) signalProcess(pid, 'SIGSTOP');
+    const limit = `--fsize=${size()}:`;
+    const limited = pids.filter((pid) => !execaSync(prlimit, ['--pid', `${pid}`, limit], { reject: false }).failed);
+    for (const pid of pids) signalProcess(pid, 'SIGCONT');
+    return limited.length > 0;
   };
   let lift: (() => void) | undefined;
   atMiddleCall(stage, () => {
     // A file that is new for each row, or was renamed away, starts empty.
-    const size = torn
-      ? (statSync(resolve(stage.sandbox.stateDir, torn), { throwIfNoEntry: false })?.size ?? 0) + TORN_AFTER_BYTES
-      : 0;
+    const size = (): number =>
+      torn
+        ? (statSync(resolve(stage.sandbox.stateDir, torn), { throwIfNoEntry: false })?.size ?? 0) + TORN_AFTER_BYTES
+        : 0;
     if (!limitTo(size))
       return void stage.unstaged.push(
         "The client's processes could not be limited. Run them as the same user as check.",
@@ -93,9 +101,12 @@ async function fillDisk(stage: Stage, prlimit: string, { isBrief, torn }: How): 
       lift = undefined;
       cancel();
       stage.events.off('arrived', onCall);
-      limitTo('unlimited');
+      limitTo(() => 'unlimited');
       mended('the disk had room again');
     };
   });
-  await stage.run({ isSupervised: true, mayCorrupt: true }).finally(() => lift?.());
+  const wrapWorker = (program: Program): Program => ({
+    start: (launch) => program.start({ ...launch, wrapper: IGNORING_SIGXFSZ }),
+  });
+  await stage.run({ isSupervised: true, mayCorrupt: true, wrapWorker }).finally(() => lift?.());
 }

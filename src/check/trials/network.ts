@@ -35,6 +35,7 @@ export const NETWORK: Trial[] = [
     name: 'unauthorized',
     about: 'Every call gets a 401 until the client gives up, as while a credential is rotated. Then it works again.',
     rule: 'unauthorized:times=always',
+    plan: { skipsBackoff: true },
   },
   trickleBody,
   connectionRefused,

@@ -27,9 +27,11 @@ export const oneStuck: Sweep = {
       id: `row-${place + 1}`,
       trial: () => ({
         ...{ name: this.name, about: this.about, needsResults: true, isLasting: true },
+        // One long failure is enough to see a job's retries run out.
+        plan: { skipsBackoff: place === 0 },
         play(stage) {
           armAtRow(stage, 'engine-error', place);
-          return stage.run();
+          return stage.run(this.plan);
         },
       }),
     });

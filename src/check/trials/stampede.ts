@@ -26,7 +26,7 @@ export const stampede: Trial = {
     };
     stage.events.on('arrived', gather);
     await stage.run().finally(() => cancelTimer?.());
-    const crowd = crowdIn(recordOf(stage.history())) ?? [];
+    const crowd = crowdIn(recordOf(stage.history()));
     if (crowd.length < MIN_CROWD) stage.skipReason = `the client retries fewer than ${MIN_CROWD} calls at once`;
   },
 };

@@ -38,7 +38,7 @@ const LOSSES: Record<StoreFailure, Advice> = {
     causeId: 'torn-write',
     cause:
       'A write to a file stopped after a few bytes. Either it was taken for whole, or the next one was appended to that piece.',
-    fix: 'See that every byte was written. Before appending, cut the file back to its last whole record.',
+    fix: 'See that every byte was written. Before appending, cut the file back to its last whole record. If your own reader skips a broken line, have --results skip it too.',
   },
 };
 

@@ -101,6 +101,21 @@ def commit():
                     raise
 
 
+def flush():
+    """Stores two rows at a time. The flawed one swallows the error of its last flush."""
+    rows = []
+    for number in ROWS:
+        rows.append(enrich(number))
+        if len(rows) == 2:
+            upsert(rows.pop())
+            upsert(rows.pop())
+    try:
+        upsert(rows.pop())
+    except Exception:
+        if not FLAWED:
+            raise
+
+
 def hidden():
     """Marks a job done in a DO block. The flawed one does that first."""
     for number in ROWS:

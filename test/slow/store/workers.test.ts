@@ -75,6 +75,8 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
     ['commit', 'write-unconfirmed', /result-duplicated: .*after `INSERT INTO results` was applied.* commit-repeated/],
     ['listen', 'store-down', /result-missing: .*while its work was submitted.* missed-notification/],
     ['append', 'disk-full', /result-missing: .*in the middle of a write.* torn-write/],
+    ['flush', 'write-refused', /result-missing: .*"tx-2".* write-error-swallowed/],
+    ['backoff', 'unauthorized', /result-missing: .* dropped-at-401/],
     ['backoff', 'outage', /result-missing: .* dropped-in-outage/],
     ['hidden', 'killed-at-every-write', /result-missing: The client was killed after `DO`.* done-before-stored/],
   ])('%s fails %s, and its twin passes', { repeats }, async ([kind, trial, story], { expect }) => {
@@ -104,6 +106,18 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
   ])('a store %s makes the trial inconclusive, with the cure', async ([, urlOf, cure], { expect }) => {
     const { exitCode, last } = await check('postgres', 'write-refused', [], [], urlOf);
     expect([exitCode, last.doubts]).toEqual([3, [expect.stringMatching(cure)]]);
+  });
+
+  test('a full disk does not kill the tee that keeps a sound log', async ({ expect }) => {
+    const line = `{ echo starting; ${shellLine(worker('sqlite'))} || touch failed; } 2>&1 | tee -a log; test $? -lt 128 || touch killed; ! rm failed`;
+    const flags = [
+      ...only('disk-full'),
+      '--results',
+      shellLine(worker('sqlite', 'results')),
+      '--assert',
+      'test ! -e $NORYO_SIM_STATE_DIR/killed',
+    ];
+    expect((await judged('check', flags, ['sh', '-c', `cd $NORYO_SIM_STATE_DIR; ${line}`])).notPassed).toEqual({});
   });
 
   test('a store that is not running is named', async ({ expect }) => {

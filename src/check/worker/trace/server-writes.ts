@@ -5,6 +5,7 @@ import { httpMessage, UNNAMED } from './statements.ts';
 import type { Write } from './step.ts';
 
 const TLS_DATA = 0x17;
+const BEGINNINGS = ['BEGIN', 'START', 'MULTI'];
 const ENDS = ['COMMIT', 'END', 'ROLLBACK', 'EXEC', 'DISCARD'];
 /** TLS begins with one of a connection's first messages, or never. */
 const OPENING_MESSAGES = 3;
@@ -60,7 +61,8 @@ export class ServerWrites {
 
   /** Several statements in one write are one step, named for the first that changes something. A read is no step. */
   #ofStatements(statements: Statement[]): Write | null {
-    const [changes, last] = [statements.filter(({ isChange }) => isChange), this.#uncommitted];
+    const changes = statements.filter(({ isChange }) => isChange);
+    const last = statements.some(({ verb }) => BEGINNINGS.includes(verb)) ? null : this.#uncommitted;
     const end = statements.find(({ verb }) => ENDS.includes(verb));
     const [change] = changes;
     this.#isQueueing = !end && (this.#isQueueing || statements.some(({ verb }) => verb === 'MULTI'));

@@ -31,6 +31,7 @@ export default defineConfig({
         test: {
           testTimeout: 5 * testTimeout,
           name: 'slow',
+          hookTimeout: 120_000,
           include: [SLOW],
           maxWorkers: 4,
           sequence: { groupOrder: 1 },

@@ -286,7 +286,7 @@ test('no value that a client writes to its database is in a step', () => {
 
 const rounds = (count, ...lines) => Array.from({ length: count }, () => lines).flat();
 const picked = (...lines) =>
-  targetsIn(stepsOf(...lines), undefined, { withEnds: true }).map(({ occurrence }) => occurrence);
+  targetsIn(stepsOf(...lines), undefined, { isThorough: true }).map(({ occurrence }) => occurrence);
 
 test('a kind that comes with each row is tried at its first, a middle and its last step, however many rows there are', () => {
   const batch = (rows) => [
@@ -295,7 +295,7 @@ test('a kind that comes with each row is tried at its first, a middle and its la
     ...rounds(rows, CALL, query('UPDATE jobs SET a = 1')),
   ];
   expect(picked(batch(3))).toEqual([1, 2, 3, 1, 2, 3]);
-  expect(picked(batch(30))).toEqual([1, 2, 30, 1, 15, 30]);
+  expect(picked(batch(30))).toEqual([1, 15, 30, 1, 15, 30]);
 });
 
 test("commits that do different jobs are each tried, by their place in the client's round", () => {
@@ -303,6 +303,16 @@ test("commits that do different jobs are each tried, by their place in the clien
   const batch = (rows) => [commit, commit, ...rounds(rows, CALL, commit, commit, commit)];
   expect(picked(batch(20))).toEqual([1, 2, 3, 4, 5, 31, 60, 61, 62]);
   expect(picked(batch(200))).toHaveLength(9);
+});
+
+test("a store's sweep leaves out what sets the client up, and tries no more with more rows", () => {
+  const tried = (rows) => {
+    const setUp = [...'abcde'].map((table) => query(`DELETE FROM ${table}`));
+    const steps = stepsOf(STARTUP, setUp, rounds(rows, CALL, query('UPDATE jobs SET a = 1')));
+    return targetsIn(steps, undefined, { isThorough: false }).map(({ step }) => /(\w+)`$/.exec(step.label)[1]);
+  };
+  expect(tried(3)).toEqual(['c', 'd', 'e', 'jobs', 'jobs']);
+  expect(tried(30)).toEqual(tried(3));
 });
 
 test('encrypted writes are all tried, up to a limit', () => {

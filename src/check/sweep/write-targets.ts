@@ -5,6 +5,7 @@ import { withoutValues } from '../worker/trace/step.ts';
 
 /** With more kinds than this in one family, their names are taken for values. */
 const MAX_KINDS_IN_FAMILY = 6;
+const WORKING_EARLY_KINDS = 3;
 const MOST_FOR_A_KIND = 16;
 /** Where the bytes say nothing, any write may be the one that matters. */
 const MOST_FOR_OPAQUE = 48;
@@ -63,7 +64,7 @@ export function kindsOf(steps: Step[]): Map<string, Step[]> {
 }
 
 /** The steps to strike at, in their order. More rows make no more of them. With `only`, it is the step of that id. */
-export function targetsIn(steps: Step[], only: string | undefined, { withEnds }: { withEnds: boolean }): Target[] {
+export function targetsIn(steps: Step[], only: string | undefined, { isThorough }: { isThorough: boolean }): Target[] {
   if (only) {
     const [kind = '', occurrence] = only.split(':');
     const alike = steps.filter((step) => isOfKind(step, kind));
@@ -72,8 +73,10 @@ export function targetsIn(steps: Step[], only: string | undefined, { withEnds }:
   }
   const places = placesOf(steps);
   const chosen = new Map<Step, Target>();
-  for (const [kind, alike] of kindsOf(steps)) {
-    for (const index of chosenAmong(alike, places, withEnds)) {
+  const kinds = kindsOf(steps);
+  if (!isThorough) for (const kind of setUpKinds(kinds)) kinds.delete(kind);
+  for (const [kind, alike] of kinds) {
+    for (const index of chosenAmong(alike, places, isThorough)) {
       const step = alike[index] as Step;
       chosen.set(step, { kind, occurrence: index + 1, step });
     }
@@ -81,30 +84,29 @@ export function targetsIn(steps: Step[], only: string | undefined, { withEnds }:
   return steps.flatMap((step) => chosen.get(step) ?? []);
 }
 
+/** Of the kinds that come only before the first call, the last few may take or queue the work. The others set the client up. */
+function setUpKinds(kinds: Map<string, Step[]>): string[] {
+  const early = [...kinds].filter(([, alike]) => alike.every(({ afterCalls }) => afterCalls === 0));
+  const byService = groupBy(early, ([, [step]]) => step?.service ?? '');
+  return [...byService.values()].flatMap((own) => own.slice(0, -WORKING_EARLY_KINDS).map(([kind]) => kind));
+}
+
 /**
  * One kind may do several jobs, as SQLite's commits do, or an UPDATE that sets one state and then another. So the first
- * at each place in the client's round is taken. `withEnds` adds a middle one and the last, of a kind that comes with each
- * row. A heartbeat or a poll does not, and gets a single try.
+ * at each place in the client's round is taken, and the last, which may be a final flush. A heartbeat has few places.
  */
-function chosenAmong(alike: Step[], places: Map<Step, string>, withEnds: boolean): number[] {
+function chosenAmong(alike: Step[], places: Map<Step, string>, isThorough: boolean): number[] {
+  const last = alike.length - 1;
   if (alike[0]?.numbered === 'opaque')
-    return [...new Set([0, alike.length - 1, alike.length >> 1, ...alike.keys()])].slice(0, MOST_FOR_OPAQUE);
-  const firsts = [...groupBy(alike.keys(), (index) => places.get(alike[index] as Step) as string).values()].map(
-    ([first]) => first,
-  );
-  const isStartUp = (index: number): number => Number(index > 0 && alike[index]?.afterCalls === 0);
-  const last = firsts.at(-1) ?? 0;
-  const comesWithRows = new Set(alike.map(({ afterCalls }) => afterCalls)).size > 1;
-  // A statement that is run over and over outside the calls is a loop over rows, or a poll.
-  const ends = !withEnds ? [] : comesWithRows ? [last >> 1] : alike.length > 2 ? [1] : [];
-  const isNear = (index: number): boolean =>
-    index === 0 || /^middle [12]$/.test(places.get(alike[index] as Step) ?? '');
-  // The last may come from other code, such as a final flush.
-  const worthwhile = [...(withEnds ? firsts : firsts.filter(isNear)), alike.length - 1];
-  return [...new Set([...ends, ...worthwhile.sort((one, other) => isStartUp(one) - isStartUp(other))])].slice(
-    0,
-    MOST_FOR_A_KIND,
-  );
+    return [...new Set([0, last, last >> 1, ...alike.keys()])].slice(0, MOST_FOR_OPAQUE);
+  const placeAt = (index: number): string => places.get(alike[index] as Step) ?? '';
+  const firsts = [...groupBy(alike.keys(), placeAt).values()].map(([first]) => first);
+  const isEarly = (index: number): boolean => placeAt(index).startsWith('start');
+  const inRound = firsts.filter((index) => (isThorough ? !isEarly(index) : /^middle [12]$/.test(placeAt(index))));
+  const chosen = isThorough
+    ? [0, last, (firsts.at(-1) || last) >> 1, ...inRound, ...firsts]
+    : [0, isEarly(last) ? 0 : last, ...inRound];
+  return [...new Set(chosen)].slice(0, MOST_FOR_A_KIND);
 }
 
 /** Each step's part of the run, and its index among the writes of its kind since the last call to Noryo. */

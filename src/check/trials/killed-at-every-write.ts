@@ -20,7 +20,7 @@ export const killedAtEveryWrite: Sweep = {
   needsResults: true,
   needsListing: true,
   plan({ listing }) {
-    const targets = targetsIn(listing.steps, this.only, { withEnds: true });
+    const targets = targetsIn(listing.steps, this.only, { isThorough: true });
     return {
       steps: stepsAt(targets, listing.steps, (target, tries) => killedAfter(target, listing, tries)),
       doubts: listing.whyUntraced ? [`The client's writes to files cannot be seen: ${listing.whyUntraced}`] : [],

@@ -58,7 +58,7 @@ function writeSweep(failure: 'refused' | 'unconfirmed', about: string): Sweep {
     ...{ name, about, needsResults: true, needsListing: true },
     plan({ listing }) {
       const relayed = listing.steps.filter(({ toStore }) => toStore === 'relayed');
-      return planOf(listing, stepsAt(targetsIn(relayed, this.only, { withEnds: false }), relayed, failing));
+      return planOf(listing, stepsAt(targetsIn(relayed, this.only, { isThorough: false }), relayed, failing));
     },
   };
 }

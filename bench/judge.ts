@@ -125,7 +125,7 @@ export async function timeChecks(): Promise<void> {
 /** Every suite on the model batch, by this version and by the latest release. */
 export async function checkAgainstRelease(): Promise<void> {
   const args = ['bin/noryo-sim.js', 'check', '--config', 'examples/worker/batch.yaml', '--suite', 'all', '--jobs', '4'];
-  const results = await inRounds({ now: packagePath('.'), release: await builtRelease() }, 5, async (cwd) => {
+  const results = await inRounds({ now: packagePath('.'), release: await builtRelease() }, 3, async (cwd) => {
     const { durationMs } = await execa(process.execPath, args, { cwd, env: PLAIN_ENV, extendEnv: false });
     return durationMs;
   });

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { execa } from 'execa';
 import { after } from '../../base/time/real-time.ts';
+import { nextTurn } from '../../base/time/timers.ts';
 import { atExit } from './leftovers.ts';
 import { MARK, markingWords } from './mark.ts';
 import { ProcessTree } from './process-tree.ts';
@@ -66,7 +67,10 @@ function startProcess(
     if (signalled) await tree.ended();
     killTree();
     isOver = true;
-    const cancelTimer = after(LAST_OUTPUT_MS, () => {
+    const cancelTimer = after(LAST_OUTPUT_MS, async () => {
+      // After a stall of ours, timers fire before the pipes have been read.
+      await nextTurn();
+      await nextTurn();
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
     });
     await child;

@@ -1,6 +1,6 @@
 import { cpus } from 'node:os';
 import { requireName } from '../src/base/input/names.ts';
-import { launchTime, throughput } from './against-peers.ts';
+import { launchTime, servingAgainstRelease, throughput } from './against-peers.ts';
 import { delay } from './delay.ts';
 import { embedded } from './embedded.ts';
 import {
@@ -28,6 +28,7 @@ const BENCHMARKS = {
   report: timeReports,
   check: timeChecks,
   release: checkAgainstRelease,
+  'release-serving': servingAgainstRelease,
   guard: guardCost,
   function: timeFunction,
   stacks: timeStacks,

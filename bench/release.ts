@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { packagePath } from '../src/package-root.ts';
@@ -8,8 +8,7 @@ const LATEST_RELEASE = '86e5aa3';
 
 /** Builds the latest release from git, with today's packages, and gives its folder. */
 export async function builtRelease(): Promise<string> {
-  const folder = join(scratchFolder(), 'release');
-  mkdirSync(folder);
+  const folder = mkdtempSync(join(scratchFolder(), 'release-'));
   await execa('git', ['archive', LATEST_RELEASE], { cwd: packagePath('.'), encoding: 'buffer' }).pipe('tar', [
     '-x',
     '-C',

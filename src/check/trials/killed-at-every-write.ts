@@ -8,8 +8,8 @@ import { CHANGES, OPENS } from '../worker/trace/strace.ts';
 import type { AimedTrial, Listing, Sweep } from './trial.ts';
 
 /** A kill that lands late is still judged, but its step is tried again with the brake this many times longer. */
-const BRAKE_GROWTH = [1, 4, 16];
-/** The brake begins this many calls of `write` before the step, and twice as many with each try. */
+const BRAKE_GROWTH = [1, 6, 40];
+/** The brake begins this many calls of `write` before the step, and that many more with each try. */
 const LEAD_WRITES = 100;
 /** What the brake may add to a run at first, and the least and the most for each call. */
 const BRAKE_MS = { inAll: 600, least: 4, most: 40 };
@@ -82,7 +82,7 @@ function brakeFor(
   const [syscalls, at] = OPENS.includes(syscall) ? ([CHANGES, 'enter'] as const) : [[syscall], 'exit' as const];
   const held = syscalls.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0);
   const ms = (BRAKE_GROWTH[tries] ?? 1) * Math.max(BRAKE_MS.least, Math.min(BRAKE_MS.most, BRAKE_MS.inAll / held));
-  const fromWrite = Math.max(1, writesBefore - LEAD_WRITES * 2 ** tries);
+  const fromWrite = Math.max(1, writesBefore - LEAD_WRITES * (tries + 1));
   // strace takes longer over each call than it is asked to.
   return { brake: { syscalls, at, ms, fromWrite }, costMs: 2 * held * (ms + 1) };
 }

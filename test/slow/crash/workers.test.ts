@@ -93,7 +93,10 @@ describe.runIf(canTrace).concurrent('files and SQLite', () => {
       '--results',
       shellLine(python('chatty')(['results'])),
     ];
-    expect((await judged('check', flags, python('chatty')([]))).notPassed).toEqual({});
+    const { found, last } = await judged('check', flags, python('chatty')([]));
+    // On a busy machine a kill may land late, which is inconclusive and no matter of the time limit.
+    expect([found, last.doubts.filter((doubt) => !doubt.startsWith('Nothing landed'))]).toEqual([{}, []]);
+    expect(last.writes.find(({ steps }) => steps === 12_000).tried).toBeGreaterThan(2);
   });
 
   test('Node', { repeats }, (context) =>

@@ -10,6 +10,7 @@ import { unitsOf } from '../judge/what-client-knew.ts';
 import { shapeNotes } from '../judge/words/shape.ts';
 import { startServer } from '../server/http/start-server.ts';
 import { parseRule } from '../simulator/faults/parse-rule.ts';
+import type { Attempt } from '../simulator/journal/attempt.ts';
 import type { PrintedLine } from '../simulator/journal/printed.ts';
 import type { TimelineEvent } from '../simulator/journal/timeline.ts';
 import type { SimulationOptions } from '../simulator/simulation.ts';
@@ -34,6 +35,7 @@ const TRIES = 3;
 /** These doubts often come from bad timing, so the trial is run again. */
 const PASSING_DOUBTS: Doubt['why'][] = ['unfired', 'unstaged', 'unfinished', 'kill-late'];
 const STARVED = `The machine was too busy to judge the client: ${TRIES} times over, answers came late or went unread, which can make a sound client time out. Lower --jobs, or give the client a longer timeout.`;
+const UNREAD = `It was run ${TRIES} times. In an earlier try the client seemed to ignore an answer, as it does if a busy machine makes it time out before reading that.`;
 const PAUSE_UNKNOWN =
   'After a 503, the client had not retried by the time limit, so we could not watch it for longer than its first pause. Raise --time-limit above that pause, or shorten the pause for this check. If it does not retry by itself, give --pending.';
 
@@ -83,18 +85,26 @@ export interface TrialContext {
 /** Plays a trial and judges the client. It tries again if the fault missed, or if an overloaded machine may explain a failure. */
 export async function runTrial(trial: Trial, context: TrialContext, options: TrialOptions): Promise<TrialResult> {
   const { baseline } = context;
+  let suspectTries = 0;
   for (let tries = 1; ; tries += 1) {
     const watch = new StarvationWatch();
     const { result, judgement } = await playOnce(trial, context, options, watch).finally(() => watch.stop());
+    // Such a failure stands once it has been seen twice, and is cleared only if it comes in no other try.
+    const isFirstSuspect = watch.mayRestOnUnreadAnswers(judgement, options) && ++suspectTries === 1;
+    const isUncleared = suspectTries > 0 && result.verdict === 'pass';
     // A brief stall seldom causes the same failure twice, so after the first try only a long one is an excuse.
     const isStarved =
-      result.verdict === 'fail' && watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS);
+      result.verdict === 'fail' &&
+      (isFirstSuspect || watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS));
     const doubts = judgement.doubts.filter(({ why }) => why !== 'no-results');
     const isUnlucky =
       result.verdict === 'inconclusive' && doubts.length > 0 && doubts.every(({ why }) => PASSING_DOUBTS.includes(why));
-    if ((isStarved || (isUnlucky && baseline)) && tries < TRIES) continue;
+    if ((isStarved || isUncleared || (isUnlucky && baseline)) && tries < TRIES) continue;
     if (isStarved) return asInconclusive(result, STARVED);
-    if (tries > 1) result.notes.push(`It was run ${tries} times, since a try before the last proved nothing.`);
+    if (tries > 1 && result.verdict !== 'fail')
+      result.notes.push(
+        suspectTries > 0 ? UNREAD : `It was run ${tries} times, since a try before the last proved nothing.`,
+      );
     const hasRunWell = result.verdict !== 'fail' && doubts.every(({ why }) => why === 'results-unread');
     if (!baseline && hasRunWell) requireStoredRows(judgement.record);
     const isUnwatched = result.verdict === 'pass' && baseline?.firstPauseMs === null && tellsToWaitLong(trial);
@@ -164,6 +174,9 @@ function playOnce(
       ),
     );
     teardown.add(server.close);
+    teardown.listen(server.simulation.events, 'arrived', (attempt: Attempt) =>
+      watch.noteConnection(attempt, server.simulation.connectionOf(attempt)?.clientPort),
+    );
     const sandbox = new Sandbox(server.url, slot, env);
     teardown.add(sandbox.close);
     teardown.add(() => runAfter(sandbox, options, onAfterFailure));

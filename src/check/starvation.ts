@@ -1,5 +1,6 @@
 import { pairsOf } from '../base/common/lists.ts';
 import { after, elapsedMs } from '../base/time/real-time.ts';
+import type { Pair } from '../judge/break.ts';
 import { isEarnedRefusal, isUnfitAsBaseline } from '../judge/doubts.ts';
 import type { Judgement } from '../judge/judge.ts';
 import { operationsOf } from '../judge/operations.ts';
@@ -25,6 +26,7 @@ export class StarvationWatch {
   readonly #startMs = elapsedMs();
   readonly #stalls: Stall[] = [];
   readonly #resetsMs: number[] = [];
+  readonly #clientPorts = new Map<string, number | undefined>();
   #cancel = (): void => {};
 
   constructor() {
@@ -34,6 +36,10 @@ export class StarvationWatch {
   /** A client resets a connection when it closes it with an answer still unread. */
   noteReset(): void {
     this.#resetsMs.push(elapsedMs());
+  }
+
+  noteConnection({ requestId }: Attempt, clientPort: number | undefined): void {
+    this.#clientPorts.set(requestId, clientPort);
   }
 
   noteStall(fromMs: number, toMs: number): void {
@@ -55,6 +61,17 @@ export class StarvationWatch {
     const stalledMs = stalls.reduce((sum, { fromMs, toMs }) => sum + toMs - fromMs, 0);
     const suspects = failing.length > 0 ? [...new Set(failing.flatMap(({ attempts }) => attempts))] : history.attempts;
     return stalledMs > (elapsedMs() - this.#startMs) / 2 || this.#touched(suspects, stalls);
+  }
+
+  /**
+   * Whether all that failed a trial is how the client took answers that it may never have read. A timeout that falls
+   * just as the answer comes leaves no sign but this: the retry is on another connection.
+   */
+  mayRestOnUnreadAnswers(judgement: Judgement, leniency: Leniency): boolean {
+    const { failing } = verdictOn(judgement, leniency);
+    const isApart = (pair: Pair): boolean =>
+      new Set(pair.map(({ requestId }) => this.#clientPorts.get(requestId))).size > 1;
+    return failing.length > 0 && failing.every((one) => one.isTimingSensitive && 'pair' in one && isApart(one.pair));
   }
 
   #touched(attempts: readonly Attempt[], stalls: Stall[]): boolean {

@@ -36,3 +36,21 @@ test.each([
   watch.noteStall(0, 10 ** 9);
   expect(watch.explains(judgement, leniency, 100)).toBe(isExplained);
 });
+
+test.each([
+  ['an early retry on another connection', ['A', 'A date, A', { strict: true }], [1, 2], true],
+  ['an early retry on the same connection', ['A', 'A date, A', { strict: true }], [1, 1], false],
+  ['a refusal sent again on another connection', ['A', 'A 409, A 409', { exit: 1, strict: true }], [1, 2], true],
+  ['a new key on another connection', ['A', 'A 500, A key=x', {}], [1, 2], false],
+  ['an early retry beside a lost row', ['A', 'A date, A', { strict: true, stores: '' }], [1, 2], false],
+])('an unread answer may explain %s', (_title, history, ports, isExplained) => {
+  const watch = new StarvationWatch();
+  watch.stop();
+  const { judgement, verdict } = judged(...history);
+  for (const [index, attempt] of judgement.record.history.attempts.entries())
+    watch.noteConnection(attempt, ports[index]);
+  expect([verdict, watch.mayRestOnUnreadAnswers(judgement, { strict: history[2].strict })]).toEqual([
+    'fail',
+    isExplained,
+  ]);
+});

@@ -139,10 +139,10 @@ export class Stage {
     if (kill) Object.assign(kill, { between, text: `${kill.text} after ${between.after}` });
   }
 
-  /** What the client writes to has begun to fail. Returns the function to call once that has been undone. */
-  failStore(store: StoreFailure, text: string): (textOfEnd?: string) => void {
+  /** What the client writes to has begun to fail. The run does not end while a failure that `isFelt` lasts. Returns the function to call once it has been undone. */
+  failStore(store: StoreFailure, text: string, { isFelt = true } = {}): (textOfEnd?: string) => void {
     this.#log({ atMs: elapsedMs(), kind: 'store-failed', store, text });
-    this.current?.note('store-failed');
+    if (isFelt) this.current?.note('store-failed');
     return (textOfEnd) => {
       if (textOfEnd) this.#log({ atMs: elapsedMs(), kind: 'store-mended', text: textOfEnd });
       this.current?.note('store-mended');

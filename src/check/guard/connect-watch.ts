@@ -4,13 +4,11 @@ import { Worker } from 'node:worker_threads';
 import { execa } from 'execa';
 import { packagePath } from '../../package-root.ts';
 import { temporaryFolder } from '../worker/leftovers.ts';
-import { findStrace, straceWords } from '../worker/trace/strace.ts';
+import { findStrace, straceWords, THREAD_STARTS } from '../worker/trace/strace.ts';
 import type { Place } from './reach.ts';
 
 /** Time enough to kill the client before it connects. Only a thread's first calls are held, so that a long batch is not slowed. */
 const HOLD = { ms: 15, calls: 40 };
-/** strace stops a new thread at every system call, until that makes one which is traced. Each starts with one of these. */
-const THREAD_STARTS = 'set_robust_list,sigaltstack';
 
 export interface ConnectWatch {
   /** The words to put before a command. */

@@ -9,6 +9,7 @@ import { storesIn } from '../worker/relay/store-url.ts';
 import type { Step } from '../worker/trace/step.ts';
 import { StepReader } from '../worker/trace/step-reader.ts';
 import type { Brake } from '../worker/trace/strace.ts';
+import { writesChoice } from '../worker/trace/strace.ts';
 import { Tracer } from '../worker/trace/tracer.ts';
 
 export interface WriteWatch {
@@ -69,7 +70,8 @@ export function runWatched(stage: Stage, { trace, onStep, planFor }: Watching): 
       const urls = Object.fromEntries(
         (relays.get(service) ?? []).map(({ store, port }) => [store.variable, store.urlFor(port)]),
       );
-      const inner = (trace && tracers.get(service)?.traced(program, trace.strace, trace.brake)) || program;
+      const inner =
+        (trace && tracers.get(service)?.traced(program, trace.strace, writesChoice(trace.brake))) || program;
       return { start: (launch) => inner.start({ ...launch, env: { ...launch.env, ...urls } }) };
     };
     const watch = { reader, relays: [...relays.values()].flat(), unrelayed: problems };

@@ -86,6 +86,21 @@ def sqlite():
     swallowing(store, lambda number: os.path.exists(f"{number}.done"), lambda number: open(f"{number}.done", "w").close())
 
 
+def export():
+    """Writes all its rows at the end, after a long pause. The flawed one swallows the error."""
+    if "results" in sys.argv:
+        return json.load(open("rows.json")) if os.path.exists("rows.json") else []
+    rows = [enrich(number) for number in ROWS]
+    time.sleep(2)
+    try:
+        with open("rows.new", "w") as out:
+            json.dump(rows, out)
+        os.rename("rows.new", "rows.json")
+    except OSError:
+        if not FLAWED:
+            raise
+
+
 def commit():
     """Runs a transaction again if it fails. The sound one first looks whether it was committed."""
     for number in ROWS:

@@ -36,7 +36,7 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
         '--before',
         'redis-cli -u $REDIS_URL flushdb',
       ];
-    if (['sqlite', 'append', 'backoff'].includes(kind)) return [];
+    if (['sqlite', 'append', 'export', 'backoff'].includes(kind)) return [];
     const psql = (database, sql) =>
       execa('psql', ['-X', `postgres://test@127.0.0.1:${postgres.port}/${database}`, '-c', sql]);
     await psql('postgres', `CREATE DATABASE ${name}`);
@@ -75,6 +75,7 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
     ['commit', 'write-unconfirmed', /result-duplicated: .*after `INSERT INTO results` was applied.* commit-repeated/],
     ['listen', 'store-down', /result-missing: .*while its work was submitted.* missed-notification/],
     ['append', 'disk-full', /result-missing: .*in the middle of a write.* torn-write/],
+    ['export', 'disk-full', /result-missing: The disk filled up/],
     ['flush', 'write-refused', /result-missing: .*"tx-2".* write-error-swallowed/],
     ['backoff', 'unauthorized', /result-missing: .* dropped-at-401/],
     ['backoff', 'outage', /result-missing: .* dropped-in-outage/],
@@ -118,6 +119,12 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
       'test ! -e $NORYO_SIM_STATE_DIR/killed',
     ];
     expect((await judged('check', flags, ['sh', '-c', `cd $NORYO_SIM_STATE_DIR; ${line}`])).notPassed).toEqual({});
+  });
+
+  test('a client that writes only before its first call gives a full disk no occasion', async ({ expect }) => {
+    const line = `echo $$ > $NORYO_SIM_STATE_DIR/pid; exec ${shellLine([process.execPath, 'examples/clients/fetch.mjs'])}`;
+    const { stdout } = await cli(['check', ...only('disk-full'), '--no-results', '--', 'sh', '-c', line]);
+    expect(stdout).toMatch(/writes no file in the second half/);
   });
 
   test('a store that is not running is named', async ({ expect }) => {

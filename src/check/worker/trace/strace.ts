@@ -10,6 +10,9 @@ const LAST_COUNTED = 65_535;
 /** Enough of a statement to tell it from others. */
 const BYTES_SHOWN = 512;
 
+/** strace stops a new thread at every system call, until that makes one which is traced. Each starts with one of these. */
+export const THREAD_STARTS = 'set_robust_list,sigaltstack';
+
 export const WRITES = [
   'write',
   'writev',

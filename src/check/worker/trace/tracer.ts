@@ -2,9 +2,9 @@ import { constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { execa } from 'execa';
 import type { Program } from '../program.ts';
-import { type Brake, straceWords, writesChoice } from './strace.ts';
+import { straceWords } from './strace.ts';
 
-/** The trace of a program's first life, line by line as it happens. It goes through a pipe, since it holds the client's data. */
+/** A program's trace, line by line as it happens. It goes through a pipe, since it holds the client's data. */
 export class Tracer {
   #partial = '';
   readonly #descriptor: number;
@@ -25,16 +25,16 @@ export class Tracer {
     return new Tracer(path, onLine);
   }
 
-  /** The same program, traced the first time that it is started. */
-  traced(program: Program, strace: string, brake?: Brake): Program {
-    let isFirst = true;
+  /** The same program, traced the first time that it is started, or else for as long as `isWanted`. */
+  traced(program: Program, strace: string, choice: string[], isWanted?: () => boolean): Program {
+    let starts = 0;
     return {
       start: (launch) => {
-        if (!isFirst) return program.start(launch);
-        isFirst = false;
+        if (!(isWanted?.() ?? ++starts === 1)) return program.start(launch);
         // Some versions of Node would otherwise write files without a system call.
         const env = { ...launch.env, UV_USE_IO_URING: '0' };
-        return program.start({ ...launch, env, wrapper: straceWords(strace, this.path, writesChoice(brake)) });
+        const wrapper = [...straceWords(strace, this.path, choice), ...(launch.wrapper ?? [])];
+        return program.start({ ...launch, env, wrapper });
       },
     };
   }

@@ -10,7 +10,6 @@ import { unitsOf } from '../judge/what-client-knew.ts';
 import { shapeNotes } from '../judge/words/shape.ts';
 import { startServer } from '../server/http/start-server.ts';
 import { parseRule } from '../simulator/faults/parse-rule.ts';
-import type { Attempt } from '../simulator/journal/attempt.ts';
 import type { PrintedLine } from '../simulator/journal/printed.ts';
 import type { TimelineEvent } from '../simulator/journal/timeline.ts';
 import type { SimulationOptions } from '../simulator/simulation.ts';
@@ -20,7 +19,7 @@ import { requireStoredRows } from './results/baseline-results.ts';
 import type { Baseline } from './run/run-options.ts';
 import { Sandbox } from './sandbox.ts';
 import { Stage, type StageOptions } from './stage.ts';
-import { LONG_STALL_MS, STALL_MS, StarvationWatch } from './starvation.ts';
+import { LONG_STALL_MS, mayRestOnUnreadAnswers, STALL_MS, StarvationWatch } from './starvation.ts';
 import { Teardown } from './teardown.ts';
 import { tellsToWaitLong } from './trials/first-pause.ts';
 import { armMidRun } from './trials/mid-run.ts';
@@ -90,7 +89,7 @@ export async function runTrial(trial: Trial, context: TrialContext, options: Tri
     const watch = new StarvationWatch();
     const { result, judgement } = await playOnce(trial, context, options, watch).finally(() => watch.stop());
     // Such a failure stands once it has been seen twice, and is cleared only if it comes in no other try.
-    const isFirstSuspect = watch.mayRestOnUnreadAnswers(judgement, options) && ++suspectTries === 1;
+    const isFirstSuspect = mayRestOnUnreadAnswers(judgement, options) && ++suspectTries === 1;
     const isUncleared = suspectTries > 0 && result.verdict === 'pass';
     // A brief stall seldom causes the same failure twice, so after the first try only a long one is an excuse.
     const isStarved =
@@ -174,9 +173,6 @@ function playOnce(
       ),
     );
     teardown.add(server.close);
-    teardown.listen(server.simulation.events, 'arrived', (attempt: Attempt) =>
-      watch.noteConnection(attempt, server.simulation.connectionOf(attempt)?.clientPort),
-    );
     const sandbox = new Sandbox(server.url, slot, env);
     teardown.add(sandbox.close);
     teardown.add(() => runAfter(sandbox, options, onAfterFailure));

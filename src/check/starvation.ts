@@ -1,6 +1,5 @@
 import { pairsOf } from '../base/common/lists.ts';
 import { after, elapsedMs } from '../base/time/real-time.ts';
-import type { Pair } from '../judge/break.ts';
 import { isEarnedRefusal, isUnfitAsBaseline } from '../judge/doubts.ts';
 import type { Judgement } from '../judge/judge.ts';
 import { operationsOf } from '../judge/operations.ts';
@@ -26,7 +25,6 @@ export class StarvationWatch {
   readonly #startMs = elapsedMs();
   readonly #stalls: Stall[] = [];
   readonly #resetsMs: number[] = [];
-  readonly #clientPorts = new Map<string, number | undefined>();
   #cancel = (): void => {};
 
   constructor() {
@@ -36,10 +34,6 @@ export class StarvationWatch {
   /** A client resets a connection when it closes it with an answer still unread. */
   noteReset(): void {
     this.#resetsMs.push(elapsedMs());
-  }
-
-  noteConnection({ requestId }: Attempt, clientPort: number | undefined): void {
-    this.#clientPorts.set(requestId, clientPort);
   }
 
   noteStall(fromMs: number, toMs: number): void {
@@ -63,17 +57,6 @@ export class StarvationWatch {
     return stalledMs > (elapsedMs() - this.#startMs) / 2 || this.#touched(suspects, stalls);
   }
 
-  /**
-   * Whether all that failed a trial is how the client took answers that it may never have read. A timeout that falls
-   * just as the answer comes leaves no sign but this: the retry is on another connection.
-   */
-  mayRestOnUnreadAnswers(judgement: Judgement, leniency: Leniency): boolean {
-    const { failing } = verdictOn(judgement, leniency);
-    const isApart = (pair: Pair): boolean =>
-      new Set(pair.map(({ requestId }) => this.#clientPorts.get(requestId))).size > 1;
-    return failing.length > 0 && failing.every((one) => one.isTimingSensitive && 'pair' in one && isApart(one.pair));
-  }
-
   #touched(attempts: readonly Attempt[], stalls: Stall[]): boolean {
     // An attempt that a fault keeps waiting would overlap any stall, so only its arrival counts.
     const wasKeptWaiting = ({ arrivedMs }: Attempt): boolean =>
@@ -91,4 +74,13 @@ export class StarvationWatch {
       this.#tick();
     });
   }
+}
+
+/**
+ * Whether all that failed a trial is a retry that ignored an answer. A sound client does that if its timeout falls just
+ * as the answer comes, and that leaves no sign: its HTTP library may even read the answer, and keep the connection.
+ */
+export function mayRestOnUnreadAnswers(judgement: Judgement, leniency: Leniency): boolean {
+  const { failing } = verdictOn(judgement, leniency);
+  return failing.length > 0 && failing.every((one) => one.isTimingSensitive && 'pair' in one);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { StarvationWatch } from '../../src/check/starvation.ts';
+import { mayRestOnUnreadAnswers, StarvationWatch } from '../../src/check/starvation.ts';
 import { judged } from './histories.ts';
 
 test.each([
@@ -38,19 +38,11 @@ test.each([
 });
 
 test.each([
-  ['an early retry on another connection', ['A', 'A date, A', { strict: true }], [1, 2], true],
-  ['an early retry on the same connection', ['A', 'A date, A', { strict: true }], [1, 1], false],
-  ['a refusal sent again on another connection', ['A', 'A 409, A 409', { exit: 1, strict: true }], [1, 2], true],
-  ['a new key on another connection', ['A', 'A 500, A key=x', {}], [1, 2], false],
-  ['an early retry beside a lost row', ['A', 'A date, A', { strict: true, stores: '' }], [1, 2], false],
-])('an unread answer may explain %s', (_title, history, ports, isExplained) => {
-  const watch = new StarvationWatch();
-  watch.stop();
+  ['an early retry', ['A', 'A date, A', { strict: true }], true],
+  ['a refusal that was sent again', ['A', 'A 409, A 409', { exit: 1, strict: true }], true],
+  ['a new key', ['A', 'A 500, A key=x', {}], false],
+  ['an early retry beside a lost row', ['A', 'A date, A', { strict: true, stores: '' }], false],
+])('an unread answer may explain %s', (_title, history, isExplained) => {
   const { judgement, verdict } = judged(...history);
-  for (const [index, attempt] of judgement.record.history.attempts.entries())
-    watch.noteConnection(attempt, ports[index]);
-  expect([verdict, watch.mayRestOnUnreadAnswers(judgement, { strict: history[2].strict })]).toEqual([
-    'fail',
-    isExplained,
-  ]);
+  expect([verdict, mayRestOnUnreadAnswers(judgement, { strict: history[2].strict })]).toEqual(['fail', isExplained]);
 });

@@ -12,17 +12,16 @@ const REPORT_FLAGS = ['html', 'markdown', 'junit'];
 export async function voidOldReports(words: string[]): Promise<void> {
   const own = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined);
   if (own.includes('--help') || own.includes('-h')) return;
-  const valueOfFlag = (name: string): string | undefined =>
-    own
-      .flatMap((word, place) =>
-        word === `--${name}` ? (own[place + 1] ?? []) : (word.split(`--${name}=`, 2)[1] ?? []),
-      )
-      .at(-1);
-  const configured = await fieldsOf(valueOfFlag('config'));
+  const configured = await fieldsOf(valueOfFlag('--config', own));
   for (const name of REPORT_FLAGS) {
-    const file = valueOfFlag(name) ?? configured.find(([typed]) => findName(typed, [name]))?.[1];
+    const file = valueOfFlag(`--${name}`, own) ?? configured.find(([typed]) => findName(typed, [name]))?.[1];
     if (typeof file === 'string') voidReport(file);
   }
+}
+
+function valueOfFlag(flag: string, words: string[]): string | undefined {
+  const spaced = words.flatMap((word) => (word.startsWith(`${flag}=`) ? [flag, word.slice(flag.length + 1)] : word));
+  return spaced.findLast((_, place) => spaced[place - 1] === flag);
 }
 
 async function fieldsOf(config: string | undefined): Promise<[string, unknown][]> {

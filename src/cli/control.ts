@@ -44,6 +44,27 @@ async function inject(written: string[], flags: RemoteFlags): Promise<void> {
   }
 }
 
+export function addDisarm(program: Command): void {
+  remoteCommand(program, 'disarm', "disarm a running simulator's rules")
+    .argument('[id]', 'one rule, as status lists it (default: all)')
+    .action(async (id: string | undefined, flags: RemoteFlags) => {
+      const simulator = await connect(flags);
+      const { length } = (await simulator.faults()).filter(({ left, parked }) => left !== 0 || parked);
+      await simulator.disarm(id?.toLowerCase().replace('-', '_'));
+      console.log(
+        id === undefined ? `disarmed ${counted(length, 'rule')} in workspace ${flags.workspace}` : `disarmed ${id}`,
+      );
+    });
+}
+
+export function addRelease(program: Command): void {
+  remoteCommand(program, 'release', 'let the held attempts of a running simulator go on').action(
+    async (flags: RemoteFlags) => {
+      console.log(`released ${counted(await (await connect(flags)).release(), 'attempt')}`);
+    },
+  );
+}
+
 export function addAdvance(program: Command): void {
   remoteCommand(program, 'advance', "advance a running simulator's clock")
     .argument('<duration...>', 'such as 25h, or 90 days')

@@ -47,7 +47,3 @@ export const wireFlag = (): Option =>
   flag('--wire <file>', "the real API's shape, where you know it; see noryo-sim wire", notEmpty);
 export const controlTokenFlag = (): Option =>
   flag('--control-token <token>', 'for the control API beyond loopback (or NORYO_SIM_CONTROL_TOKEN)', notEmpty);
-
-export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
-}

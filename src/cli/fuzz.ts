@@ -7,6 +7,7 @@ import { outputFile } from './output-file.ts';
 import { type TrialFlags, withTrialFlags } from './trial-command.ts';
 
 const DEFAULT_DEPTH = 2;
+const DESCRIPTION = 'The faults that broke a client under noryo-sim fuzz.';
 
 interface FuzzFlags extends TrialFlags {
   runs?: number;
@@ -29,7 +30,7 @@ async function fuzzClient(cli: Command): Promise<void> {
   const { fuzz } = await import('../check/fuzz/fuzz.ts');
   const { readInvocation } = await import('./trial-options.ts');
   const { fuzzSummary, searchOf } = await import('../report/fuzz-text.ts');
-  const { scriptFile } = await import('../report/scenario-file.ts');
+  const { scenarioFile } = await import('../report/scenario-file.ts');
   const { trialSession } = await import('./trial-session.ts');
   const invocation = await readInvocation<FuzzFlags>(cli);
   const { flags, suites } = invocation;
@@ -48,7 +49,8 @@ async function fuzzClient(cli: Command): Promise<void> {
     aside: exhaustive ? `exhaustive, depth ${depth}` : `seed ${seed}`,
     async run(options, progress) {
       const outcome = await fuzz({ ...options, seed, runs, depth, suites, out }, progress);
-      const found = outcome.script && scriptFile(out, outcome.script, seed);
+      const faults = outcome.script?.map(withoutDefaults);
+      const found = faults && scenarioFile({ description: DESCRIPTION, seed, faults }, out);
       if (found && !save(found)) {
         console.error(`Save this yourself, and give it to check as --scenario:\n${found}`);
         delete outcome.results.at(-1)?.trial.source;

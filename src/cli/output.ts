@@ -2,7 +2,12 @@ import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { chalkStderr } from 'chalk';
 import { SECOND_MS } from '../base/time/duration.ts';
-import { EXIT } from './exit-codes.ts';
+
+export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3 } as const;
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}
 
 export function printError(message: string): void {
   console.error(`${chalkStderr.red('error:')} ${message}`);

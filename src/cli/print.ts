@@ -1,6 +1,7 @@
 // The commands that print a description, and start nothing.
 import type { Command } from 'commander';
-import { DEFAULT_PORT, printJson, wireFlag } from './flags.ts';
+import { DEFAULT_PORT, wireFlag } from './flags.ts';
+import { printJson } from './output.ts';
 import { readSimulatorFlags } from './simulator-flags.ts';
 
 export function addList(program: Command): void {

@@ -6,8 +6,8 @@ import type { Report } from '../judge/findings/journal-report.ts';
 import type { Leniency } from '../judge/verdict.ts';
 import type { Simulator } from '../library/simulator.ts';
 import type { Attempt } from '../simulator/journal/attempt.ts';
-import { EXIT } from './exit-codes.ts';
-import { flag, printJson, repeatable } from './flags.ts';
+import { flag, repeatable } from './flags.ts';
+import { EXIT, printJson } from './output.ts';
 import { connect, pointElsewhere, type RemoteFlags, remoteCommand } from './remote.ts';
 import { type ReportFileFlags, reportFileFlags, reportFiles } from './report-files.ts';
 

@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { counted } from '../base/common/phrases.ts';
 import { InputError } from '../base/input/input-error.ts';
 import { printable } from '../base/input/printable.ts';
-import { EXIT } from './exit-codes.ts';
 import { seedFlag } from './flags.ts';
+import { EXIT } from './output.ts';
 
 export function addRun(program: Command): void {
   program

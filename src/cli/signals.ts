@@ -5,13 +5,12 @@ import { elapsedMs } from '../base/time/real-time.ts';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 type Handler = (exitCode: number) => void;
 
-const exit: Handler = (exitCode) => process.exit(exitCode);
 let handler: Handler | undefined;
 let last = { signal: '', atMs: 0 };
 
 /** From now on a signal ends us by `process.exit`, which cleans up. Left to itself, it would not. */
 export function exitOnSignals(): void {
-  onSignals(exit);
+  onSignals((exitCode) => process.exit(exitCode));
 }
 
 /** It is given the exit code that a shell would report. It replaces the last handler. */

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { sleep } from '../base/time/real-time.ts';
 import { byArrival } from '../simulator/journal/attempt.ts';
-import type { RemoteFlags } from './remote.ts';
-import { connect, remoteCommand } from './remote.ts';
+import { connect, type RemoteFlags, remoteCommand } from './remote.ts';
 
 const POLL_MS = 150;
 const EARLIER_LINES = 10;

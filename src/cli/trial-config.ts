@@ -16,7 +16,7 @@ const REPEATABLE = ['suite', 'scenario', 'skip', 'allow', 'env', 'assert', 'reac
 const SELECTORS = ['suite', 'scenario', 'skip'];
 
 /** What a config has that no flag can say. */
-export interface Configured {
+interface Configured {
   /** A list of words, or a line for the shell. */
   command?: string[] | string;
   services?: ConfigService[];

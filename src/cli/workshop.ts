@@ -6,7 +6,7 @@ import { ownCommand } from '../base/input/own-command.ts';
 import { printable } from '../base/input/printable.ts';
 import { shellLine } from '../base/input/shell-line.ts';
 import { hasTerminal } from '../report/terminal.ts';
-import { EXIT } from './exit-codes.ts';
+import { EXIT } from './output.ts';
 
 export function addWorkshop(program: Command): void {
   program

@@ -1,6 +1,5 @@
 import { Document, visit } from 'yaml';
 import type { SavedScenario } from '../server/control/views.ts';
-import { type Rule, withoutDefaults } from '../simulator/faults/rule.ts';
 
 /** A scenario in the format that the file's name promises. In YAML, each rule and each part of a step takes one line. */
 export function scenarioFile(scenario: SavedScenario, file = ''): string {
@@ -12,10 +11,4 @@ export function scenarioFile(scenario: SavedScenario, file = ''): string {
     },
   });
   return document.toString({ lineWidth: 0 });
-}
-
-/** A script that `fuzz` found. */
-export function scriptFile(file: string, script: Rule[], seed: number): string {
-  const description = 'The faults that broke a client under noryo-sim fuzz.';
-  return scenarioFile({ description, seed, faults: script.map(withoutDefaults) }, file);
 }

@@ -1,4 +1,4 @@
-import { isLosslessNumber, parse, stringify } from 'lossless-json';
+import { parse, stringify } from 'lossless-json';
 import { parseDuration, SECOND_MS } from '../base/time/duration.ts';
 import { canonicalJson } from '../noryo/contract/canonical-form.ts';
 import { isJsonObject, type Json, type JsonObject, parseJsonBody } from '../noryo/contract/json-body.ts';
@@ -65,9 +65,5 @@ function bodyMisses(path: string[], expected: Json, actual: Json | undefined): M
     );
   }
   if (actual !== undefined && canonicalJson(expected) === canonicalJson(actual)) return [];
-  return [{ path, expected: shown(expected), actual: actual === undefined ? 'none' : shown(actual) }];
-}
-
-function shown(value: Json): string {
-  return isLosslessNumber(value) ? value.value : (stringify(value) as string);
+  return [{ path, expected: stringify(expected) as string, actual: stringify(actual) ?? 'none' }];
 }

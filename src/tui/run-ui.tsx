@@ -11,13 +11,13 @@ import { refreshFindings } from './refresh-findings.ts';
 import { Screen } from './screen.ts';
 import { summary } from './summary.ts';
 import { Throttle } from './throttle.ts';
-import { changesWithTime, createUi } from './ui.ts';
+import { changesWithTime, Ui } from './ui.ts';
 
 /** Joins the keyboard, the simulation and the screen. Restores the terminal when the server closes. */
 export function runUi(server: RunningServer, input: ReadStream, output: WriteStream): void {
   const { simulation } = server;
   const screen = new Screen(output);
-  const ui = createUi(server, screen);
+  const ui = new Ui(server, screen);
   // In debug mode ink hands over each frame whole and at once, and leaves the cursor to us.
   const ink = render(null, { stdout: screen as unknown as WriteStream, debug: true, patchConsole: false });
 

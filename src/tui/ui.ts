@@ -7,50 +7,57 @@ import type { RunningServer } from '../server/http/start-server.ts';
 import type { Attempt, Stray } from '../simulator/journal/attempt.ts';
 import { ALL } from '../simulator/workspaces.ts';
 
+const FIRST_CURSORS = { Faults: 0, Findings: 0, Store: Infinity };
+
 /** All that the UI remembers. Keys change it and views read it; the rest is asked of the simulation for each frame. */
-export interface Ui {
-  readonly server: RunningServer;
-  readonly terminal: { readonly columns: number; readonly rows: number };
+export class Ui {
   /** For the workspace in view. */
   controls: Controls;
-  tab: Tab;
+  tab: Tab = 'Attempts';
   /** Shown in place of the tab, and scrolled by `scroll` lines. */
-  page: 'help' | 'curl' | 'test' | 'operation' | null;
-  scroll: number;
+  page: 'help' | 'curl' | 'test' | 'operation' | null = null;
+  scroll = 0;
   /** The attempts on the operation's page, the selected one, and the request ids that the page was opened for. */
-  operation: { attempts: Attempt[]; selected: Attempt; openedFor: string[] } | null;
+  operation: { attempts: Attempt[]; selected: Attempt; openedFor: string[] } | null = null;
   /** The attempt on the curl page. Without one, the page has a sample. */
   curlAttempt: Attempt | undefined;
   /** The scenario on the test's page. */
-  savedAs: string;
+  savedAs = '';
   /** Cached by `refreshFindings`, since judging is too slow to do for each frame. */
-  findings: Finding[];
-  wastedUnits: number;
+  findings: Finding[] = [];
+  wastedUnits = 0;
   /** By the request id of each attempt that made a mistake. */
-  marks: Map<string | undefined, Severity>;
-  dialog: Dialog | null;
+  marks = new Map<string | undefined, Severity>();
+  dialog: Dialog | null = null;
   /** A message about what the last key did. The next key clears it. */
-  notice: { text: string; isError?: boolean } | null;
+  notice: { text: string; isError?: boolean } | null = null;
   /** It applies in every tab. */
-  filter: string;
+  filter = '';
   /** The selected entry and the list that it was in. Null while following the newest. */
-  paused: { entry: Entry; entries: Entry[] } | null;
+  paused: { entry: Entry; entries: Entry[] } | null = null;
   /** The selected row of each other tab. Past the end means the last. */
-  cursor: Record<Exclude<Tab, 'Attempts'>, number>;
+  cursor: Record<Exclude<Tab, 'Attempts'>, number> = { ...FIRST_CURSORS };
   /** Which finding of the selected mistake is shown. */
-  findingIndex: number;
+  findingIndex = 0;
   /** Which of the store's lists is shown. */
-  storeList: number;
+  storeList = 0;
   /** Some workspace has been reset, so the journal and the bill are not all that was served. */
-  hasBeenReset: boolean;
+  hasBeenReset = false;
   /** How many attempts have been cleared from the journal. */
-  clearedCount: number;
+  clearedCount = 0;
   /** The attempts that the UI sent. */
-  ownAttempts: WeakSet<Attempt>;
+  readonly ownAttempts = new WeakSet<Attempt>();
   /** The number in the latest sample's key. */
-  sampleNumber: number;
+  sampleNumber = 0;
   /** The latest call that the UI sent, until it arrives and can be selected. */
-  pendingCall: MerchantCall | null;
+  pendingCall: MerchantCall | null = null;
+
+  constructor(
+    readonly server: RunningServer,
+    readonly terminal: { readonly columns: number; readonly rows: number },
+  ) {
+    this.controls = new Controls(server.simulation, ALL);
+  }
 }
 
 export const TABS = ['Attempts', 'Faults', 'Findings', 'Store'] as const;
@@ -91,40 +98,9 @@ interface Dialog {
   accept(): void;
 }
 
-export function createUi(server: RunningServer, terminal: Ui['terminal']): Ui {
-  return {
-    server,
-    terminal,
-    controls: new Controls(server.simulation, ALL),
-    tab: 'Attempts',
-    page: null,
-    scroll: 0,
-    operation: null,
-    curlAttempt: undefined,
-    savedAs: '',
-    findings: [],
-    wastedUnits: 0,
-    marks: new Map(),
-    dialog: null,
-    notice: null,
-    filter: '',
-    paused: null,
-    ...firstCursors(),
-    storeList: 0,
-    hasBeenReset: false,
-    clearedCount: 0,
-    ownAttempts: new WeakSet(),
-    sampleNumber: 0,
-    pendingCall: null,
-  };
-}
-
 export function resetCursors(ui: Ui): void {
-  Object.assign(ui, firstCursors());
-}
-
-function firstCursors(): Pick<Ui, 'cursor' | 'findingIndex'> {
-  return { cursor: { Faults: 0, Findings: 0, Store: Infinity }, findingIndex: 0 };
+  ui.cursor = { ...FIRST_CURSORS };
+  ui.findingIndex = 0;
 }
 
 /** An attempt is on its way, or a rule's time is running out. A held or hung attempt may never move. */

@@ -1,7 +1,6 @@
 import { counted } from '../../base/common/phrases.ts';
 import { validate } from '../../base/input/schema.ts';
 import { formatDuration, parseDuration } from '../../base/time/duration.ts';
-import { Controls } from '../../server/control/controls.ts';
 import { workspaceSchema } from '../../server/control/endpoint.ts';
 import { FAULTS } from '../../simulator/faults/list.ts';
 import { bundledScenarios, type LoadedScenario } from '../../simulator/scenario/load-scenario.ts';
@@ -55,9 +54,8 @@ export function pickClock(ui: Ui): void {
 }
 
 export function pickWorkspace(ui: Ui): void {
-  const { simulation } = ui.server;
   function view(name: string): void {
-    const controls = new Controls(simulation, validate(workspaceSchema, name));
+    const controls = ui.controls.in(validate(workspaceSchema, name));
     // This makes the workspace if it is new, which a limit may refuse.
     controls.rules();
     Object.assign(ui, { controls, paused: null, page: null });
@@ -66,7 +64,7 @@ export function pickWorkspace(ui: Ui): void {
   }
   const items = [ALL, ...ui.controls.workspaceNames()].map((name) => ({
     name: workspaceLabel(name),
-    note: `billed ${counted(new Controls(simulation, name).units(), 'unit')}${name === ui.controls.workspace ? ', in view' : ''}`,
+    note: `billed ${counted(ui.controls.in(name).units(), 'unit')}${name === ui.controls.workspace ? ', in view' : ''}`,
     choose: () => view(name),
   }));
   openMenu(ui, 'Workspace', items, { name: 'other', note: 'Type the name of a new one.', choose: view });

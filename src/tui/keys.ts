@@ -7,6 +7,7 @@ import { retry, sendSample } from './actions/send.ts';
 import { confirmReset } from './dialogs/confirm-reset.ts';
 import { openFilter } from './dialogs/filter.ts';
 import { pickClock, pickFault, pickScenario, pickWorkspace } from './dialogs/pickers.ts';
+import { editText } from './dialogs/typed-text.ts';
 import { type Focus, focusOf, TABS, type Tab, type Ui, type View } from './ui.ts';
 import { isShowingCharges } from './views/store.ts';
 
@@ -168,8 +169,8 @@ export const KEYS: Record<'faults' | 'calls' | 'looking' | 'general' | 'dialog',
       hint: { menu: 'choose', form: 'arm', filter: 'keep', confirm: 'confirm' },
       run: (ui) => ui.dialog?.accept(),
     },
-    { keys: ['backspace', 'delete'], run: (ui) => erase(ui, /.$/su) },
-    { keys: ['ctrl-u'], label: 'Ctrl-U', hint: 'clear', run: (ui) => erase(ui, /.*/s) },
+    { keys: ['backspace', 'delete'], run: (ui) => editText(ui, (typed) => typed.replace(/.$/su, '')) },
+    { keys: ['ctrl-u'], label: 'Ctrl-U', hint: 'clear', run: (ui) => editText(ui, () => '') },
     { keys: ['escape'], label: 'Esc', hint: 'cancel', run: back },
     { keys: ['q'], when: isUntouchedMenu, run: back },
     { keys: ['ctrl-c'], run: quit },
@@ -201,10 +202,4 @@ function quickFault(key: string, fault: FaultName, word: string): Binding[] {
 
 function at(...focuses: Focus[]): (ui: Ui) => boolean {
   return (ui) => focuses.includes(focusOf(ui));
-}
-
-function erase({ dialog }: Ui, what: RegExp): void {
-  if (!dialog) return;
-  dialog.text = dialog.text.replace(what, '');
-  dialog.error = undefined;
 }

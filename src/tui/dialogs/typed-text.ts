@@ -1,7 +1,16 @@
 import { style } from '../style.ts';
 import { cut, visible, wrap } from '../text.ts';
+import type { Ui } from '../ui.ts';
 
 const CURSOR = '▏';
+const MAX_TYPED_LENGTH = 2000;
+
+/** Changes what has been typed in the open dialog, if there is one. */
+export function editText({ dialog }: Ui, change: (text: string) => string): void {
+  if (!dialog) return;
+  dialog.text = change(dialog.text).slice(0, MAX_TYPED_LENGTH);
+  dialog.error = undefined;
+}
 
 /** Text that is being typed, cut at the start so that its end stays visible. */
 export function typedText(text: string, width: number, placeholder: string): string {

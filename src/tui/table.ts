@@ -31,8 +31,12 @@ const MARKER_WIDTH = 2;
 const LEGIBLE_WIDTH = 12;
 const NARROWEST = 7;
 
+export function identifierColumn<Row>(heading: string, read: (row: Row) => string | null, min = 7): Column<Row> {
+  return { heading, text: (row) => read(row) ?? '-', min, cutAt: 'middle' };
+}
+
 /** The headings, then a line for each row. */
-export function table<Row>(columns: Column<Row>[], rows: Row[], width: number, selected = -1): string[] {
+export function table<Row>(columns: Column<Row>[], rows: Row[], width: number, selected?: Row): string[] {
   const { kept, gap } = layOut(
     columns.filter(({ shownFrom = 0 }) => width >= shownFrom).map((column) => measure(column, rows)),
     width - MARKER_WIDTH,
@@ -45,7 +49,7 @@ export function table<Row>(columns: Column<Row>[], rows: Row[], width: number, s
       const text = cut(cells[index] ?? '', width, column.cutAt);
       return (column.paint?.(row) ?? style.plain)(text) + ' '.repeat(Math.max(0, width - widthOf(text)));
     });
-    return marked(cells.join(gap).trimEnd(), index === selected);
+    return marked(cells.join(gap).trimEnd(), row === selected);
   });
   return [style.strong(marked(headings.join(gap).trimEnd(), false)), ...lines];
 }
@@ -57,6 +61,12 @@ export function marked(line: string, isSelected: boolean): string {
 /** The first row to show, so that the selected one is in the middle where it can be. */
 export function firstShown(selected: number, total: number, height: number): number {
   return Math.max(0, Math.min(selected - Math.floor(height / 2), total - height));
+}
+
+/** The items that fit in that height, around the selected one. */
+export function around<Item>(items: Item[], selected: number, height: number): Item[] {
+  const first = firstShown(selected, items.length, height);
+  return items.slice(first, first + height);
 }
 
 /** The nearest valid index in a list of that length, or 0 if the list is empty. */

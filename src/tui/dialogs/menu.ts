@@ -1,5 +1,5 @@
 import { style } from '../style.ts';
-import { firstShown, marked, moveIndex, positionIn } from '../table.ts';
+import { around, marked, moveIndex, positionIn } from '../table.ts';
 import { cut, leftAndRight, pad, visible } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { errorLines, typedText } from './typed-text.ts';
@@ -34,13 +34,9 @@ export function openMenu(ui: Ui, title: string, items: Item[], other?: Item): vo
     draw({ width, height }) {
       const errors = errorLines(this.error, width);
       const room = Math.min(all.length, height - 1 - errors.length);
-      const first = firstShown(selected, offered.length, room);
-      const rows = offered.slice(first, first + room).map(({ name, note }, index) => {
-        const label = pad(cut(name, nameWidth, 'middle'), nameWidth);
-        return marked(
-          `${style.fault(label)}  ${cut(visible(note), width - nameWidth - 4)}`,
-          first + index === selected,
-        );
+      const rows = around(offered, selected, room).map((item) => {
+        const label = style.fault(pad(cut(item.name, nameWidth, 'middle'), nameWidth));
+        return marked(`${label}  ${cut(visible(item.note), width - nameWidth - 4)}`, item === offered[selected]);
       });
       const prompt = `${style.strong(title)}  ${typedText(typed, width - title.length - 12, 'type, or use the arrows')}`;
       const position = offered.length > room ? positionIn(selected, offered.length) : '';

@@ -7,7 +7,7 @@ import type { Rule, Schedule } from '../../simulator/faults/rule.ts';
 import { OPTION_CHOICES, ruleSchema } from '../../simulator/faults/rule-schema.ts';
 import { arm } from '../actions/arm.ts';
 import { style } from '../style.ts';
-import { firstShown, marked, moveIndex } from '../table.ts';
+import { around, marked, moveIndex } from '../table.ts';
 import { cut, pad, visible } from '../text.ts';
 import type { Ui } from '../ui.ts';
 import { errorLines, typedText } from './typed-text.ts';
@@ -77,13 +77,9 @@ export function openRuleForm(ui: Ui, fault: FaultName): void {
     },
     draw({ width, height }) {
       const errors = errorLines(this.error, width - 2).map((line) => `  ${line}`);
-      const room = height - 1 - errors.length;
-      const first = firstShown(fields.indexOf(field), fields.length, room);
-      const lines = fields
-        .slice(first, first + room)
-        .flatMap((each) =>
-          each === field ? [fieldLine(each, fields, true), ...errors] : fieldLine(each, fields, false),
-        );
+      const lines = around(fields, fields.indexOf(field), height - 1 - errors.length).flatMap((each) =>
+        each === field ? [fieldLine(each, fields, true), ...errors] : fieldLine(each, fields, false),
+      );
       return [`${style.fault(style.strong(fault))}  ${summary}`, ...lines];
     },
     move(rows) {

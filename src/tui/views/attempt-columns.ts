@@ -2,20 +2,15 @@ import { gotResult } from '../../judge/what-client-knew.ts';
 import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { describeClientSaw, describeNoryoDid } from '../../simulator/journal/describe.ts';
 import { type Paint, style } from '../style.ts';
-import type { Column } from '../table.ts';
+import { type Column, identifierColumn } from '../table.ts';
 
 /** The part of an attempt that a finding keeps too. */
 type SharedFields = Pick<Attempt, 'key' | 'transactionId' | 'units' | 'requestId'>;
 
 export const ATTEMPT_COLUMNS = {
-  key: { heading: 'key', text: ({ key }: SharedFields) => key ?? '-', min: 7, cutAt: 'middle' },
-  transaction: {
-    heading: 'transaction',
-    shortHeading: 'tx',
-    text: ({ transactionId }: SharedFields) => transactionId ?? '-',
-    min: 7,
-    cutAt: 'middle',
-  },
+  workspace: { ...identifierColumn('workspace', ({ workspace }: Attempt) => workspace), shortHeading: 'ws' },
+  key: identifierColumn('key', ({ key }: SharedFields) => key),
+  transaction: { ...identifierColumn('transaction', (row: SharedFields) => row.transactionId), shortHeading: 'tx' },
   clientSaw: { heading: 'client saw', text: describeClientSaw, paint: paintClientSaw, reserve: 18 },
   noryoDid: { heading: 'Noryo did', text: describeNoryoDid, paint: paintNoryoDid, reserve: 11 },
   units: { heading: 'units', text: ({ units }: SharedFields) => `  ${units > 0 ? units : '·'}` },

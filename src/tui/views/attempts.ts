@@ -4,22 +4,14 @@ import { describeStray } from '../../simulator/journal/describe.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { listEntries } from '../entries.ts';
 import { nothingMatches } from '../filter.ts';
-import { pausesBefore } from '../pauses.ts';
+import { pauseBefore } from '../pauses.ts';
 import { type Paint, style } from '../style.ts';
-import { type Column, firstShown, marked, moveIndex, positionIn, table } from '../table.ts';
+import { around, type Column, marked, moveIndex, positionIn, table } from '../table.ts';
 import { visibleEnds } from '../text.ts';
 import { isAttempt, type Size, type Ui, type View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { clockTime } from './clock-time.ts';
 import { curlCommand, SAMPLE_KEY, welcome } from './curl.ts';
-
-const WORKSPACE_COLUMN: Column<Attempt> = {
-  heading: 'workspace',
-  shortHeading: 'ws',
-  text: ({ workspace }) => workspace,
-  min: 7,
-  cutAt: 'middle',
-};
 
 export const attemptsView: View = {
   draw(ui, size) {
@@ -27,15 +19,10 @@ export const attemptsView: View = {
     if (entries.length === 0) {
       return { lines: ui.filter ? nothingMatches(ui.filter) : welcome(ui, size) };
     }
-    const first = firstShown(selected, entries.length, size.height - 1);
-    const shown = entries.slice(first, first + size.height - 1);
+    const shown = around(entries, selected, size.height - 1);
     const attempts = shown.filter(isAttempt);
-    const [headings = '', ...attemptLines] = table(
-      columnsFor(ui, attempts, pausesBefore(attempts, all)),
-      attempts,
-      size.width,
-      attempts.indexOf(entries[selected] as Attempt),
-    );
+    const columns = columnsFor(ui, attempts, all);
+    const [headings = '', ...attemptLines] = table(columns, attempts, size.width, entries[selected] as Attempt);
     const lines = shown.map((entry) =>
       isAttempt(entry) ? (attemptLines.shift() as string) : marked(strayLine(entry), entry === entries[selected]),
     );
@@ -57,20 +44,19 @@ export const attemptsView: View = {
   },
 };
 
-function columnsFor({ controls, marks }: Ui, shown: Attempt[], pausesMs: Map<Attempt, number>): Column<Attempt>[] {
-  const { key, transaction, clientSaw, noryoDid, units, fault, requestId } = ATTEMPT_COLUMNS;
+function columnsFor({ controls, marks }: Ui, shown: Attempt[], all: Attempt[]): Column<Attempt>[] {
+  const { workspace, key, transaction, clientSaw, noryoDid, units, fault, requestId } = ATTEMPT_COLUMNS;
   const hasManyWorkspaces = controls.workspace === ALL && controls.workspaceNames().length > 1;
   const hasIds = shown.some(({ transactionId }) => transactionId !== null);
-  const pause = (attempt: Attempt): string => (pausesMs.has(attempt) ? formatDuration(pausesMs.get(attempt) ?? 0) : '');
   const markOf = ({ requestId }: Attempt): string =>
     ({ error: '✗', warning: '!', none: '' })[marks.get(requestId) ?? 'none'];
   const paintMark = (attempt: Attempt): Paint => (markOf(attempt) ? style.bad : style.plain);
   return [
     { heading: 'time', text: ({ clockMs }) => clockTime(clockMs), isOptional: true, shownFrom: 100 },
     { heading: 'descriptor', text: descriptorOf, reserve: 10, min: 10 },
-    ...(hasManyWorkspaces ? [WORKSPACE_COLUMN] : []),
+    ...(hasManyWorkspaces ? [workspace] : []),
     ...(hasIds ? [{ ...key, isOptional: true }, transaction] : [key]),
-    { heading: 'pause', text: pause, paint: () => style.pending },
+    { heading: 'pause', text: (attempt) => pauseBefore(attempt, all), paint: () => style.pending },
     clientSaw,
     noryoDid,
     { ...units, text: (attempt) => `${units.text(attempt)} ${markOf(attempt)}`, paint: paintMark },

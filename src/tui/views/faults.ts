@@ -2,7 +2,7 @@ import { faultNamed } from '../../simulator/faults/list.ts';
 import { formatRule, pointOf, type RuleStatus } from '../../simulator/faults/rule.ts';
 import { filtered, nothingMatches } from '../filter.ts';
 import { style } from '../style.ts';
-import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
+import { around, type Column, clampIndex, identifierColumn, moveIndex, positionIn, table } from '../table.ts';
 import { visible, wrap } from '../text.ts';
 import type { Ui, View } from '../ui.ts';
 import { workspaceLabel } from './header.ts';
@@ -16,7 +16,7 @@ const columnsFor = (ui: Ui): Column<RuleStatus>[] => [
     min: 20,
   },
   { heading: 'point', text: pointOf, reserve: 10 },
-  { heading: 'workspace', text: ({ workspace }) => workspaceLabel(workspace), min: 9, cutAt: 'middle' },
+  identifierColumn('workspace', ({ workspace }) => workspaceLabel(workspace), 9),
   { heading: 'fired', text: ({ fired }) => String(fired) },
   {
     heading: 'state',
@@ -34,17 +34,9 @@ export const faultsView: View = {
     if (!rule && ui.filter) return { lines: nothingMatches(ui.filter) };
     if (!rule)
       return { lines: ['', `  No rules. ${style.key('f')} lists the faults, and ${style.key('l')} the scenarios.`] };
-    const room = height - 1 - DETAIL_HEIGHT;
-    const first = firstShown(selected, rules.length, room);
+    const list = table(columnsFor(ui), around(rules, selected, height - 1 - DETAIL_HEIGHT), width, rule);
     const detail = `${style.strong(visible(formatRule(rule)))}  ${faultNamed(rule.fault).summary}`;
-    return {
-      lines: [
-        ...table(columnsFor(ui), rules.slice(first, first + room), width, selected - first),
-        '',
-        ...wrap(detail, width),
-      ],
-      position: positionIn(selected, rules.length),
-    };
+    return { lines: [...list, '', ...wrap(detail, width)], position: positionIn(selected, rules.length) };
   },
 
   move(ui, rows) {

@@ -7,7 +7,7 @@ import { statusClass } from '../../simulator/journal/describe.ts';
 import type { AttemptSummary } from '../../simulator/journal/timeline.ts';
 import { filtered, nothingMatches } from '../filter.ts';
 import { type Paint, style } from '../style.ts';
-import { type Column, clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
+import { around, type Column, clampIndex, moveIndex, positionIn, table } from '../table.ts';
 import { visible, wrap } from '../text.ts';
 import type { Ui, View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
@@ -41,9 +41,7 @@ export const findingsView: View = {
       const [drop, send, retry] = ['d', 'n', 'R'].map(style.key);
       return { lines: ['', `  No findings so far. For one, press ${drop}, ${send}, then ${retry}.`] };
     }
-    const room = Math.floor(height / 3);
-    const first = firstShown(selected, groups.length, room);
-    const list = [...table(COLUMNS, groups.slice(first, first + room), width, selected - first), ''];
+    const list = [...table(COLUMNS, around(groups, selected, Math.floor(height / 3)), width, groups[selected]), ''];
     const omitted = finding.attempts.length - MAX_EVIDENCE;
     const evidence = [
       ...table(EVIDENCE_COLUMNS, finding.attempts.slice(0, MAX_EVIDENCE), width),

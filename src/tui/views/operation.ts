@@ -6,7 +6,7 @@ import { unitsOf } from '../../judge/what-client-knew.ts';
 import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { describeClientSaw } from '../../simulator/journal/describe.ts';
 import { style } from '../style.ts';
-import { type Column, firstShown, moveIndex, table } from '../table.ts';
+import { around, type Column, moveIndex, table } from '../table.ts';
 import { cut, leftAndRight, pad, visibleEnds, widthOf } from '../text.ts';
 import type { View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
@@ -82,10 +82,9 @@ function attemptLines(attempts: Attempt[], selected: Attempt, width: number, roo
     units,
     { ...fault, isOptional: true },
   ];
-  const first = firstShown(attempts.indexOf(selected), attempts.length, room);
-  const shown = attempts.slice(first, first + room);
+  const shown = around(attempts, attempts.indexOf(selected), room);
   const tableRoom = width - Math.max(MIN_BAR_WIDTH, Math.floor(width / 4));
-  const lines = table(columns, shown, tableRoom, shown.indexOf(selected));
+  const lines = table(columns, shown, tableRoom, selected);
   const tableWidth = 2 + Math.max(...lines.map(widthOf));
   const { bars, spanMs } = waterfall(shown, width - tableWidth);
   const axis = style.quiet(leftAndRight('├', `${formatDuration(spanMs)} ┤`, width - tableWidth));

@@ -1,66 +1,46 @@
 import { formatDuration } from '../../base/time/duration.ts';
-import { type Charge, type Page, pageOf, type StoredKey, type StoredTransaction } from '../../noryo/store/records.ts';
+import type { Charge, Page, StoredKey, StoredTransaction } from '../../noryo/store/records.ts';
 import type { Controls } from '../../server/control/controls.ts';
-import { filtered } from '../filter.ts';
 import { style } from '../style.ts';
-import { type Column, table } from '../table.ts';
-import type { Ui } from '../ui.ts';
+import { type Column, identifierColumn } from '../table.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { clockTime } from './clock-time.ts';
 
-export interface StoreList {
+export type StoreRow = StoredKey | StoredTransaction | Charge;
+
+export interface StoreList<Row = StoreRow> {
   name: string;
   note: string;
   total(controls: Controls): number;
-  /** The rows that pass the filter. */
-  rows(ui: Ui): Rows;
+  read(controls: Controls, page: Page): Row[];
+  columns: Column<Row>[];
 }
 
-interface Rows {
-  count: number;
-  lines(page: Page, width: number, selected: number): string[];
-  requestIdAt(index: number): string | undefined;
-}
+const NO_ROWS = { limit: 0 };
 
-/** The filter reads rows for each frame, so it searches only this many, the newest. */
-export const MAX_SEARCHED = 10_000;
+const keyColumn = identifierColumn<StoredKey | Charge>('key', ({ key }) => key, 11);
+const transactionColumn = identifierColumn<StoredTransaction | Charge>('transaction', (row) => row.transactionId, 11);
+const workspaceColumn = identifierColumn('workspace', scopeOf, 9);
 
-const keyColumn: Column<StoredKey | Charge> = {
-  heading: 'key',
-  text: ({ key }) => key ?? '-',
-  min: 11,
-  cutAt: 'middle',
-};
-const transactionColumn: Column<StoredTransaction | Charge> = {
-  heading: 'transaction',
-  text: ({ transactionId }) => transactionId ?? '-',
-  min: 11,
-  cutAt: 'middle',
-};
-const workspaceColumn: Column<StoredKey | StoredTransaction | Charge> = {
-  heading: 'workspace',
-  text: ({ workspace, environment }) => (environment === 'test' ? workspace : `${workspace} (${environment})`),
-  min: 9,
-  cutAt: 'middle',
-};
-
-export const STORE_LISTS = [
-  storeList(
-    'keys',
-    'A key replays its answer for 24 hours.',
-    (controls, page) => withRows(controls.keys(page), 'keys'),
-    [
+export const STORE_LISTS: [StoreList<StoredKey>, StoreList<StoredTransaction>, StoreList<Charge>] = [
+  {
+    name: 'keys',
+    note: 'A key replays its answer for 24 hours.',
+    total: (controls) => controls.keys(NO_ROWS).total,
+    read: (controls, page) => controls.keys(page).keys,
+    columns: [
       keyColumn,
       timeLeft('replays for'),
       { heading: 'memorised', text: ({ response }) => memorised(response), min: 12 },
       workspaceColumn,
     ],
-  ),
-  storeList(
-    'transactions',
-    'An id never expires. Its content lasts 90 days.',
-    (controls, page) => withRows(controls.transactions(page), 'transactions'),
-    [
+  },
+  {
+    name: 'transactions',
+    note: 'An id never expires. Its content lasts 90 days.',
+    total: (controls) => controls.transactions(NO_ROWS).total,
+    read: (controls, page) => controls.transactions(page).transactions,
+    columns: [
       transactionColumn,
       timeLeft('content for'),
       { heading: 'descriptor', text: ({ descriptor }) => descriptor, min: 12 },
@@ -68,12 +48,13 @@ export const STORE_LISTS = [
       workspaceColumn,
       { heading: 'revision', text: ({ revision }) => String(revision), shownFrom: 100 },
     ],
-  ),
-  storeList(
-    'charges',
-    'Each is a line of the bill.',
-    (controls, page) => withRows(controls.ledger({}, page), 'charges'),
-    [
+  },
+  {
+    name: 'charges',
+    note: 'Each is a line of the bill.',
+    total: (controls) => controls.ledger({}, NO_ROWS).total,
+    read: (controls, page) => controls.ledger({}, page).charges,
+    columns: [
       { heading: 'settled', text: ({ settledAt }) => clockTime(settledAt) },
       keyColumn,
       transactionColumn,
@@ -83,36 +64,11 @@ export const STORE_LISTS = [
       { heading: 'route', text: ({ route }) => route, isOptional: true },
       { ...ATTEMPT_COLUMNS.requestId, shownFrom: 120 },
     ],
-  ),
+  },
 ];
 
-function storeList<Row>(
-  name: string,
-  note: string,
-  list: (controls: Controls, page: Page) => { rows: Row[]; total: number },
-  columns: Column<NoInfer<Row>>[],
-): StoreList {
-  const total = (controls: Controls): number => list(controls, { limit: 0 }).total;
-  function rows({ controls, filter }: Ui): Rows {
-    const count = total(controls);
-    const read = (page: Page): Row[] => list(controls, page).rows;
-    if (filter === '') return rowsFrom(count, read);
-    const newest = read({ limit: MAX_SEARCHED, offset: Math.max(0, count - MAX_SEARCHED) });
-    const found = filtered(newest, filter, (row) => columns.map(({ text }) => text(row)));
-    return rowsFrom(found.length, (page) => pageOf(found, page));
-  }
-  function rowsFrom(count: number, read: (page: Page) => Row[]): Rows {
-    return {
-      count,
-      lines: (page, width, selected) => table(columns, read(page), width, selected),
-      requestIdAt: (offset) => (read({ offset, limit: 1 })[0] as Partial<Charge> | undefined)?.requestId,
-    };
-  }
-  return { name, note, total, rows };
-}
-
-function withRows<Listing extends { total: number }, Name extends keyof Listing>(listing: Listing, name: Name) {
-  return { rows: listing[name], total: listing.total };
+function scopeOf({ workspace, environment }: StoreRow): string {
+  return environment === 'test' ? workspace : `${workspace} (${environment})`;
 }
 
 function timeLeft(heading: string): Column<{ leftMs: number }> {

@@ -1,9 +1,12 @@
-import { nothingMatches } from '../filter.ts';
+import { type Page, pageOf } from '../../noryo/store/records.ts';
+import { filtered, nothingMatches } from '../filter.ts';
 import { style } from '../style.ts';
-import { clampIndex, firstShown, moveIndex, positionIn } from '../table.ts';
+import { clampIndex, firstShown, moveIndex, positionIn, table } from '../table.ts';
 import { focusOf, type Ui, type View } from '../ui.ts';
+import { STORE_LISTS, type StoreList, type StoreRow } from './store-lists.ts';
 
-import { MAX_SEARCHED, STORE_LISTS, type StoreList } from './store-lists.ts';
+/** The filter reads rows for each frame, so it searches only this many, the newest. */
+const MAX_SEARCHED = 10_000;
 
 export const storeView: View = {
   draw(ui, { width, height }) {
@@ -16,20 +19,19 @@ export const storeView: View = {
     const isPartial = ui.filter !== '' && (totals[ui.storeList] ?? 0) > MAX_SEARCHED;
     const note = isPartial ? `The filter searches the newest ${MAX_SEARCHED.toLocaleString('en')}.` : shown.note;
     const top = [` ${names.join(' ')}`, `  ${style.quiet(note)}`];
-    const { count: total, lines } = shown.rows(ui);
+    const { total, read } = listRows(ui);
     if (total === 0 && ui.filter) return { lines: [...top, ...nothingMatches(ui.filter)] };
     if (total === 0) return { lines: [...top, '', `  No ${shown.name} yet.`] };
     const selected = clampIndex(ui.cursor.Store, total);
     const limit = height - top.length - 1;
     const offset = firstShown(selected, total, limit);
-    return {
-      lines: [...top, ...lines({ limit, offset }, width, selected - offset)],
-      position: positionIn(selected, total),
-    };
+    const rows = read({ limit, offset });
+    const lines = table(shown.columns, rows, width, rows[selected - offset]);
+    return { lines: [...top, ...lines], position: positionIn(selected, total) };
   },
 
   move(ui, rows) {
-    const total = shownList(ui).rows(ui).count;
+    const { total } = listRows(ui);
     const index = moveIndex(ui.cursor.Store, rows, total);
     ui.cursor.Store = rows > 0 && index === total - 1 ? Infinity : index;
   },
@@ -40,9 +42,9 @@ export const storeView: View = {
   },
 
   selectedRequestIds(ui) {
-    const { count, requestIdAt } = shownList(ui).rows(ui);
-    const requestId = requestIdAt(clampIndex(ui.cursor.Store, count));
-    return requestId ? [requestId] : [];
+    const { total, read } = listRows(ui);
+    const [row] = read({ offset: clampIndex(ui.cursor.Store, total), limit: 1 });
+    return row && 'requestId' in row ? [row.requestId] : [];
   },
 };
 
@@ -52,4 +54,14 @@ export function isShowingCharges(ui: Ui): boolean {
 
 function shownList(ui: Ui): StoreList {
   return STORE_LISTS[ui.storeList] as StoreList;
+}
+
+/** The rows that pass the filter. */
+function listRows(ui: Ui): { total: number; read(page: Page): StoreRow[] } {
+  const list = shownList(ui);
+  const total = list.total(ui.controls);
+  if (ui.filter === '') return { total, read: (page) => list.read(ui.controls, page) };
+  const newest = list.read(ui.controls, { limit: MAX_SEARCHED, offset: Math.max(0, total - MAX_SEARCHED) });
+  const found = filtered(newest, ui.filter, (row) => list.columns.map(({ text }) => text(row)));
+  return { total: found.length, read: (page) => pageOf(found, page) };
 }

@@ -9,11 +9,9 @@ const MAX_OFFSET_MS = 1000 * 365 * DAY_MS;
 
 /** Each workspace's clock: real time, plus its own advances, plus those made for all. */
 export class Clocks {
-  readonly #store: SqliteStore;
   #offsets: Map<string, number>;
 
-  constructor(store: SqliteStore) {
-    this.#store = store;
+  constructor(private readonly store: SqliteStore) {
     this.#offsets = store.clockOffsets();
   }
 
@@ -29,11 +27,11 @@ export class Clocks {
   advance(selector: string, ms: number): void {
     const offsetMs = (this.#offsets.get(selector) ?? 0) + ms;
     if (offsetMs > MAX_OFFSET_MS) throw new InputError('a clock goes 1000 years ahead at most. Reset the workspace.');
-    this.#store.saveClockOffset(selector, offsetMs);
+    this.store.saveClockOffset(selector, offsetMs);
     this.#offsets.set(selector, offsetMs);
   }
 
   reload(): void {
-    this.#offsets = this.#store.clockOffsets();
+    this.#offsets = this.store.clockOffsets();
   }
 }

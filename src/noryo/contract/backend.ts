@@ -59,13 +59,13 @@ export interface MemorisedKey {
   settledMs: number;
 }
 
+/** Its time is that of the enrichment's result. */
 export interface NewCharge {
   requestId: string;
   route: Route;
   key: string | null;
   enrichment: Enrichment;
   units: number;
-  settledMs: number;
 }
 
 export interface Store {

@@ -2,10 +2,6 @@
 export class KeysInProgress {
   readonly #waiters = new Map<string, Set<() => void>>();
 
-  get size(): number {
-    return this.#waiters.size;
-  }
-
   /** Takes the key and returns null or, if another attempt has it, returns the queue to join. */
   take(key: string): Set<() => void> | null {
     const queue = this.#waiters.get(key);

@@ -14,7 +14,7 @@ type ShownStatus = Enrichment['status'] | 'refresh_recalculated';
 export function billResult(call: Call, backend: Backend, enrichment: Enrichment, status: ShownStatus): Success {
   const { requestId, route, key } = call;
   const units = UNITS_PER_CALL;
-  backend.store.addCharge(call.scope, { requestId, route, key, enrichment, units, settledMs: enrichment.settledMs });
+  backend.store.addCharge(call.scope, { requestId, route, key, enrichment, units });
   return memorise(call, backend, { kind: 'settled', body: resultBody(enrichment, status, false), units });
 }
 

@@ -3,7 +3,14 @@ import { isoTime } from '../../base/time/real-time.ts';
 import type { Route } from '../contract/backend.ts';
 import { KEY_LIFETIME_MS } from '../contract/idempotency.ts';
 import { CONTENT_LIFETIME_MS } from '../contract/result.ts';
-import { type Charge, DEFAULT_LIMIT, type Page, type StoredKey, type StoredTransaction } from './records.ts';
+import {
+  type Charge,
+  DEFAULT_LIMIT,
+  type Ledger,
+  type Page,
+  type StoredKey,
+  type StoredTransaction,
+} from './records.ts';
 
 type Row<Item> = Omit<Item, 'settledAt' | 'expiresAt' | 'leftMs'> & { settledMs: number };
 type ChargeFilter = (charge: Pick<Charge, 'route' | 'key' | 'transactionId' | 'descriptor'>) => boolean;
@@ -16,24 +23,16 @@ const TRANSACTION_COLUMNS =
 
 /** What is stored, a page at a time, oldest first. A null workspace means all. */
 export class Listings {
-  readonly #database: Database.Database;
+  constructor(private readonly database: Database.Database) {}
 
-  constructor(database: Database.Database) {
-    this.#database = database;
-  }
-
-  ledger(
-    workspace: string | null,
-    page: Page,
-    filter?: ChargeFilter,
-  ): { units: number; charges: Charge[]; total: number } {
+  ledger(workspace: string | null, page: Page, filter?: ChargeFilter): Ledger {
     if (filter) {
-      this.#database.function('chosen', (route, key, transactionId, descriptor) =>
+      this.database.function('chosen', (route, key, transactionId, descriptor) =>
         Number(filter({ route: route as Route, key, transactionId, descriptor } as Charge)),
       );
     }
     const from = source('charges', workspace, filter && 'chosen(route, key, transaction_id, descriptor)');
-    const totals = this.#database.prepare(`SELECT total(units) AS units, count(*) AS total ${from}`).get({ workspace });
+    const totals = this.database.prepare(`SELECT total(units) AS units, count(*) AS total ${from}`).get({ workspace });
     const { units, total } = totals as { units: number; total: number };
     const rows = this.#page<Row<Charge>>(CHARGE_COLUMNS, from, workspace, page);
     return { units, charges: rows.map(({ settledMs, ...row }) => ({ ...row, settledAt: isoTime(settledMs) })), total };
@@ -65,11 +64,11 @@ export class Listings {
   ): Item[] {
     const query = `SELECT workspace, environment, ${columns}, settled_ms AS settledMs ${from}
       ORDER BY rowid LIMIT :limit OFFSET :offset`;
-    return limit === 0 ? [] : (this.#database.prepare(query).all({ workspace, limit, offset }) as Item[]);
+    return limit === 0 ? [] : (this.database.prepare(query).all({ workspace, limit, offset }) as Item[]);
   }
 
   #count(from: string, workspace: string | null): number {
-    return this.#database.prepare(`SELECT count(*) ${from}`).pluck().get({ workspace }) as number;
+    return this.database.prepare(`SELECT count(*) ${from}`).pluck().get({ workspace }) as number;
   }
 }
 

@@ -19,6 +19,14 @@ export interface Charge extends Stored {
   units: number;
 }
 
+export interface Ledger {
+  /** The bill: the sum of every matching charge, listed or not. */
+  units: number;
+  charges: Charge[];
+  /** How many charges match. */
+  total: number;
+}
+
 /** An `Idempotency-Key` and the body memorised under it. */
 export interface StoredKey extends Stored {
   key: string;

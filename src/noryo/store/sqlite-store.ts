@@ -81,14 +81,12 @@ export class SqliteStore implements Store {
     this.#statement('replaceResult').run(revision, status, JSON.stringify(merchant), settledMs, id);
   }
 
-  addCharge(
-    { workspace, environment }: Scope,
-    { requestId, route, key, enrichment, units, settledMs }: NewCharge,
-  ): void {
-    const subject = [enrichment.id, enrichment.transactionId, enrichment.descriptor];
+  addCharge({ workspace, environment }: Scope, { requestId, route, key, enrichment, units }: NewCharge): void {
+    const { id, transactionId, descriptor, settledMs } = enrichment;
+    const subject = [id, transactionId, descriptor];
     this.#statement('addCharge').run(workspace, environment, requestId, route, key, ...subject, units, settledMs);
     this.#units?.set(workspace, (this.#units.get(workspace) ?? 0) + units);
-    if (route === 'refresh') this.#refreshes?.set(enrichment.id, this.refreshCount(enrichment.id) + 1);
+    if (route === 'refresh') this.#refreshes?.set(id, this.refreshCount(id) + 1);
   }
 
   /** How many refreshes of an enrichment have been billed, whatever they found. */

@@ -5,7 +5,7 @@ import { formatDuration } from '../../base/time/duration.ts';
 import { elapsedMs, isoTime } from '../../base/time/real-time.ts';
 import type { Report } from '../../judge/findings/journal-report.ts';
 import type { Settings } from '../../noryo/contract/settings.ts';
-import type { Page, StoredKey, StoredTransaction } from '../../noryo/store/records.ts';
+import type { Ledger, Page, StoredKey, StoredTransaction } from '../../noryo/store/records.ts';
 import type { Point } from '../../simulator/faults/fault.ts';
 import { dueOnce, isBefore } from '../../simulator/faults/fault-plan.ts';
 import { type Match, matcherFor, matchesAll } from '../../simulator/faults/match.ts';
@@ -19,7 +19,7 @@ import { AttemptWatch } from './attempt-watch.ts';
 import { readJournals, unfinishedAttempts } from './read-journals.ts';
 import { type ReportOptions, reportOn } from './report-on.ts';
 import { ruleStatuses } from './rule-statuses.ts';
-import type { Clock, JournalView, Ledger } from './views.ts';
+import type { Clock, JournalView } from './views.ts';
 
 /** Everything that a front end can do to one workspace, or to all (`*`). Its arguments are already validated. */
 export class Controls {

@@ -1,7 +1,6 @@
-import type { Settings } from '../../noryo/contract/settings.ts';
-import type { Charge } from '../../noryo/store/records.ts';
-import type { RuleInput } from '../../simulator/faults/rule.ts';
 // What the controls return to users. These stand apart so that the published types do not reach the store's.
+import type { Settings } from '../../noryo/contract/settings.ts';
+import type { RuleInput } from '../../simulator/faults/rule.ts';
 import type { Attempt, Stray } from '../../simulator/journal/attempt.ts';
 
 export interface JournalView {
@@ -11,14 +10,6 @@ export interface JournalView {
   dropped: number;
   /** The latest requests that never became a create or a refresh, such as those to a wrong path. */
   strays: Stray[];
-}
-
-export interface Ledger {
-  /** The bill: the sum of every matching charge, listed or not. */
-  units: number;
-  charges: Charge[];
-  /** How many charges match. */
-  total: number;
 }
 
 export interface Clock {

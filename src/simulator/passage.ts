@@ -39,7 +39,7 @@ export class Passage implements Backend {
     private readonly services: SharedServices,
   ) {
     this.store = services.store;
-    this.#plan = workspace.scheduler.plan(attempt.entry, workspace.seed);
+    this.#plan = workspace.scheduler.plan(attempt.entry, workspace.config.seed);
   }
 
   async run(): Promise<void> {
@@ -71,7 +71,8 @@ export class Passage implements Backend {
   }
 
   async holdingKey(key: string, work: () => Promise<Outcome>): Promise<Outcome> {
-    const { keys, settings } = this.workspace;
+    const { keys } = this.workspace;
+    const { settings } = this.workspace.config;
     const scopedKey = `${this.call.scope.environment} ${key}`;
     this.attempt.throwIfCut();
     const queue = keys.take(scopedKey);
@@ -101,13 +102,11 @@ export class Passage implements Backend {
   }
 
   #lookUp(descriptor: string): Resolution {
-    const entry = this.workspace.merchants?.find(descriptor) ?? this.services.merchantUse?.find(descriptor);
+    const entry = this.workspace.config.merchants?.find(descriptor) ?? this.services.merchantUse?.find(descriptor);
     if (!entry) return resolveDescriptor(descriptor);
     const { enrichmentId } = this.call;
-    return resolutionOf(
-      entry,
-      enrichmentId !== null && entry.refreshes ? this.store.refreshCount(enrichmentId) + 1 : 0,
-    );
+    const nthRefresh = enrichmentId !== null && entry.refreshes ? this.store.refreshCount(enrichmentId) + 1 : 0;
+    return resolutionOf(entry, nthRefresh);
   }
 
   async settle(write: () => Outcome): Promise<Outcome> {
@@ -127,7 +126,7 @@ export class Passage implements Backend {
     const due = this.#plan?.reach(point);
     if (!due?.length && !this.attempt.chosenEnd) return NO_FAULT;
     const context = {
-      settings: this.workspace.settings,
+      settings: this.workspace.config.settings,
       hasTransactionId: this.call.transactionId !== null,
       hasResult,
     };

@@ -93,7 +93,7 @@ export class Simulation implements SharedServices {
   receive(raw: RawCall, channel: Channel, headers: ReceivedHeaders = {}): void {
     const workspace = this.workspaces.obtain(raw.scope.workspace);
     const translated = raw.enrichmentId === null ? undefined : this.wire?.readRefresh(raw, this.store);
-    const call = this.#withSubject(translated ?? readCall(raw, workspace.settings.economicFields));
+    const call = this.#withSubject(translated ?? readCall(raw, workspace.config.settings.economicFields));
     const entry = newAttempt(call, headers, ++this.#sequence, this.#timeMs(), this.clocks.nowMs(workspace.name));
     const attempt = new LiveAttempt(entry, channel, this.#timeMs, (changed) => this.#onChange(workspace, changed));
     this.workspaces.record(workspace, entry);
@@ -152,28 +152,19 @@ export class Simulation implements SharedServices {
     if (holds()) return Promise.resolve(true);
     if (signal?.aborted) return Promise.reject(signal.reason);
     return new Promise((resolve, reject) => {
-      const stop = (): void => {
+      const end = (): void => {
         cancelTimer();
         this.events.off('change', check);
-        signal?.removeEventListener('abort', abandon);
+        signal?.removeEventListener('abort', end);
+        if (signal?.aborted) reject(signal.reason);
+        else resolve(!this.isClosed && holds());
       };
-      const abandon = (): void => {
-        reject(signal?.reason);
-        stop();
+      const check = (): void => {
+        if (this.isClosed || holds()) end();
       };
-      const check = (isLastChance = false): void => {
-        try {
-          const hasHeld = !this.isClosed && holds();
-          if (!hasHeld && !isLastChance && !this.isClosed) return;
-          resolve(hasHeld);
-        } catch (error) {
-          reject(error);
-        }
-        stop();
-      };
-      const cancelTimer = after(waitMs, () => check(true));
+      const cancelTimer = after(waitMs, end);
       this.events.on('change', check);
-      signal?.addEventListener('abort', abandon);
+      signal?.addEventListener('abort', end);
     });
   }
 

@@ -1,9 +1,8 @@
 import { KeysInProgress } from '../noryo/contract/keys-in-progress.ts';
 import type { Settings } from '../noryo/contract/settings.ts';
 import type { Merchants } from '../noryo/engine/merchants.ts';
-import type { RuleEntry } from './faults/armed-rule.ts';
 import { Scheduler } from './faults/scheduler.ts';
-import { Journal } from './journal/journal.ts';
+import type { Journal } from './journal/journal.ts';
 import type { LiveAttempt } from './live-attempt.ts';
 
 export interface WorkspaceConfig {
@@ -14,28 +13,17 @@ export interface WorkspaceConfig {
 }
 
 /** What one workspace has in memory. It spans both environments, and a reset replaces it whole. */
-export class Workspace implements WorkspaceConfig {
-  seed: number;
-  settings: Settings;
-  merchants?: Merchants;
-  readonly scheduler: Scheduler;
-  readonly journal: Journal;
+export class Workspace {
+  readonly scheduler = new Scheduler();
   readonly keys = new KeysInProgress();
   /** Not a Set, whose outgrown tables would keep each finished request alive until a full garbage collection. */
   readonly inFlight: LiveAttempt[] = [];
 
   constructor(
     readonly name: string,
-    config: WorkspaceConfig,
-    sharedRules: readonly RuleEntry[],
-    wireBytes: number,
-  ) {
-    this.journal = new Journal(wireBytes);
-    this.seed = config.seed;
-    this.settings = config.settings;
-    this.merchants = config.merchants;
-    this.scheduler = new Scheduler(sharedRules);
-  }
+    readonly config: WorkspaceConfig,
+    readonly journal: Journal,
+  ) {}
 
   cutAttempts(): void {
     for (const attempt of this.inFlight.toReversed()) attempt.cut();

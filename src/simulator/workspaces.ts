@@ -6,6 +6,7 @@ import { PortRules } from './faults/port-rules.ts';
 import { RecentMap } from './faults/recent-map.ts';
 import { pointOf, type Rule } from './faults/rule.ts';
 import type { Attempt } from './journal/attempt.ts';
+import { Journal } from './journal/journal.ts';
 import { Workspace, type WorkspaceConfig } from './workspace.ts';
 
 /** In place of a workspace's name: every one, present and future. */
@@ -50,7 +51,8 @@ export class Workspaces {
       throw new InputError(message, { code: 'simulator_limit' });
     }
     this.#makeRoomForRules(this.sharedRules.length);
-    workspace = new Workspace(name, this.defaults, this.sharedRules, this.wireBytes);
+    workspace = new Workspace(name, { ...this.defaults }, new Journal(this.wireBytes));
+    workspace.scheduler.add(this.sharedRules);
     this.#byName.set(name, workspace);
     return workspace;
   }
@@ -103,11 +105,10 @@ export class Workspaces {
     this.#rulesInAll += count;
   }
 
-  record(workspace: Workspace, attempt: Attempt): void {
-    const { journal, settings } = workspace;
+  record({ journal, config }: Workspace, attempt: Attempt): void {
     const bytesBefore = journal.bytes;
     journal.add(attempt);
-    journal.trim(settings.journalLimit);
+    journal.trim(config.settings.journalLimit);
     this.#journalBytes += journal.bytes - bytesBefore;
     if (this.#journalBytes > MAX_JOURNAL_BYTES) this.#shrinkJournals();
   }

@@ -99,7 +99,7 @@ export class Controls {
 
   changeSettings(changes: Partial<Settings>): Settings {
     for (const config of this.#configs()) config.settings = { ...config.settings, ...changes };
-    for (const { journal, settings } of this.#selected()) journal.trim(settings.journalLimit);
+    for (const { journal, config } of this.#selected()) journal.trim(config.settings.journalLimit);
     return this.#changed(this.settings());
   }
 
@@ -209,7 +209,8 @@ export class Controls {
   /** The first is the one to read. For `*` that is what future workspaces start with. */
   #configs(): [WorkspaceConfig, ...WorkspaceConfig[]] {
     const { workspaces } = this.simulation;
-    return this.workspace === ALL ? [workspaces.defaults, ...this.#selected()] : [workspaces.obtain(this.workspace)];
+    if (this.workspace !== ALL) return [workspaces.obtain(this.workspace).config];
+    return [workspaces.defaults, ...this.#selected().map(({ config }) => config)];
   }
 
   #nameOrNull(): string | null {

@@ -16,10 +16,6 @@ export class Scheduler {
   readonly #attemptsByTransaction = new RecentMap<{ count: number }>();
   #arrivalsWithoutId = 0;
 
-  constructor(entries: readonly RuleEntry[]) {
-    this.add(entries);
-  }
-
   add(entries: readonly RuleEntry[]): void {
     this.rules = [...this.rules, ...entries.map((entry) => new ArmedRule(entry))];
   }

@@ -2,8 +2,7 @@ import { parseDuration } from '../base/time/duration.ts';
 import type { Effect, Failure, FaultContext, FaultOptions } from './faults/fault.ts';
 import type { DueRule } from './faults/fault-plan.ts';
 import { faultNamed } from './faults/list.ts';
-import type { Rule } from './faults/rule.ts';
-import { formatRule } from './faults/rule.ts';
+import { formatRule, type Rule } from './faults/rule.ts';
 import type { Attempt, FaultEffect } from './journal/attempt.ts';
 import type { LiveAttempt } from './live-attempt.ts';
 

@@ -3,21 +3,20 @@ import { InputError } from '../../base/input/input-error.ts';
 import { quoted } from '../../base/input/printable.ts';
 import { formatDuration } from '../../base/time/duration.ts';
 import { elapsedMs, isoTime } from '../../base/time/real-time.ts';
-import type { Report } from '../../judge/findings/journal-report.ts';
+import { journalReport, type Report } from '../../judge/findings/journal-report.ts';
+import type { Leniency } from '../../judge/verdict.ts';
 import type { Settings } from '../../noryo/contract/settings.ts';
 import type { Ledger, Page, StoredKey, StoredTransaction } from '../../noryo/store/records.ts';
 import type { Point } from '../../simulator/faults/fault.ts';
 import { dueOnce, isBefore } from '../../simulator/faults/fault-plan.ts';
 import { type Match, matcherFor, matchesAll } from '../../simulator/faults/match.ts';
-import type { Rule, RuleStatus } from '../../simulator/faults/rule.ts';
-import { pointOf } from '../../simulator/faults/rule.ts';
+import { pointOf, type Rule, type RuleStatus } from '../../simulator/faults/rule.ts';
 import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { Simulation, SimulationOptions } from '../../simulator/simulation.ts';
 import type { Workspace, WorkspaceConfig } from '../../simulator/workspace.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { AttemptWatch } from './attempt-watch.ts';
 import { readJournals, unfinishedAttempts } from './read-journals.ts';
-import { type ReportOptions, reportOn } from './report-on.ts';
 import { ruleStatuses } from './rule-statuses.ts';
 import type { Clock, JournalView } from './views.ts';
 
@@ -155,11 +154,12 @@ export class Controls {
     return unfinishedAttempts(this.#selected()).filter(({ state }) => state === 'running').length;
   }
 
-  /** Judges the journal as it stands. */
-  report(options: ReportOptions = {}): Report {
-    const { match } = options;
+  /** Judges the journal as it stands, or only the attempts that match. */
+  report({ match = {}, ...leniency }: Leniency & { match?: Match } = {}): Report {
+    const journal = this.journal(match);
+    const rules = this.rules().filter((rule) => matchesAll(match) || concerns(rule, match, journal.attempts));
     const units = matchesAll(match) ? this.units() : this.ledger(match, { limit: 0 }).units;
-    return reportOn(this.journal(match), { rules: this.rules(), units }, options);
+    return journalReport({ ...journal, rules, units }, leniency);
   }
 
   /** The bill alone, which is cheap to ask for. */
@@ -171,11 +171,8 @@ export class Controls {
   }
 
   ledger(match?: Match, page: Page = {}): Ledger {
-    return this.simulation.store.listings.ledger(
-      this.#nameOrNull(),
-      page,
-      matchesAll(match) ? undefined : matcherFor(match),
-    );
+    const filter = matchesAll(match) ? undefined : matcherFor(match);
+    return this.simulation.store.listings.ledger(this.#nameOrNull(), page, filter);
   }
 
   keys(page: Page = {}): { keys: StoredKey[]; total: number } {
@@ -230,4 +227,10 @@ export class Controls {
     this.simulation.events.emit('change');
     return result;
   }
+}
+
+/** Tests that share a credential share their rules too, and one test's unfired rule says nothing of another. */
+function concerns({ match: aim = {} }: RuleStatus, match: Match, attempts: Attempt[]): boolean {
+  const isAimedAlike = Object.entries(aim).every(([field, pattern]) => match[field as keyof Match] === pattern);
+  return isAimedAlike || attempts.some(matcherFor(aim));
 }

@@ -1,6 +1,5 @@
 import { type Match, matcherFor, matchesAll } from '../../simulator/faults/match.ts';
-import type { Attempt } from '../../simulator/journal/attempt.ts';
-import { byArrival } from '../../simulator/journal/attempt.ts';
+import { type Attempt, byArrival } from '../../simulator/journal/attempt.ts';
 import type { Workspace } from '../../simulator/workspace.ts';
 import type { JournalView } from './views.ts';
 

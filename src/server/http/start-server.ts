@@ -82,8 +82,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
       controlUrl = originOf(await controlListener.start(address.address, controlPort));
     }
     const keeper = new PortKeeper(listener, address.port, simulation);
-    const settled = (): Promise<void> => keeper.settled();
-    simulation.portSettled = settled;
+    simulation.portSettled = () => keeper.settled();
     const close = async (): Promise<void> => {
       simulation.close();
       await Promise.all([keeper.stop(), controlListener?.stop()]);
@@ -97,7 +96,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
       replaceCertificate: front?.replaceCertificate,
       controlToken: guard.token,
       generatedToken,
-      settled,
+      settled: simulation.portSettled,
       close,
     };
   } catch (error) {

@@ -31,6 +31,7 @@ export function merchantDocument(origin: string, wire?: Wire): object {
     requestBody: { required: true, content: { 'application/json': { schema: reference('CreateRequest') } } },
     responses: merchantResponses('create', wire),
   };
+  const subjectBasis = basis('A13', `The ${subject === 'id' ? 'enrichment' : 'transaction'}'s id.`);
   const refresh = {
     operationId: 'refreshEnrichment',
     summary: 'Work out the result again.',
@@ -39,17 +40,7 @@ export function merchantDocument(origin: string, wire?: Wire): object {
       `Noryo documents that refreshes exist, but not this path. ${subject ? 'Send no body, or {}.' : 'The body names the result.'}`,
     ),
     parameters: [
-      ...(subject
-        ? [
-            {
-              name: subject,
-              in: 'path',
-              required: true,
-              schema: { type: 'string' },
-              ...basis('A13', `The ${subject === 'id' ? 'enrichment' : 'transaction'}'s id.`),
-            },
-          ]
-        : []),
+      ...(subject ? [{ name: subject, in: 'path', required: true, schema: { type: 'string' }, ...subjectBasis }] : []),
       { ...KEY, required: true, ...basis('D13', 'A refresh always needs one.') },
     ],
     ...(wire &&

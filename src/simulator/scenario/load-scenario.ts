@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import type { FieldPath } from '../../base/input/input-error.ts';
-import { InputError } from '../../base/input/input-error.ts';
+import { type FieldPath, InputError } from '../../base/input/input-error.ts';
 import { findName, requireName } from '../../base/input/names.ts';
 import { printable } from '../../base/input/printable.ts';
 import { validate } from '../../base/input/schema.ts';

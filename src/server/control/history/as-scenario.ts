@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../../base/input/input-error.ts';
-import type { Settings } from '../../../noryo/contract/settings.ts';
-import { DEFAULT_SETTINGS } from '../../../noryo/contract/settings.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../../../noryo/contract/settings.ts';
 import { pointOf } from '../../../simulator/faults/rule.ts';
 import type { Controls } from '../controls.ts';
 import type { SavedScenario } from '../views.ts';

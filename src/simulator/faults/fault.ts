@@ -97,15 +97,11 @@ export type DeliveryFault =
   | { send: 'gateway-page'; status: number; close?: undefined }
   | { send: 'trickle'; overMs: number; close?: undefined };
 
-export function defineFault<const Name extends string, Options extends FaultOptions>(
-  fault: Fault<Name, Options>,
-): Fault<Name, Options> {
-  return fault;
-}
-
 /** Types a fault's options by their whole range. One that has a default is always there. */
-export function takes<const Defaults extends FaultOptions>(defaults: Defaults): Taken<Defaults> {
-  return defaults as Taken<Defaults>;
+export function defineFault<const Name extends string, const Defaults extends FaultOptions>(
+  fault: Omit<Fault<Name, Taken<Defaults>>, 'options'> & { options: Defaults },
+): Fault<Name, Taken<Defaults>> {
+  return fault as Fault<Name, Taken<Defaults>>;
 }
 
 type Taken<Defaults> = {

@@ -1,12 +1,12 @@
 import { parseDuration } from '../../../base/time/duration.ts';
 import { busy } from '../../../noryo/contract/problem.ts';
-import { defineFault, drawDelayMs, takes } from '../fault.ts';
+import { defineFault, drawDelayMs } from '../fault.ts';
 
 export const contention = defineFault({
   name: 'contention',
   point: 'settlement',
   summary: '503 busy with Retry-After, or a wait if delayed.',
-  options: takes({ delay: undefined, retryAfter: undefined, retryAfterAs: 'seconds' }),
+  options: { delay: undefined, retryAfter: undefined, retryAfterAs: 'seconds' },
   effect: ({ delay, retryAfter, retryAfterAs }, context) => {
     const ms = parseDuration(retryAfter ?? context.settings.retryAfter);
     const failure = { problem: busy({ ms, as: retryAfterAs }) };

@@ -1,9 +1,9 @@
-import { defineFault, takes } from '../fault.ts';
+import { defineFault } from '../fault.ts';
 
 export const cutBody = defineFault({
   name: 'cut-body',
   point: 'delivery',
   summary: 'Half the body, then the connection ends.',
-  options: takes({ close: 'clean' }),
+  options: { close: 'clean' },
   effect: ({ close }) => ({ failure: { delivery: { send: 'half', close } } }),
 });

@@ -1,9 +1,9 @@
-import { defineFault, takes } from '../fault.ts';
+import { defineFault } from '../fault.ts';
 
 export const dropRequest = defineFault({
   name: 'drop-request',
   point: 'arrival',
   summary: 'The connection dies. Nothing is processed.',
-  options: takes({ close: 'reset' }),
+  options: { close: 'reset' },
   effect: ({ close }) => ({ failure: { delivery: { send: 'nothing', close } } }),
 });

@@ -1,9 +1,9 @@
-import { defineFault, takes } from '../fault.ts';
+import { defineFault } from '../fault.ts';
 
 export const dropResponse = defineFault({
   name: 'drop-response',
   point: 'delivery',
   summary: 'Processed, then the connection dies.',
-  options: takes({ close: 'reset' }),
+  options: { close: 'reset' },
   effect: ({ close }) => ({ failure: { delivery: { send: 'nothing', close } } }),
 });

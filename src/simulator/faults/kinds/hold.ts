@@ -1,10 +1,10 @@
-import { defineFault, takes } from '../fault.ts';
+import { defineFault } from '../fault.ts';
 
 export const hold = defineFault({
   name: 'hold',
   point: 'engine',
   summary: 'Holds the attempt until it is released.',
-  options: takes({ at: 'engine' }),
+  options: { at: 'engine' },
   places: { engine: 'engine', settlement: 'settlement', delivery: 'delivery' },
   effect: () => ({ hold: true }),
 });

@@ -1,11 +1,11 @@
 import { parseDuration, SECOND_MS } from '../../../base/time/duration.ts';
-import { defineFault, takes } from '../fault.ts';
+import { defineFault } from '../fault.ts';
 
 export const kill = defineFault({
   name: 'kill',
   point: 'delivery',
   summary: 'Kills the client. Only check and fuzz can.',
-  options: takes({ at: 'billed', signal: 'kill', after: undefined, alone: undefined }),
+  options: { at: 'billed', signal: 'kill', after: undefined, alone: undefined },
   places: { engine: 'engine', billed: 'delivery', answered: 'delivery' },
   needsClient: true,
   effect({ at, signal, after, alone }, { hasResult }) {

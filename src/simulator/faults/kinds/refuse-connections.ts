@@ -1,10 +1,10 @@
-import { defineFault, takes } from '../fault.ts';
+import { defineFault } from '../fault.ts';
 
 export const refuseConnections = defineFault({
   name: 'refuse-connections',
   point: 'connection',
   summary: 'The port closes at once, and opens again later.',
-  options: takes({ for: '3s' }),
+  options: { for: '3s' },
   port: 'closed',
   effect: () => ({}),
 });

@@ -1,9 +1,9 @@
-import { defineFault, drawDelayMs, takes } from '../fault.ts';
+import { defineFault, drawDelayMs } from '../fault.ts';
 
 export const trickleBody = defineFault({
   name: 'trickle-body',
   point: 'delivery',
   summary: 'The whole answer, a few bytes at a time.',
-  options: takes({ delay: '3s' }),
+  options: { delay: '3s' },
   effect: ({ delay }, context) => ({ failure: { delivery: { send: 'trickle', overMs: drawDelayMs(delay, context) } } }),
 });

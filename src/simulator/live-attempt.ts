@@ -20,16 +20,12 @@ export interface Pause {
   queue?: Set<() => void>;
 }
 
-/** The one owner of an attempt's state, from its arrival to its end. The journal's entry only mirrors that state. */
+/** The one owner of an attempt's state, from its arrival to its end. It keeps that state in the journal's entry. */
 export class LiveAttempt {
   /** A fault that was picked for it while it was held. */
   chosenEnd: DueRule | undefined;
-  #state: Attempt['state'] = 'running';
-  #step: Step = 'arrival';
   #stepBeganMs: number;
   #sent = NOTHING_SENT;
-  #isClientWaiting = true;
-  #isProcessed = false;
   #isCut = false;
   #endPause: ((wasCalled: boolean) => void) | null = null;
 
@@ -44,11 +40,11 @@ export class LiveAttempt {
   }
 
   get isFinished(): boolean {
-    return this.#state === 'finished';
+    return this.entry.state === 'finished';
   }
 
   get isClientWaiting(): boolean {
-    return this.#isClientWaiting;
+    return this.entry.clientSaw === null;
   }
 
   begin(): void {
@@ -57,8 +53,8 @@ export class LiveAttempt {
 
   enter(step: Step): void {
     const nowMs = this.timeMs();
-    this.entry.stepMs[this.#step] = Math.max(0, rounded(nowMs - this.#stepBeganMs));
-    this.entry.step = this.#step = step;
+    this.entry.stepMs[this.entry.step] = Math.max(0, rounded(nowMs - this.#stepBeganMs));
+    this.entry.step = step;
     this.#stepBeganMs = nowMs;
   }
 
@@ -90,7 +86,7 @@ export class LiveAttempt {
 
   /** Returns whether it was held. */
   release(): boolean {
-    const isHeld = this.#state === 'held';
+    const isHeld = this.entry.state === 'held';
     if (isHeld) this.#endPause?.(true);
     return isHeld;
   }
@@ -99,7 +95,7 @@ export class LiveAttempt {
   processed(outcome: Outcome): void {
     if (outcome.kind === 'problem') {
       this.endedAs(outcome.status < 500 ? 'refused' : 'failed', outcome.code, outcome.detail);
-    } else if (!this.#isProcessed) {
+    } else if (!this.entry.noryoDid) {
       this.entry.units = outcome.units;
       const did: NoryoDid = {
         outcome: outcome.kind,
@@ -110,16 +106,16 @@ export class LiveAttempt {
       };
       const wireResponse = this.channel.wireResponse?.(outcome);
       if (wireResponse !== undefined) did.wireResponse = wireResponse;
-      this.#did(did);
+      this.entry.noryoDid = did;
     }
   }
 
   endedAs(outcome: NoryoDid['outcome'], code: string | null = null, detail: string | null = null): void {
-    if (!this.#isProcessed) this.#did({ outcome, code, detail, response: null, afterMs: this.#ageMs() });
+    this.entry.noryoDid ??= { outcome, code, detail, response: null, afterMs: this.#ageMs() };
   }
 
   deliver(outcome: Outcome, fault?: DeliveryFault): void {
-    if (!this.#isClientWaiting) return;
+    if (!this.isClientWaiting) return;
     if (fault?.send === 'trickle') {
       this.#sent = this.channel.trickle(outcome, fault.overMs, () => {
         this.#saw('answer', outcome);
@@ -151,37 +147,31 @@ export class LiveAttempt {
 
   finishIfDone(): void {
     if (this.isFinished) return;
-    const isDone = this.#isProcessed && !this.#isClientWaiting;
-    if (isDone) this.enter(this.#step);
-    this.#setState(isDone ? 'finished' : this.#state);
+    const isDone = this.entry.noryoDid !== null && !this.isClientWaiting;
+    if (isDone) this.enter(this.entry.step);
+    this.#setState(isDone ? 'finished' : this.entry.state);
   }
 
   /** A disconnect cancels nothing but the wait to deliver. */
   #onClientLeft(): void {
-    if (this.#isClientWaiting && this.#state !== 'hung') {
+    if (this.isClientWaiting && this.entry.state !== 'hung') {
       // A failure that was decided earlier had yet to be sent.
       for (const hit of this.entry.effects)
         if (hit.effect === 'failed' || hit.effect === 'refused') hit.reached = false;
     }
     this.#saw('gave-up', null);
-    if (this.#step === 'delivery' && this.#endPause) this.#endPause(false);
+    if (this.entry.step === 'delivery' && this.#endPause) this.#endPause(false);
     else this.finishIfDone();
   }
 
   #setState(state: Attempt['state']): void {
     if (this.isFinished) return;
-    this.entry.state = this.#state = state;
+    this.entry.state = state;
     this.onChange(this);
   }
 
-  #did(noryoDid: NoryoDid): void {
-    this.#isProcessed = true;
-    this.entry.noryoDid = noryoDid;
-  }
-
   #saw(outcome: ClientSaw['outcome'], answer: Outcome | null, afterMs = this.#ageMs()): void {
-    if (!this.#isClientWaiting) return;
-    this.#isClientWaiting = false;
+    if (!this.isClientWaiting) return;
     this.entry.clientSaw = {
       outcome,
       status: this.#sent.status,

@@ -10,27 +10,23 @@ export interface DueRule extends Use {
   draw(purpose: string): number;
 }
 
-export interface PlannedAttempt extends Matchable {
-  /** Equal for the attempts of one operation. */
-  operation: string;
-  /** The seeded draw for this attempt under the rule at `place` in the list. */
-  draw(place: number, purpose: string): number;
-}
-
 interface Claim extends DueRule {
   place: number;
 }
 
 /** The faults due to one attempt: at most one rule with a count, and every rule that has none or has `nth`. */
 export class FaultPlan {
-  readonly #rules: readonly ArmedRule[];
-  readonly #subject: PlannedAttempt;
   readonly #alwaysOn: Claim[] = [];
   #scripted: Claim | null;
 
-  constructor(rules: readonly ArmedRule[], subject: PlannedAttempt) {
-    this.#rules = rules;
-    this.#subject = subject;
+  constructor(
+    private readonly rules: readonly ArmedRule[],
+    private readonly attempt: Matchable,
+    /** Equal for the attempts of one operation. */
+    private readonly operation: string,
+    /** The seeded draw for this attempt under the rule at `place` in the list. */
+    private readonly drawAt: (place: number, purpose: string) => number,
+  ) {
     this.#scripted = this.#claimScripted(0, 'arrival');
     for (const [place, armed] of rules.entries()) {
       const claim = !isCounted(armed) && this.#offer(armed, place);
@@ -59,8 +55,8 @@ export class FaultPlan {
   }
 
   #claimScripted(fromPlace: number, earliest: Point): Claim | null {
-    for (let place = fromPlace; place < this.#rules.length; place += 1) {
-      const armed = this.#rules[place] as ArmedRule;
+    for (let place = fromPlace; place < this.rules.length; place += 1) {
+      const armed = this.rules[place] as ArmedRule;
       if (!isCounted(armed) || isBefore(armed.entry.point, earliest)) continue;
       const claim = this.#offer(armed, place);
       if (claim) return claim;
@@ -69,9 +65,9 @@ export class FaultPlan {
   }
 
   #offer(armed: ArmedRule, place: number): Claim | null {
-    if (armed.isRemoved || !armed.entry.matches(this.#subject)) return null;
-    const draw = (purpose: string): number => this.#subject.draw(place, purpose);
-    const use = armed.claim(this.#subject.operation, draw);
+    if (armed.isRemoved || !armed.entry.matches(this.attempt)) return null;
+    const draw = (purpose: string): number => this.drawAt(place, purpose);
+    const use = armed.claim(this.operation, draw);
     return use && { ...use, armed, draw, place };
   }
 }

@@ -4,7 +4,7 @@ import { FaultPlan } from './fault-plan.ts';
 import type { Matchable } from './match.ts';
 import { RecentMap, shortKey } from './recent-map.ts';
 
-export interface Arrival extends Matchable {
+interface Arrival extends Matchable {
   requestId: string;
   environment: string;
 }
@@ -32,17 +32,11 @@ export class Scheduler {
   /** Null when nothing is armed. */
   plan(arrival: Arrival, seed: number): FaultPlan | null {
     if (this.rules.length === 0) return null;
-    const { route, key, transactionId, descriptor, environment, requestId } = arrival;
+    const { route, key, transactionId, environment, requestId } = arrival;
     const identifier = route === 'create' && transactionId !== null ? `id ${transactionId}` : `key ${key ?? requestId}`;
     const drawInputs = this.#drawInputsOf(arrival);
-    return new FaultPlan(this.rules, {
-      route,
-      key,
-      transactionId,
-      descriptor,
-      operation: shortKey(`${environment} ${route} ${identifier}`),
-      draw: (place, purpose) => draw(seed, place, purpose, ...drawInputs),
-    });
+    const operation = shortKey(`${environment} ${route} ${identifier}`);
+    return new FaultPlan(this.rules, arrival, operation, (place, purpose) => draw(seed, place, purpose, ...drawInputs));
   }
 
   /** Keys are often random, so without a transaction id only the order of arrival can be the same on every run. */

@@ -1,7 +1,7 @@
 import { createServer, type Server as HttpServer, type RequestListener } from 'node:http';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import { type Connection, connections, endWhenIdle } from './connection.ts';
-import { claimPort, listen, occupyPort, reservedPorts } from './ports.ts';
+import { claimPort, listen, reservePort } from './ports.ts';
 
 export interface ListenerOptions {
   /** Resolves a new connection to the socket that HTTP is spoken on, which may be a TLS one. Default: as it is. */
@@ -52,14 +52,8 @@ export class Listener {
 
   /** Closes the port at once, as a deploy does: idle connections end now, and the others after their answer. */
   pause(): void {
-    const address = this.#address as AddressInfo;
     this.#closePort();
-    reservedPorts.add(address.port);
-    const vacate = occupyPort(address);
-    this.#release = () => {
-      vacate();
-      reservedPorts.delete(address.port);
-    };
+    this.#release = reservePort(this.#address as AddressInfo);
     for (const connection of this.#connections) endWhenIdle(connection);
   }
 

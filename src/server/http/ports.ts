@@ -6,7 +6,7 @@ import { printable } from '../../base/input/printable.ts';
 const CONNECTION_BACKLOG = 4096;
 
 /** The ports that this process has closed for a while, and means to open again. */
-export const reservedPorts = new Set<number>();
+const reservedPorts = new Set<number>();
 
 /** Listens on a port that is not reserved. Port 0 picks a free one. */
 export async function claimPort(host: string, port: number, accept: (socket: Socket) => void): Promise<Server> {
@@ -29,15 +29,19 @@ export async function listen(host: string, port: number, accept: (socket: Socket
 }
 
 /**
- * Keeps the system from handing a closed port to another process, or to an outgoing connection. A socket that is
- * connected to itself has the port and does not listen, so callers are still refused. Linux allows that, and elsewhere
+ * Keeps a closed port from another simulator here, from another process, and from an outgoing connection. A socket that
+ * is connected to itself has the port and does not listen, so callers are still refused. Linux allows that, and elsewhere
  * it fails harmlessly. Returns the function that lets the port go.
  */
-export function occupyPort({ address, port }: AddressInfo): () => void {
+export function reservePort({ address, port }: AddressInfo): () => void {
+  reservedPorts.add(port);
   const host = { '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address;
   const socket = connect({ host, port, localAddress: host, localPort: port }).on('error', () => {});
   socket.unref();
-  return () => void socket.destroy();
+  return () => {
+    socket.destroy();
+    reservedPorts.delete(port);
+  };
 }
 
 function causeOf(error: unknown): string {

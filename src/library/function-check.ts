@@ -21,6 +21,7 @@ import { durationSchema } from '../simulator/faults/rule-schema.ts';
 import { loadMerchants } from '../simulator/scenario/load-merchants.ts';
 import type { CheckClientOptions, ClientFunction } from './check-options.ts';
 import { FunctionRunner } from './function-program.ts';
+import { inFunctionWords, outcomeInFunctionWords } from './function-words.ts';
 import { START_FIELDS, wireFor } from './start-simulator.ts';
 
 const FUNCTION_SUITES = ['basic', 'network'];
@@ -48,6 +49,7 @@ export class FunctionCheck {
   readonly trialNames: string[];
   readonly #options: z.output<typeof optionsSchema>;
   readonly #selection: Selection;
+  readonly #waivers: ReturnType<typeof readWaivers>;
 
   constructor(
     private readonly client: ClientFunction,
@@ -56,23 +58,26 @@ export class FunctionCheck {
     if (typeof client !== 'function')
       throw new InputError('the client must be a function, such as ({ url, apiKey }) => enrich(url, apiKey).');
     this.#options = validate(optionsSchema, options);
-    const { suite = [], scenario = [], skip = [] } = this.#options;
-    this.#selection = selectTrials(suite.length + scenario.length > 0 ? suite : FUNCTION_SUITES, scenario, skip);
+    const { suite = [], scenario = [], skip = [], allow } = this.#options;
+    const suites = suite.length + scenario.length > 0 ? suite : FUNCTION_SUITES;
+    this.#selection = withOptionNames(() => selectTrials(suites, scenario, skip));
+    this.#waivers = withOptionNames(() => readWaivers(allow, scenario));
     const unfit = this.#selection.trials.find(({ needsResults }) => needsResults);
     if (unfit)
       throw new InputError(`${printable(unfit.name)} needs a process to kill or copy. Run it with noryo-sim check.`);
     this.trialNames = [happyPath, ...this.#selection.trials].map(({ name }) => name);
   }
 
-  async run(signal = new AbortController().signal): Promise<CheckResult> {
-    const { allow, scenario = [], before, results, jobs, timeLimit, ...given } = this.#options;
+  /** @param names The trials to run, besides `happy-path`. */
+  async run(signal = new AbortController().signal, names = this.trialNames): Promise<CheckResult> {
+    const { allow: _typed, before, results, jobs, timeLimit, ...given } = this.#options;
     const https = given.https
       ? await (await import('../server/http/tls/make-credentials.ts')).makeCredentials(given.host)
       : undefined;
     const options = {
       ...{
         ...given,
-        ...readWaivers(allow, scenario),
+        ...this.#waivers,
         merchants: loadMerchants(given.merchants),
         wire: wireFor(given.wire),
         https,
@@ -87,9 +92,12 @@ export class FunctionCheck {
       before: before && runner.program(before),
       results: results && runner.program(results, (rows) => JSON.stringify([...(rows as Iterable<object>)])),
     };
-    const outcome = await check(this.#selection, { ...options, ...programs }, SILENCE).finally(() => runner.close());
-    if (outcome.error) throw new InputError(inOptionWords(outcome.error.message));
-    return outcome;
+    const trials = this.#selection.trials.filter(({ name }) => names.includes(name));
+    const outcome = await check({ ...this.#selection, trials }, { ...options, ...programs }, SILENCE).finally(() =>
+      runner.close(),
+    );
+    if (outcome.error) throw new InputError(inFunctionWords(outcome.error.message));
+    return outcomeInFunctionWords(outcome);
   }
 }
 
@@ -104,24 +112,17 @@ export function outcomeText(outcome: CheckResult, summary?: string): string {
     ? []
     : ['', trialHeadings(width), ...outcome.results.flatMap((result) => trialRow(result, width))];
   const heading = `noryo-sim's verdict is ${outcome.verdict}.`;
-  return inOptionWords(
-    stripVTControlCharacters([heading, ...table, checkText(reportFor('terminal', record))].join('\n')),
-  );
+  return stripVTControlCharacters([heading, ...table, checkText(reportFor('terminal', record))].join('\n'));
 }
 
 export function outcomeJson(outcome: CheckResult): CheckJson {
   return checkJson(reportFor('anyone', recordOfCheck(outcome)));
 }
 
-/** The advice names the command's flags and variables. */
-function inOptionWords(text: string): string {
-  return text
-    .replace(/--skip (\S+)$/m, (_, trials: string) => `{ skip: ${JSON.stringify(trials.split(','))} }`)
-    .replace(
-      /--(time-limit|jobs|results|before|skip|allow|strict|https|wire)\b/g,
-      (_, name: string) => `\`${name.replace('-l', 'L')}\``,
-    )
-    .replace(/Have\s+it\s+read\s+its\s+base.*?fixed\./s, 'Have it call the `url` that it is given.')
-    .replace(/command\s+failed,\s+with\s+exit\s+code\s+1,/, 'function threw,')
-    .replaceAll('NORYO_BASE_URL', '`url`');
+function withOptionNames<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(inFunctionWords(error.message)) : error;
+  }
 }

@@ -20,11 +20,13 @@ export function testClient(client: ClientFunction, options: CheckClientOptions =
 
     for (const name of check.trialNames) {
       test(name, { timeout: NO_TIMEOUT }, async (context) => {
-        running ??= check.run(stopper.signal);
+        // A filter such as `-t` leaves some of the tests out.
+        const chosen = context.task.suite?.tasks.flatMap((task) => (task.mode === 'run' ? task.name : []));
+        running ??= check.run(stopper.signal, chosen);
         const outcome = await running;
         const [baseline] = outcome.results;
         // Alone, as under `-t`, a test must not be skipped because the baseline failed.
-        const isAlone = context.task.suite?.tasks[0]?.mode !== 'run';
+        const isAlone = chosen?.[0] !== check.trialNames[0];
         const result =
           outcome.results.find(({ trial }) => trial.name === name) ??
           (isAlone && baseline?.verdict !== 'pass' ? baseline : undefined);

@@ -55,6 +55,34 @@ describe.concurrent('checkClient', () => {
     await expect(fetch(origin)).rejects.toThrow();
   });
 
+  const sendOnce = ({ url }, descriptor = 'LIDL') =>
+    fetch(`${url}/merchant/v1/enrichments`, {
+      method: 'POST',
+      headers: { 'Idempotency-Key': 'k' },
+      body: JSON.stringify({ descriptor, external_transaction_id: descriptor }),
+    });
+  test.for([
+    [
+      'throws at a 500',
+      async (context) => (await sendOnce(context)).ok || Promise.reject(new Error('no')),
+      {},
+      /✗ retried properly/,
+    ],
+    ['resolves at a 500', sendOnce, {}, /The function resolved with 1 row undone/],
+    ['never calls', () => {}, {}, /real, billed API\. The function resolved .* call the `url`/],
+    ['does not trust us', sendOnce, { https: true }, /trust the `ca`/],
+    ['shows no row', sendOnce, { results: () => [] }, /`results`: it gave no row/],
+  ])('advises a function that %s without naming flags', async ([, client, options, advice], { expect }) => {
+    const { message } = await checkClient(client, { scenario: 'settled-500', ...options }).catch((error) => error);
+    expect(message.replace(/\s+/g, ' ')).toMatch(advice);
+    expect(message).not.toMatch(/--[a-z]|NORYO_|\bcommand\b/);
+  });
+
+  test("leaves the user's own words as they are", async ({ expect }) => {
+    const client = (context) => sendOnce(context, 'command --jobs');
+    await expect(checkClient(client, { scenario: 'settled-500' })).rejects.toThrow(/undone:\s+"command\s+--jobs"/);
+  });
+
   test('judges the stored rows, which before clears', async ({ expect }) => {
     const run = (isCareless) => {
       const rows = [];
@@ -71,6 +99,8 @@ describe.concurrent('checkClient', () => {
   test.for([
     [{ suite: 'recovery' }, 'needs a process'],
     [{ scenario: 'conflicts' }, 'has no faults'],
+    [{ scenario: 'setled-500' }, /^`scenario`: unknown scenario/],
+    [{ allow: 'key-change' }, /^`allow`: unknown mistake/],
     [{ timelimt: '1s' }, 'timeLimit'],
     [{ results: 'rows.sh' }, 'must be a function'],
   ])('refuses %j', ([options, message], { expect }) => expect(checkClient(() => {}, options)).rejects.toThrow(message));

@@ -84,7 +84,7 @@ export const LOSSES: Wordings<
     },
   },
   'false-success': {
-    summary: 'The command exits 0 with work undone.',
+    summary: 'The client claims success with work undone.',
     rule: 'A20',
     fix: 'Exit with another code than 0 whenever a row is left without its result, so that whoever runs the command knows to run it again.',
     tell({ rows = [] }, { record, namesOf }) {
@@ -113,7 +113,7 @@ export const LOSSES: Wordings<
     },
   },
   'result-lost': {
-    summary: 'Every result arrives, yet the command fails.',
+    summary: 'Every result arrives, yet the client fails.',
     rule: 'D21',
     fix: "Take a replayed or deduplicated answer like any other, and forget an earlier attempt's error once a retry succeeds. The command's output may say what it tripped on.",
     tell: ({ run }) => ({ message: `Every operation got its result, yet the command exited ${run.exitCode}.` }),

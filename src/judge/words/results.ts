@@ -94,7 +94,7 @@ export const RESULTS: Wordings<
     }),
   },
   'results-incomplete': {
-    summary: '--results shows too little to judge what is stored.',
+    summary: 'The results show too little to judge what is stored.',
     rule: 'A20',
     fix: 'Have --results print a row for each transaction. If the client really stores nothing for these, accept that with --allow results-incomplete.',
     tell({ rows = [] }, { namesOf }) {

@@ -45,7 +45,7 @@ export const RETRIES: Wordings<
     }),
   },
   'unbounded-retries': {
-    summary: 'An operation goes past --max-attempts.',
+    summary: 'An operation gets more attempts than the most allowed.',
     rule: 'D23',
     fix: 'Give up after a fixed number of attempts. Retry layers multiply, so count them together. If your limit is higher on purpose, pass it as --max-attempts.',
     tell: ({ attempts, run: { isService } }) => ({
@@ -56,7 +56,7 @@ export const RETRIES: Wordings<
     }),
   },
   'no-timeout': {
-    summary: 'The client still waits at your --time-limit.',
+    summary: 'The client still waits at your time limit.',
     rule: 'D23',
     fix: 'Give each attempt a timeout that covers the whole answer, its body included, and retry when it passes. If it has one that is merely longer than the limit, raise --time-limit above it, or shorten it for this check.',
     tell({ attempts, run }) {
@@ -70,7 +70,7 @@ export const RETRIES: Wordings<
     },
   },
   'still-retrying': {
-    summary: 'The command does not give up in a long failure.',
+    summary: 'The client does not give up in a long failure.',
     rule: 'D23',
     fix: 'See that the client gives up in the end. If it is only patient, raise --time-limit to watch it do so.',
     tell: () => ({

@@ -32,3 +32,13 @@ test('under vitest, any failure prints its seed and timeline, and testClient fai
   expect(all).toMatch(/timed out[^⎯]*waited .*500 internal_error.*\s+To repeat.*seed 4711/);
   expect(all).toMatch(/FAIL .* > settled-500[^⎯]*✗ billed-twice[\s\S]*3 failed \| 2 passed/);
 });
+
+test('a filter on the names of tests keeps testClient from running the other trials', async () => {
+  const config = join(scratchFolder(), 'vitest.config.mjs');
+  writeFileSync(config, "export default { test: { include: ['**/failing.vitest.ts'] } }");
+  const { all } = await run({ reject: false })`vitest run --root ${FOLDER} --config ${config} -t settled-500`;
+  expect([
+    all.match(/the client ran\n/g).length,
+    /1 failed \| 4 skipped/.test(all.replace(/\p{Cc}\[\d+m/gu, '')),
+  ]).toEqual([2, true]);
+});

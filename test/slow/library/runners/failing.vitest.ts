@@ -18,6 +18,7 @@ seeded('times out', ({ sim }) => send(sim.url, 'waited').then(() => new Promise(
 
 testClient(
   async ({ url }) => {
+    process.stdout.write('the client ran\n');
     while (!(await send(url, crypto.randomUUID())).ok);
   },
   { scenario: ['settled-500', 'slow-engine'] },

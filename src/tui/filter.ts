@@ -22,5 +22,5 @@ export function filtered<Item>(items: Item[], filter: string, textsOf: (item: It
 }
 
 export function nothingMatches(filter: string): string[] {
-  return ['', `  Nothing contains "${visible(filter)}". Esc clears the filter.`];
+  return ['', `  Nothing matches /${visible(filter)}. Esc clears the filter.`];
 }

@@ -22,7 +22,7 @@ export class Ui {
   /** The attempt on the curl page. Without one, the page has a sample. */
   curlAttempt: Attempt | undefined;
   /** The scenario on the test's page. */
-  savedAs = '';
+  saved = { file: '', callsBefore: 0 };
   /** Cached by `refreshFindings`, since judging is too slow to do for each frame. */
   findings: Finding[] = [];
   wastedUnits = 0;

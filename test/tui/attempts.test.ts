@@ -137,7 +137,7 @@ test('the filter finds text as typed, request ids too, and Esc clears it', async
   expect(screen.text).toMatch(/› .*first/);
   expect(screen.text).not.toContain('second');
   await screen.press('/D(1q');
-  expect(screen.text).toContain('Nothing contains "D(1q"');
+  expect(screen.text).toContain('Nothing matches /D(1q');
   await screen.press(BACKSPACE + ENTER);
   expect(screen.text).toMatch(/› .*second/);
   expect(screen.text).not.toContain('first');

@@ -106,6 +106,20 @@ test('T replaces no file, and its scenario fails the client until that is fixed'
   expect([await verdictWith(['a', 'b']), await verdictWith(['a', 'a'])]).toEqual(['fail', 'pass']);
 });
 
+test("T leaves out the calls made by hand, and says how many of the app's came before the fault", async () => {
+  enterScratchFolder();
+  const { screen, create } = await openTestUi();
+  await screen.press('n');
+  await screen.shows('200');
+  await create({ key: 'first', body: { descriptor: 'LIDL', external_transaction_id: 'first' } });
+  await screen.press('a');
+  for (const key of ['one', 'two']) await create({ key });
+  await screen.shows('✗ billed-twice  ! one-identifier  3 shows the fix');
+  await screen.press('T');
+  expect(readFileSync('noryo-sim-scenario.yaml', 'utf8')).toMatch(/nth: 2\b/);
+  expect(screen.text).toContain('The first fault came after 1 other call,');
+});
+
 test('a spent one-press rule stays spent when its workspace is disarmed', async () => {
   const { screen, control } = await openTestUi();
   await screen.press('en');

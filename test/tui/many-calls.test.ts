@@ -56,7 +56,7 @@ test('the filter takes several words in every tab, and keys act on what it leave
   await screen.press(ENTER);
   expect(screen.text).toMatch(/› .*lost-UBER +500/);
   await screen.press(`Xec2/contention left${ENTER}x`);
-  expect(screen.text).toMatch(/Nothing contains.*armed: engine-error ×1\n/s);
+  expect(screen.text).toMatch(/Nothing matches.*armed: engine-error ×1\n/s);
 });
 
 test('the descriptor, N and R show at 80 columns, beside long identifiers', async () => {

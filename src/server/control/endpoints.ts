@@ -99,7 +99,7 @@ export const ENDPOINTS = {
   history: endpoint({
     route: 'GET /scenario',
     summary: 'Give what has happened as a scenario: the faults that struck, and the calls as steps.',
-    run: historyAsScenario,
+    run: (controls) => historyAsScenario(controls),
   }),
 
   settings: endpoint({

@@ -6,6 +6,7 @@ import { reportFor } from '../../report/run-report.ts';
 import { scenarioFile } from '../../report/scenario-file.ts';
 import { historyAsScenario } from '../../server/control/history/as-scenario.ts';
 import type { Ui } from '../ui.ts';
+import { isByHand } from '../views/curl.ts';
 
 /** Writes the page for the workspace in view to a new file in the current folder. */
 export function savePage(ui: Ui): void {
@@ -18,9 +19,14 @@ export function savePage(ui: Ui): void {
 
 /** Writes what has happened as a scenario, and shows a test that arms it. */
 export function saveTest(ui: Ui): void {
-  const scenario = historyAsScenario(ui.controls);
-  ui.savedAs = writeUnderNewName('scenario', 'yaml', scenarioFile(scenario));
-  ui.notice = { text: `Saved ./${ui.savedAs}` };
+  const { attempts: all } = ui.controls.journal();
+  // The test makes only the app's calls, and faults are saved by their call's place.
+  const fromApp = all.filter((attempt) => !isByHand(ui, attempt));
+  const attempts = fromApp.some(({ faults }) => faults.length > 0) ? fromApp : all;
+  const scenario = historyAsScenario(ui.controls, attempts);
+  const file = writeUnderNewName('scenario', 'yaml', scenarioFile(scenario));
+  ui.saved = { file, callsBefore: attempts.findIndex(({ faults }) => faults.length > 0) };
+  ui.notice = { text: `Saved ./${file}` };
   if (scenario.faults.length > 0) Object.assign(ui, { page: 'test', scroll: 0 });
   else ui.notice.text = `No fault for a test to arm. ${ui.notice.text}`;
 }

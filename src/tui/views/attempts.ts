@@ -7,11 +7,13 @@ import { nothingMatches } from '../filter.ts';
 import { pauseBefore } from '../pauses.ts';
 import { type Paint, style } from '../style.ts';
 import { around, type Column, marked, moveIndex, positionIn, table } from '../table.ts';
-import { visibleEnds } from '../text.ts';
+import { cut, visibleEnds } from '../text.ts';
 import { isAttempt, type Size, type Ui, type View } from '../ui.ts';
 import { ATTEMPT_COLUMNS } from './attempt-columns.ts';
 import { clockTime } from './clock-time.ts';
-import { curlCommand, SAMPLE_KEY, welcome } from './curl.ts';
+import { curlCommand, isByHand, welcome } from './curl.ts';
+
+const MARKS = { error: '✗', warning: '!', none: '' };
 
 export const attemptsView: View = {
   draw(ui, size) {
@@ -31,9 +33,11 @@ export const attemptsView: View = {
       positionIn(selected, entries.length),
       ...(dropped > 0 ? [`${dropped.toLocaleString('en')} dropped`] : []),
     ];
-    const isByHand = all.every((attempt) => ui.ownAttempts.has(attempt) || attempt.key === SAMPLE_KEY);
-    const list = [headings, ...lines];
-    return { lines: isByHand ? withCurlBelow(list, ui, size) : list, position: position.join(' · ') };
+    const list = [headings, ...lines, ...(lines.length + 3 <= size.height ? mistakesLines(ui, size) : [])];
+    return {
+      lines: all.every((attempt) => isByHand(ui, attempt)) ? withCurlBelow(list, ui, size) : list,
+      position: position.join(' · '),
+    };
   },
 
   move(ui, rows) {
@@ -48,8 +52,7 @@ function columnsFor({ controls, marks }: Ui, shown: Attempt[], all: Attempt[]): 
   const { workspace, key, transaction, clientSaw, noryoDid, units, fault, requestId } = ATTEMPT_COLUMNS;
   const hasManyWorkspaces = controls.workspace === ALL && controls.workspaceNames().length > 1;
   const hasIds = shown.some(({ transactionId }) => transactionId !== null);
-  const markOf = ({ requestId }: Attempt): string =>
-    ({ error: '✗', warning: '!', none: '' })[marks.get(requestId) ?? 'none'];
+  const markOf = ({ requestId }: Attempt): string => MARKS[marks.get(requestId) ?? 'none'];
   const paintMark = (attempt: Attempt): Paint => (markOf(attempt) ? style.bad : style.plain);
   return [
     { heading: 'time', text: ({ clockMs }) => clockTime(clockMs), isOptional: true, shownFrom: 100 },
@@ -64,6 +67,12 @@ function columnsFor({ controls, marks }: Ui, shown: Attempt[], all: Attempt[]): 
     { heading: 'took', text: took, reserve: 5, isOptional: true, shownFrom: 130 },
     { ...requestId, shownFrom: 150 },
   ];
+}
+
+/** A narrow screen may have no room for the key that a mark is about, so the mistakes are named. */
+function mistakesLines({ findings }: Ui, { width }: Size): string[] {
+  const names = [...new Set(findings.map(({ mistake, severity }) => `${MARKS[severity]} ${mistake}`))].join('  ');
+  return names ? ['', `  ${style.bad(cut(names, width - 22))}  ${style.key('3')} shows the fix`] : [];
 }
 
 function descriptorOf({ route, descriptor }: Attempt): string {

@@ -1,5 +1,6 @@
 import { CREATE_PATH } from '../../noryo/contract/call.ts';
 import { credentialFor } from '../../noryo/contract/credential.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import { ALL } from '../../simulator/workspaces.ts';
 import { attemptAsCurl } from '../attempt-as-curl.ts';
 import { style } from '../style.ts';
@@ -8,7 +9,12 @@ import { pageView } from './page-view.ts';
 
 /** A longer command could not be copied from the screen. */
 const MAX_REQUEST_LENGTH = 3000;
-export const SAMPLE_KEY = 'key-a';
+const SAMPLE_KEY = 'key-a';
+
+/** It was sent with a key of the UI, or with the curl command that the UI and the README show. */
+export function isByHand({ ownAttempts }: Ui, attempt: Attempt): boolean {
+  return ownAttempts.has(attempt) || attempt.key === SAMPLE_KEY;
+}
 
 export const curlView = pageView((ui, { width }) => {
   const attempt = ui.curlAttempt;

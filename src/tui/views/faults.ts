@@ -46,7 +46,8 @@ export const faultsView: View = {
 
 export function listRules(ui: Ui): RuleStatus[] {
   const columns = columnsFor(ui);
-  return filtered(ui.controls.rules(), ui.filter, (rule) => columns.map(({ text }) => text(rule)));
+  const liveFirst = ui.controls.rules().toSorted((one, other) => Number(canFire(other)) - Number(canFire(one)));
+  return filtered(liveFirst, ui.filter, (rule) => columns.map(({ text }) => text(rule)));
 }
 
 /** Each workspace counts a `*` rule for itself, so one that is spent still fires in the others. */

@@ -11,8 +11,8 @@ const SAVED_DESCRIPTION = 'What happened to a client, as noryo-sim saved it.';
 const MAX_FAULTS = 1000;
 
 /** A scenario has one workspace. Of several, it takes that of the latest attempt. */
-export function historyAsScenario(controls: Controls): SavedScenario {
-  const { attempts: all, dropped } = controls.journal();
+export function historyAsScenario(controls: Controls, all = controls.journal().attempts): SavedScenario {
+  const { dropped } = controls.journal();
   const workspace = all.at(-1)?.workspace;
   if (!workspace) throw new InputError('there is nothing to save: no attempt has arrived in this workspace.');
   const attempts = all.filter((attempt) => attempt.workspace === workspace);

@@ -43,9 +43,10 @@ export function judge(history: History): Judgement {
   const areRowsUnseen =
     doubts.some(({ why }) => why === 'no-results' || why === 'results-unread') ||
     breaks.some(({ mistake }) => mistake === 'results-incomplete');
-  // A harm is reported as one mistake, but may break two questions.
+  // One mistake may break two questions.
   const isBroken: Partial<Record<Question, boolean>> = {
     finished: isLost,
+    retriedProperly: breaks.some(({ mistake }) => mistake === 'never-retried'),
     exitedHonestly: (isLost && claimsSuccess(runs.at(-1))) || leftInSilence(record).length > 0,
   };
   const isUnasked: Partial<Record<Question, boolean>> = {

@@ -70,7 +70,9 @@ export function answersLine(results: Partial<Pick<TrialResult, 'answers' | 'find
     const has = (answer: Answer): boolean => results.some(({ answers }) => answers?.[question] === answer);
     const shown = (mark: string, more = ''): string =>
       `${mark} ${QUESTION_NAMES[question]}${more}`.replaceAll(' ', '\u00a0');
-    const isError = errors.some((one) => one.question === question || (isHarm(one) && question !== 'retriedProperly'));
+    const alsoBreaks = (one: Finding): boolean =>
+      question === 'retriedProperly' ? one.mistake === 'never-retried' : isHarm(one);
+    const isError = errors.some((one) => one.question === question || alsoBreaks(one));
     if (has('broken')) return isError ? PAINT.error(shown('✗')) : PAINT.warning(shown('!'));
     if (has('unknown')) return chalk.dim(shown('?'));
     if (question === 'finished' && has('unasked')) return chalk.dim(shown('–', ', unless told to wait'));

@@ -57,10 +57,11 @@ export function firstMistakeText(report: RunReport, isVerbose = false): string {
   const failed = report.trials.find(({ verdict }) => verdict === 'fail');
   const [group] = groupFindings(failed?.findings ?? []);
   if (!failed || !group || isVerbose) return checkText(report, isVerbose);
+  const why = group.severity === 'warning' ? 'With --strict, a warning fails too. ' : '';
   const account = accountOf(group, failed.attempts);
   const facts = account.facts.filter(({ label }) => label !== 'rows');
   const lines = accountText({ ...account, facts, request: [] }, false, `In ${trialNames([failed])}: ${failed.about}`);
-  return [...lines, '', ...verdictLine('fail', 'Fix that, and run this again to see what is next.')].join('\n');
+  return [...lines, '', ...verdictLine('fail', `${why}Fix that, and run this again to see what is next.`)].join('\n');
 }
 
 function mistakeBlock(mistake: Mistake, [baseline]: TrialRecord[], isVerbose: boolean): string[] {
@@ -86,7 +87,8 @@ function recap({ mistakes, trials }: RunReport): string[] {
   const lines = recapLines(mistakes);
   const doubtful = trials.filter(({ doubts }) => doubts.length > 0);
   const which = doubtful.length > 2 ? `${doubtful.length} trials` : trialNames(doubtful);
-  const doubt = `  ${PAINT.inconclusive.bold('?')} ${which}: ${doubtful[0]?.doubts[0]?.split('\n')[0]}`;
+  const verdict = doubtful[0]?.verdict ?? 'inconclusive';
+  const doubt = `  ${PAINT[verdict].bold(MARKS[verdict])} ${which}: ${doubtful[0]?.doubts[0]?.split('\n')[0]}`;
   return [
     ...lines.slice(0, RECAP_LINES),
     ...(lines.length > RECAP_LINES ? [`  and ${lines.length - RECAP_LINES} more, above`] : []),

@@ -585,7 +585,7 @@ test.each([
   ['A', 'A, A2', { stores: 'A@2', exit: 1, allow: ['billed-twice'] }, 'broken holds broken broken holds'],
   ['A, B', 'A 503, A key=x', {}, 'holds broken unasked broken broken'],
   ['A', 'A', { stores: '' }, 'holds broken unasked broken holds'],
-  ['A, B', 'A 503', { exit: 1 }, 'holds broken unasked holds holds'],
+  ['A, B', 'A 503', { exit: 1 }, 'holds broken unasked holds broken'],
   ['A, ^A', 'A, ^A', { stores: 'A@1' }, 'holds holds broken holds holds'],
   ['A', 'A crowd, A', {}, 'holds holds unasked holds holds'],
   ['A, B', 'A 500, B 409, stop=1, A', { exit: 1 }, 'holds holds unasked holds holds'],

@@ -45,7 +45,7 @@ function trialRow(trial: TrialRecord): Html {
   const wastedIds = [...findings, ...trial.waived].flatMap(({ wastedRequestIds }) => wastedRequestIds);
   return html`<details class="trial" data-filtered="${name}">
     <summary>
-      ${badge(trial.verdict)}<b>${name}</b><span class="about">${mistakesOf(trial)} <span class="quiet">${trial.about}</span></span>
+      ${badge(trial.verdict)}<b>${name}</b><span class="about">${mistakesOf(trial)}${findings.length > 0 && ':'} <span class="quiet">${trial.about}</span></span>
       ${wasted > 0 && html`<span class="cost">${wasted} wasted</span>`}
       <span class="quiet">${counted(attempts.length, 'call')} · ${counted(units, 'unit')} · ${formatDuration(durationMs ?? 0)}</span>
     </summary>

@@ -44,7 +44,12 @@ const pg = (type, body) => bytes(type, uint(4 + body.length, 4), body);
 const pgStart = bytes(uint(9, 4), [0, 3, 0, 0, 0]);
 const my = (body) => bytes(uint(body.length, 3, 'LE'), [0], body);
 const resp = (...words) => `*${words.length}\r\n${words.map((word) => `$${word.length}\r\n${word}\r\n`).join('')}`;
-const frame = (type, body) => bytes([type, 0, 1], uint(body.length, 4), body, [0xce]);
+const frame = (type, body, channel = 1) => bytes([type, 0, channel], uint(body.length, 4), body, [0xce]);
+const publish = (size, channel) =>
+  bytes(
+    frame(1, '\0\x3c\0\x28\0\0\0\x04rows\0', channel),
+    frame(2, bytes('\0\x3c\0\0\0\0', uint(size, 6), '\0\0'), channel),
+  );
 const mongo = (name) => {
   const body = bytes(
     uint(1, 4),
@@ -121,14 +126,28 @@ const CONVERSATIONS = [
     'amqp',
     bytes(
       'AMQP\0\0\x09\x01',
-      frame(1, bytes(uint(60, 2), uint(40, 2))),
-      frame(2, bytes(uint(0, 6), uint(4, 6))),
+      publish(4),
       frame(3, 'ab'),
       frame(3, 'cd'),
       frame(8, ''),
       frame(1, bytes(uint(60, 2), uint(80, 2))),
     ),
     ['`basic.publish`', '`basic.ack`'],
+  ],
+  // amqplib sends from each of its channels in turn.
+  [
+    'amqp',
+    bytes(
+      'AMQP\0\0\x09\x01',
+      publish(4, 1),
+      publish(2, 2),
+      frame(3, 'ab', 1),
+      frame(1, bytes(uint(60, 2), uint(80, 2)), 3),
+      frame(3, 'ab', 2),
+      frame(3, 'cd', 1),
+      publish(0, 2),
+    ),
+    ['`basic.ack`', '`basic.publish`', '`basic.publish`', '`basic.publish`'],
   ],
   ['mongodb', bytes(mongo('hello'), mongo('insert'), mongo('other')), ['`insert rows`', 'a statement']],
 ];

@@ -5,17 +5,23 @@ import { redisCommands, sqlStatements, UNNAMED } from './statements.ts';
 
 export type ProtocolName = keyof typeof PROTOCOLS;
 
+/** What a connection's earlier messages have left behind. */
+export class Connection {
+  readonly prepared = new Map<string, Statement[]>();
+  /** By AMQP channel, the bytes that its message's body still lacks. */
+  readonly bodyLeft = new Map<number, number>();
+}
+
 interface Protocol {
   /** The length of the first message, or NaN if that is not known yet. Whatever gets one answer is one message. */
   lengthOf(bytes: Buffer): number;
-  /** `prepared` is the connection's own. A message may be cut short. */
-  statementsIn(message: Buffer, prepared: Map<string, Statement[]>): Statement[];
+  /** A message may be cut short. */
+  statementsIn(message: Buffer, connection: Connection): Statement[];
 }
 
 const MYSQL = { query: 0x03, prepare: 0x16, execute: 0x17 };
-const AMQP_PUBLISH = '60.40';
+const AMQP_FRAME = { method: 1, header: 2, body: 3 };
 const AMQP_METHODS: Record<string, string> = {
-  [AMQP_PUBLISH]: 'basic.publish',
   '60.70': 'basic.get',
   '60.80': 'basic.ack',
   '60.90': 'basic.reject',
@@ -42,7 +48,7 @@ export const PROTOCOLS = {
         if (!isPart || !(at <= bytes.length)) return at;
       }
     },
-    statementsIn(bytes, prepared) {
+    statementsIn(bytes, { prepared }) {
       const statements: Statement[] = [];
       for (let at = 0; bytes[at] && at + 5 < bytes.length; at += 1 + uint(bytes, at + 1, 4)) {
         const type = String.fromCharCode(bytes[at] as number);
@@ -59,7 +65,7 @@ export const PROTOCOLS = {
   },
   mysql: {
     lengthOf: (bytes) => 4 + uint(bytes, 0, 3, 'LE'),
-    statementsIn(bytes, prepared) {
+    statementsIn(bytes, { prepared }) {
       const command = bytes[3] === 0 ? bytes[4] : null;
       const sql = (): Statement[] => sqlStatements(bytes.toString('latin1', 5).replace(/^\0./s, ''));
       if (command === MYSQL.prepare) prepared.set('latest', sql());
@@ -89,16 +95,18 @@ export const PROTOCOLS = {
     statementsIn: (bytes) => (bytes[0] === 0x2a ? redisCommands(bytes.toString('latin1')) : [UNNAMED]),
   },
   amqp: {
-    lengthOf(bytes) {
-      if (bytes[0] === 0x41) return 8;
-      const frameEnd = (at: number): number => at + 8 + uint(bytes, at + 3, 4);
-      const header = frameEnd(0);
-      if (header > bytes.length || amqpMethod(bytes) !== AMQP_PUBLISH) return header;
-      let [at, left] = [frameEnd(header), uint(bytes, header + 13, 6)];
-      for (; left > 0 && at <= bytes.length; at = frameEnd(at)) left -= uint(bytes, at + 3, 4);
-      return Number.isNaN(left) ? left : at;
+    lengthOf: (bytes) => (bytes[0] === 0x41 ? 8 : 8 + uint(bytes, 3, 4)),
+    statementsIn(bytes, { bodyLeft }) {
+      if (bytes[0] === AMQP_FRAME.method)
+        return [AMQP_METHODS[`${uint(bytes, 7, 2)}.${uint(bytes, 9, 2)}`] ?? []].flat().map(named);
+      if (bytes[0] !== AMQP_FRAME.header && bytes[0] !== AMQP_FRAME.body) return [];
+      // The frames of several channels may alternate, so a publish is the frame that completes its body.
+      const channel = uint(bytes, 1, 2);
+      const left =
+        bytes[0] === AMQP_FRAME.header ? uint(bytes, 13, 6) : (bodyLeft.get(channel) ?? 0) - uint(bytes, 3, 4);
+      bodyLeft.set(channel, left);
+      return left > 0 ? [] : [named('basic.publish')];
     },
-    statementsIn: (bytes) => [AMQP_METHODS[amqpMethod(bytes)] ?? []].flat().map(named),
   },
   mongodb: {
     lengthOf: (bytes) => uint(bytes, 0, 4, 'LE'),
@@ -112,10 +120,6 @@ export const PROTOCOLS = {
     },
   },
 } satisfies Record<string, Protocol>;
-
-function amqpMethod(bytes: Buffer): string {
-  return bytes[0] === 1 ? `${uint(bytes, 7, 2)}.${uint(bytes, 9, 2)}` : '';
-}
 
 /** By a message that only this protocol has. */
 export function protocolOf(bytes: Buffer): ProtocolName | null {

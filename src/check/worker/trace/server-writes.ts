@@ -1,5 +1,5 @@
 import type { ProtocolName } from './protocols.ts';
-import { isTlsHello, PROTOCOLS, protocolOf } from './protocols.ts';
+import { Connection, isTlsHello, PROTOCOLS, protocolOf } from './protocols.ts';
 import type { Statement } from './statements.ts';
 import { httpMessage, UNNAMED } from './statements.ts';
 import type { Write } from './step.ts';
@@ -15,7 +15,7 @@ export class ServerWrites {
   #isEncrypted = false;
   #isHttp = false;
   #count = 0;
-  readonly #prepared = new Map<string, Statement[]>();
+  readonly #connection = new Connection();
   /** The last statement that changed something, in a transaction that is still open. */
   #uncommitted: Statement | null = null;
   /** Between Redis's MULTI and EXEC, a command is only queued. */
@@ -48,7 +48,7 @@ export class ServerWrites {
     const statements: Statement[] = [];
     for (let at = 0, size = 0; at < bytes.length; at += size) {
       size = this.lengthOf(bytes.subarray(at));
-      statements.push(...PROTOCOLS[this.protocol].statementsIn(bytes.subarray(at, at + size), this.#prepared));
+      statements.push(...PROTOCOLS[this.protocol].statementsIn(bytes.subarray(at, at + size), this.#connection));
     }
     // What a trace has left out may have changed something.
     if (bytes.length < length && !statements.some(({ isChange }) => isChange)) statements.push(UNNAMED);

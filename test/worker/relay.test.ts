@@ -50,16 +50,15 @@ const publish = (size, channel) =>
     frame(1, '\0\x3c\0\x28\0\0\0\x04rows\0', channel),
     frame(2, bytes('\0\x3c\0\0\0\0', uint(size, 6), '\0\0'), channel),
   );
-const mongo = (name) => {
+const bson = (...fields) => bytes(uint(bytes(...fields).length + 5, 4, 'LE'), ...fields, [0]);
+const pipeline = (stage) => bytes('\x04pipeline\0', bson('\x030\0', bson(`\x03${stage}\0`, bson())));
+const mongo = (name, ...fields) => {
   const body = bytes(
     uint(1, 4),
     uint(0, 4),
     uint(2013, 4, 'LE'),
     uint(0, 5),
-    uint(0, 4),
-    `\x02${name}\0`,
-    uint(5, 4, 'LE'),
-    'rows\0\0',
+    bson(`\x02${name}\0`, uint(5, 4, 'LE'), 'rows\0', ...fields),
   );
   return bytes(uint(4 + body.length, 4, 'LE'), body);
 };
@@ -150,6 +149,11 @@ const CONVERSATIONS = [
     ['`basic.ack`', '`basic.publish`', '`basic.publish`', '`basic.publish`'],
   ],
   ['mongodb', bytes(mongo('hello'), mongo('insert'), mongo('other')), ['`insert rows`', 'a statement']],
+  [
+    'mongodb',
+    bytes(...['$match', '$changeStream', '$merge', '$out'].map((stage) => mongo('aggregate', pipeline(stage)))),
+    ['`aggregate rows`', '`aggregate rows`'],
+  ],
 ];
 
 test.each(CONVERSATIONS)(

@@ -29,9 +29,11 @@ const AMQP_METHODS: Record<string, string> = {
   '90.20': 'tx.commit',
 };
 const MONGO_CHANGES =
-  /^(insert|update|delete|findAndModify|bulkWrite|aggregate|commitTransaction|create|createIndexes|drop)$/i;
+  /^(insert|update|delete|findAndModify|bulkWrite|aggregate|(commit|abort)Transaction|create|createIndexes|drop)$/i;
 const MONGO_READS =
   /^(hello|isMaster|ping|buildInfo|sasl\w+|find|getMore|count|distinct|list\w+|endSessions|killCursors)$/i;
+/** The stages that make a pipeline write. Without one it is a read, as a count or a change stream is. */
+const MONGO_OUTPUT = /\$(out|merge)\0/;
 
 const named = (name: string): Statement => ({ verb: name, isChange: true, kind: name, label: `\`${name}\`` });
 const uint = (bytes: Buffer, at: number, size: number, order: 'BE' | 'LE' = 'BE'): number =>
@@ -116,6 +118,7 @@ export const PROTOCOLS = {
       const [, command = '', collection] =
         /^(\w+)\0(?:.{4}([\w.-]{1,80})\0)?/s.exec(bytes.toString('latin1', 26, 200)) ?? [];
       if (MONGO_READS.test(command)) return [];
+      if (command === 'aggregate' && !MONGO_OUTPUT.test(bytes.toString('latin1'))) return [];
       return [MONGO_CHANGES.test(command) ? named([command, collection ?? []].flat().join(' ')) : UNNAMED];
     },
   },

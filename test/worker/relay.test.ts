@@ -16,6 +16,11 @@ test.each([
   ['rediss://localhost:6380', 'rediss://localhost:9', 6380],
   ['amqp://guest:guest@mq//', 'amqp://guest:guest@127.0.0.1:9//', 5672],
   ['mongodb://db', 'mongodb://127.0.0.1:9/?directConnection=true', 27_017],
+  [
+    'mongodb://db/app?replicaSet=rs0&w=1&directconnection=false&compressors=zlib',
+    'mongodb://127.0.0.1:9/app?w=1&directConnection=true',
+    27_017,
+  ],
 ])('%s is relayed as %s', (url, relayed, port) => {
   const [store] = storesIn({ URL: url }).stores;
   expect([store.urlFor(9), store.address.port]).toEqual([relayed, port]);
@@ -23,6 +28,7 @@ test.each([
 
 test.each([
   'mongodb+srv://u:hunter2@db',
+  'mongodb://u:hunter2@a,b/app?replicaSet=rs0',
   'postgres://u:hunter2@a,b/app',
   'rediss://:hunter2@cache',
   'redis+socket:///hunter2',

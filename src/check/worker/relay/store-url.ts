@@ -15,6 +15,8 @@ const URL_PARTS = /^((?:jdbc:|r2dbc:|db\+)?([a-z\d]+)(\+[\w-]+)?:\/\/(?:[^/?#]*@
 const ADDRESS = /^(?:\[([\da-f:.]+)\]|([^:,]*))(?::(\d+))?$/i;
 const CHECKS_NAME = /^\w*(rediss|valkeys|amqps)|[?&](ssl[-_]?mode=verify[-_](full|identity)|(tls|ssl)=true)/i;
 const LOOPBACK = /^(localhost|127\.0\.0\.1)$/i;
+/** With these, the driver would go to the address that the server gives for itself, or hide its commands. */
+const MONGO_DROPPED = /^(replicaSet|directConnection|compressors)=/i;
 const POSTGRES_SOCKETS = ['/var/run/postgresql', '/tmp'];
 
 /** A server of the client's own, from a variable that holds its URL. */
@@ -44,8 +46,7 @@ function storeAt(variable: string, url: string, env: Record<string, string>): St
   const options = new URLSearchParams(query);
   const inherited = protocol === 'postgres' ? { ...process.env, ...env } : {};
   const [isOne, bracketed, name, givenPort] = ADDRESS.exec(authority) ?? [];
-  if (isOne === undefined || /srv|sentinel|cluster/.test(driver) || options.has('replicaSet'))
-    return cannot('it stands for several servers');
+  if (isOne === undefined || /srv|sentinel|cluster/.test(driver)) return cannot('it stands for several servers');
   if (/socket|unix/.test(driver) || [...options.keys()].some((key) => /socket$|socketPath|^hostaddr/i.test(key)))
     return cannot('it names a socket');
   const host = options.get('host') ?? (querystring.unescape(bracketed ?? name ?? '') || inherited.PGHOST);
@@ -59,9 +60,11 @@ function storeAt(variable: string, url: string, env: Record<string, string>): St
     .map((folder) => `${folder}/.s.PGSQL.${port}`)
     .find((file) => host !== undefined || existsSync(file));
 
-  const kept = query.split('&').filter((option) => option && !/^(host|port)=/.test(option));
-  // The driver would otherwise ask the server for its real address.
-  if (protocol === 'mongodb' && !options.has('directConnection')) kept.push('directConnection=true');
+  const given = query.split('&').filter((option) => option && !/^(host|port)=/.test(option));
+  const kept =
+    protocol === 'mongodb'
+      ? [...given.filter((option) => !MONGO_DROPPED.test(option)), 'directConnection=true']
+      : given;
   const rest = kept.length > 0 ? `${path || '/'}?${kept.join('&')}` : path;
   return {
     variable,

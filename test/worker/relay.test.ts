@@ -69,14 +69,18 @@ const mongo = (name, ...fields) => {
   return bytes(uint(4 + body.length, 4, 'LE'), body);
 };
 
-/** Sends these bytes through a relay in pieces. Gives the labels of the writes, and what the server got. */
-async function relayed(scheme, sent, pieceSize, fateOf = () => 'pass') {
+/** `send` takes bytes through the relay in pieces, on a new connection, and gives what the server got. */
+async function openRelay(scheme, fateOf) {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const labels = [];
   const [store] = storesIn({ URL: `${scheme}://127.0.0.1:${server.address().port}` }).stores;
   const relay = await Relay.open(store, ({ label }) => fateOf(labels.push(label)));
   onTestFinished(() => void [relay.close(), server.close()]);
+  return { labels, send: (sent, pieceSize = sent.length) => sendThrough(relay, server, sent, pieceSize) };
+}
+
+async function sendThrough(relay, server, sent, pieceSize) {
   const client = connect({ port: relay.port, host: '127.0.0.1', noDelay: true }).on('error', () => {});
   const [socket] = await once(server, 'connection');
   const arrived = socket.toArray();
@@ -85,7 +89,12 @@ async function relayed(scheme, sent, pieceSize, fateOf = () => 'pass') {
     await new Promise(setImmediate);
   }
   client.end();
-  return { arrived: Buffer.concat(await arrived), labels };
+  return Buffer.concat(await arrived);
+}
+
+async function relayed(scheme, sent, pieceSize, fateOf = () => 'pass') {
+  const { labels, send } = await openRelay(scheme, fateOf);
+  return { arrived: await send(sent, pieceSize), labels };
 }
 
 const CONVERSATIONS = [
@@ -177,4 +186,21 @@ test('a refused write never arrives, an unconfirmed one does, and nothing follow
       await relayed('redis', bytes(first, second, third), 99, (count) => (count === 2 ? fate : 'pass'))
     ).arrived.toString();
   expect([await arrivedWith('refuse'), await arrivedWith(() => {})]).toEqual([first, first + second]);
+});
+
+test("a MongoDB driver's own retry of a refused write is refused once, and no other write is", async () => {
+  const update = (session, number) =>
+    mongo(
+      'update',
+      '\x03lsid\0',
+      bson('\x05id\0', uint(16, 4, 'LE'), [4], session.repeat(16)),
+      '\x12txnNumber\0',
+      uint(number, 4, 'LE'),
+      uint(0, 4),
+    );
+  const { send } = await openRelay('mongodb', (count) => (count === 1 ? 'refuse' : 'pass'));
+  const arrivals = [];
+  for (const sent of [update('a', 1), update('b', 1), update('a', 2), update('a', 1), update('a', 1)])
+    arrivals.push((await send(sent)).equals(sent));
+  expect(arrivals).toEqual([false, true, true, false, true]);
 });

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { printable } from '../../../base/input/printable.ts';
 import { after, elapsedMs } from '../../../base/time/real-time.ts';
+import { retryMarkOf } from '../trace/protocols.ts';
 import { ServerWrites } from '../trace/server-writes.ts';
 import type { Write } from '../trace/step.ts';
 import type { Store } from './store-url.ts';
@@ -17,6 +18,7 @@ export class Relay {
   /** When the client last connected. */
   connectedMs: number | null = null;
   #isDown = false;
+  #refusedMark: string | null = null;
   readonly #sockets = new Set<Socket>();
   readonly #server = createServer({ noDelay: true }, (client) => this.#accept(client));
 
@@ -46,6 +48,18 @@ export class Relay {
     this.setDown(true);
   }
 
+  /** A driver's own second try at a refused write is refused too, or the client's code would never meet the error. */
+  #fateOfMessage(message: Buffer, write: Write): Fate {
+    const mark = this.store.protocol === 'mongodb' ? retryMarkOf(message) : null;
+    if (mark && mark === this.#refusedMark) {
+      this.#refusedMark = null;
+      return 'refuse';
+    }
+    const fate = this.fateOf({ ...write, toStore: 'relayed' });
+    if (fate === 'refuse') this.#refusedMark = mark;
+    return fate;
+  }
+
   #accept(client: Socket): void {
     if (this.#isDown) return void client.destroy();
     this.connectedMs = elapsedMs();
@@ -66,7 +80,7 @@ export class Relay {
       process.nextTick(() => server.uncork());
       for (const message of messages(chunk)) {
         const write = writes.read(message);
-        const fate = write ? this.fateOf({ ...write, toStore: 'relayed' }) : 'pass';
+        const fate = write ? this.#fateOfMessage(message, write) : 'pass';
         if (fate === 'refuse') return cut();
         server.write(message);
         if (fate === 'pass') continue;

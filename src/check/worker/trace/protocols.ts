@@ -124,6 +124,13 @@ export const PROTOCOLS = {
   },
 } satisfies Record<string, Protocol>;
 
+/** What a MongoDB write has in common with the driver's own second try at it: its session, and its number there. */
+export function retryMarkOf(message: Buffer): string | null {
+  const text = message.toString('latin1');
+  const [session, number] = [/lsid\0.{30}/s, /txnNumber\0.{8}/s].map((field) => field.exec(text)?.[0]);
+  return session && number ? session + number : null;
+}
+
 /** By a message that only this protocol has. */
 export function protocolOf(bytes: Buffer): ProtocolName | null {
   const start = bytes.toString('latin1', 0, 64);

@@ -93,6 +93,12 @@ test('an identifier stays as it is written', () => {
   expect(ids('{"transactionId": 12345678901234567891}')).toEqual(['12345678901234567891']);
 });
 
+test("MongoDB's _id gives way to id", () => {
+  expect(read('[{"_id":"65f1","id":"enr_1","transactionId":"tx-1"}]')).toEqual([
+    { transactionId: 'tx-1', id: 'enr_1' },
+  ]);
+});
+
 test("a table's own id is not taken for Noryo's", () => {
   const own = read('id|transaction_id|merchant\n41|tx-1|Lidl');
   expect(withoutOwnIds(own, own)).toEqual([{ transactionId: 'tx-1', merchant: 'Lidl' }]);

@@ -33,7 +33,8 @@ export function isTieColumn(name: string): boolean {
 
 /** The columns that we read, each with its place in the header. */
 export function columnsAmong(header: string[]): [Column, number][] {
-  const names = header.map(folded);
+  // MongoDB adds an `_id` of its own to each row.
+  const names = header.map((name) => (name === '_id' && header.includes('id') ? '' : folded(name)));
   const places = new Map<Column, number>();
   for (const [name, column] of COLUMNS) {
     const place = names.indexOf(name);

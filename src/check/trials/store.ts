@@ -7,6 +7,7 @@ import { runWatched } from '../sweep/watch-writes.ts';
 import type { Target } from '../sweep/write-targets.ts';
 import { aimAt, stepsAt, targetsIn } from '../sweep/write-targets.ts';
 import type { Relay } from '../worker/relay/relay.ts';
+import type { Step } from '../worker/trace/step.ts';
 import { atMiddleCall } from './mid-run.ts';
 import type { AimedTrial, Listing, Sweep, SweepPlan, SweepStep, Trial } from './trial.ts';
 
@@ -17,16 +18,18 @@ const DOWN_MS = 3 * SECOND_MS;
 const SETTLED_MS = 750;
 const LAST_TRY = 2;
 const NO_STORE = 'the client uses no server whose URL is given with --env';
+const NO_WRITE = 'the client only reads from its stores';
+const MAYBE_PAST_THE_RELAY =
+  'The client connects to its store, but no write came through our relay. To see whether it writes past it,';
 const PAST_THE_RELAY =
-  'The client writes to a database or a broker past our relay, so those writes cannot be failed. Have it read the address from a variable, and give that as a URL, as in --env DATABASE_URL=postgres://localhost/app.';
+  'The client writes to a database or a broker past our relay, so those writes cannot be failed. Have it read the address from a variable, and give that as a URL, as in --env DATABASE_URL=postgres://localhost/app. For MongoDB, leave directConnection to the URL.';
 
-function planOf(listing: Listing, steps: SweepStep[]): SweepPlan {
-  const isBypassed = listing.steps.some(({ toStore }) => toStore === 'direct');
-  return {
-    steps,
-    doubts: listing.unrelayed.length > 0 ? listing.unrelayed : isBypassed ? [PAST_THE_RELAY] : [],
-    skipReason: NO_STORE,
-  };
+function planOf({ steps: writes, hasConnected, whyUntraced, unrelayed }: Listing, steps: SweepStep[]): SweepPlan {
+  const goes = (way: Step['toStore']): boolean => writes.some(({ toStore }) => toStore === way);
+  // A driver may ask the relay for the server's own address, and write there.
+  const isUnseen = hasConnected && whyUntraced !== null && !goes('relayed');
+  const bypass = goes('direct') ? [PAST_THE_RELAY] : isUnseen ? [`${MAYBE_PAST_THE_RELAY} ${whyUntraced}`] : [];
+  return { steps, doubts: unrelayed.length > 0 ? unrelayed : bypass, skipReason: hasConnected ? NO_WRITE : NO_STORE };
 }
 
 function writeSweep(failure: 'refused' | 'unconfirmed', about: string): Sweep {

@@ -8,7 +8,7 @@ const LOSSES: Record<StoreFailure, Advice> = {
   refused: {
     causeId: 'write-error-swallowed',
     cause:
-      'A write failed, and the work went on as if it had not. An error that is only logged would do that, as would a job that is acknowledged whatever happens.',
+      'A write failed, and its job did not come back. An error that is only logged would do that, as would a job that is acknowledged before its write, or whatever happens.',
     fix: `Let a failed write fail the job, or write again on a new connection, and ${WITH_ITS_RESULT}.`,
   },
   unconfirmed: {

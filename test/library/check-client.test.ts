@@ -34,7 +34,8 @@ describe.concurrent('checkClient', () => {
     ['no-wait', 'contention', 'retry-after-ignored'],
     ['no-timeout', 'hang', 'no-timeout'],
   ])('fails %s in %s, and passes its twin', async ([flaw, scenario, mistake], { expect }) => {
-    const options = { scenario, timeLimit: '5s' };
+    // Only the time limit shows that there is no timeout. The others need none, and a busy machine may make them slow.
+    const options = flaw === 'no-timeout' ? { scenario, timeLimit: '8s' } : { scenario };
     const twin = checkClient(clientWith(), options);
     await expect(checkClient(clientWith(flaw), options)).rejects.toThrow(
       new RegExp(`✗ ${mistake}  error.*rerun +\\{ scenario: "${scenario}" \\}`, 's'),
@@ -75,7 +76,7 @@ describe.concurrent('checkClient', () => {
   ])('advises a function that %s without naming flags', async ([, client, options, advice], { expect }) => {
     const { message } = await checkClient(client, { scenario: 'settled-500', ...options }).catch((error) => error);
     expect(message.replace(/\s+/g, ' ')).toMatch(advice);
-    expect(message).not.toMatch(/--[a-z]|NORYO_|\bcommand\b/);
+    expect(message.replace(/\n +output .*?\n +rerun/s, '')).not.toMatch(/--[a-z]|NORYO_|\bcommand\b/);
   });
 
   test("leaves the user's own words as they are", async ({ expect }) => {

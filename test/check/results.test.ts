@@ -116,6 +116,7 @@ test.each([
   [Buffer.from('descriptor\nCAFÉ', 'latin1'), 'not UTF-8'],
   [Buffer.from('\ufeffdescriptor', 'utf16le'), 'is UTF-16'],
   [Buffer.from('descriptor', 'utf16le'), 'is UTF-16'],
+  [Buffer.from('\0\0\0\0 a hole in a file'), 'is not JSON'],
   ['json_agg\nhello', 'not JSON'],
   [printedBy('psql-json-agg-aligned'), 'as psql -X -At does'],
 ])('%j is refused with its cause', (output, cause) => {

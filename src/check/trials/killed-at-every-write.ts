@@ -1,4 +1,5 @@
 import type { Stage } from '../stage.ts';
+import { brakeTimes, isLastTry } from '../sweep/brake.ts';
 import { runWatched } from '../sweep/watch-writes.ts';
 import type { Target } from '../sweep/write-targets.ts';
 import { aimAt, stepsAt, targetsIn } from '../sweep/write-targets.ts';
@@ -7,12 +8,8 @@ import type { Brake } from '../worker/trace/strace.ts';
 import { CHANGES, OPENS } from '../worker/trace/strace.ts';
 import type { AimedTrial, Listing, Sweep } from './trial.ts';
 
-/** A kill that lands late is still judged, but its step is tried again with the brake this many times longer. */
-const BRAKE_GROWTH = [1, 6, 40];
 /** The brake begins this many calls of `write` before the step, and that many more with each try. */
 const LEAD_WRITES = 100;
-/** What the brake may add to a run at first, and the least and the most for each call. */
-const BRAKE_MS = { inAll: 600, least: 4, most: 40 };
 
 export const killedAtEveryWrite: Sweep = {
   name: 'killed-at-every-write',
@@ -42,7 +39,7 @@ function killedAfter(target: Target, listing: Listing, tries: number): AimedTria
   };
 
   async function play(stage: Stage): Promise<void> {
-    const isTarget = aimAt(target, tries + 1 === BRAKE_GROWTH.length);
+    const isTarget = aimAt(target, isLastTry(tries));
     let struck = undefined as { step: Step; landed: Promise<boolean> | null } | undefined;
     const { reader } = await runWatched(stage, {
       trace: brake && listing.strace ? { strace: listing.strace, services: [service], brake } : undefined,
@@ -68,7 +65,9 @@ function killedAfter(target: Target, listing: Listing, tries: number): AimedTria
     const last = isThere ? step : (later.at(-1) as Step);
     if (isThere) trial.missed = undefined;
     const before = nextAfter(last, reader.steps, listing.steps)?.label ?? null;
-    stage.placeKill({ after: last.label, before, isTruncation: last.isTruncation ?? false });
+    // A file that is emptied and never written to is only a mark.
+    const isTruncation = listing.steps.some(({ file }) => file && file === last.emptied);
+    stage.placeKill({ after: last.label, before, isTruncation });
   }
   return trial;
 }
@@ -81,10 +80,9 @@ function brakeFor(
 ): { brake: Brake; costMs: number } {
   const [syscalls, at] = OPENS.includes(syscall) ? ([CHANGES, 'enter'] as const) : [[syscall], 'exit' as const];
   const held = syscalls.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0);
-  const ms = (BRAKE_GROWTH[tries] ?? 1) * Math.max(BRAKE_MS.least, Math.min(BRAKE_MS.most, BRAKE_MS.inAll / held));
+  const { ms, costMs } = brakeTimes(held, tries);
   const fromWrite = Math.max(1, writesBefore - LEAD_WRITES * (tries + 1));
-  // strace takes longer over each call than it is asked to.
-  return { brake: { syscalls, at, ms, fromWrite }, costMs: 2 * held * (ms + 1) };
+  return { brake: { syscalls, at, ms, fromWrite }, costMs };
 }
 
 /** The write that this service made next after `step` when nothing failed. */

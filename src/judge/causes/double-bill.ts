@@ -62,7 +62,7 @@ function whatCameBetween([paid, again]: Pair, { events }: History): Advice {
     return {
       causeId: 'key-in-memory',
       cause: `After ${kill.signal}, the next process sent it under new identifiers.`,
-      fix: `A key or an id that is made in memory dies with its process. ${DERIVE_THE_KEY}`,
+      fix: `A key or an id must not change with a restart, as one does that is made in memory, or from the time or a stored result. ${DERIVE_THE_KEY}`,
     };
   }
   if (gotResult(paid) || between.some(({ kind }) => ['start', 'recover', 'failure-ended'].includes(kind))) {

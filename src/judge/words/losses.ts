@@ -124,7 +124,8 @@ export const LOSSES: Wordings<
 function fateOf(rows: readonly Row[]): string {
   const fate = ({ works }: Row): string => {
     if (works[0].state === 'unsent') return 'never sent';
-    return works.some(isUndone) ? 'sent and never finished' : 'answered';
+    if (isUndone(works[0])) return 'sent and never finished';
+    return works.some(isUndone) ? 'answered and never refreshed' : 'answered';
   };
   const groups = [...groupBy(rows, fate)];
   const countOf = (count: number): string => (groups.length > 1 ? String(count) : count > 1 ? 'They' : 'It');

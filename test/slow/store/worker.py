@@ -86,6 +86,30 @@ def sqlite():
     swallowing(store, lambda number: os.path.exists(f"{number}.done"), lambda number: open(f"{number}.done", "w").close())
 
 
+def marks():
+    """Marks a job done in the database of its results, so a failure that lasts would hide the flaw."""
+    run = sqlite3.connect("rows.db", isolation_level=None).execute
+    run("CREATE TABLE IF NOT EXISTS rows (name PRIMARY KEY, row)")
+    if "results" in sys.argv:
+        return [json.loads(row) for (row,) in run("SELECT row FROM rows WHERE row NOT NULL")]
+    put = lambda name, row: run("REPLACE INTO rows VALUES (?, ?)", (name, row))
+    is_done = lambda number: run("SELECT 1 FROM rows WHERE name = ?", (number,)).fetchone()
+    swallowing(lambda row: put(row["transaction_id"], json.dumps(row)), is_done, lambda number: put(number, None))
+
+
+def lists():
+    """The same with two files, one of rows and one of finished jobs. Each entry starts a line, so a torn one harms no other."""
+    lines = lambda name: [line for line in open(name).read().split("\n") if line.endswith("}")] if os.path.exists(name) else []
+    if "results" in sys.argv:
+        return [json.loads(line) for line in set(lines("rows"))]
+
+    def add(name, entry):
+        with open(name, "a") as out:
+            out.write("\n" + json.dumps(entry))
+
+    swallowing(lambda row: add("rows", row), lambda n: json.dumps({"n": n}) in lines("done"), lambda n: add("done", {"n": n}))
+
+
 def export():
     """Writes all its rows at the end, after a long pause. The flawed one swallows the error."""
     if "results" in sys.argv:

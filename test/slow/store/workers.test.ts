@@ -36,7 +36,7 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
         '--before',
         'redis-cli -u $REDIS_URL flushdb',
       ];
-    if (['sqlite', 'append', 'export', 'backoff'].includes(kind)) return [];
+    if (['sqlite', 'append', 'export', 'marks', 'lists', 'backoff'].includes(kind)) return [];
     const psql = (database, sql) =>
       execa('psql', ['-X', `postgres://test@127.0.0.1:${postgres.port}/${database}`, '-c', sql]);
     await psql('postgres', `CREATE DATABASE ${name}`);
@@ -75,6 +75,8 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
     ['commit', 'write-unconfirmed', /result-duplicated: .*after `INSERT INTO results` was applied.* commit-repeated/],
     ['listen', 'store-down', /result-missing: .*while its work was submitted.* missed-notification/],
     ['append', 'disk-full', /result-missing: .*in the middle of a write.* torn-write/],
+    ['marks', 'disk-full', /result-missing: The disk filled up.* write-error-swallowed/],
+    ['lists', 'disk-full', /result-missing: The disk filled up/],
     ['export', 'disk-full', /result-missing: The disk filled up/],
     ['flush', 'write-refused', /result-missing: .*"tx-2".* write-error-swallowed/],
     ['backoff', 'unauthorized', /result-missing: .* dropped-at-401/],

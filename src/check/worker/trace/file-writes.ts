@@ -53,7 +53,7 @@ export class FileWrites {
     if (WRITES.includes(name)) return { ...this.#write('writing to', path), file: this.#below(path) };
     if (isUnique || isFolder) return this.#write('creating', path);
     if (!OPENS.includes(name) || name === 'creat' || printed.includes('O_TRUNC')) {
-      return { ...this.#write('truncating', path), isTruncation: true };
+      return { ...this.#write('truncating', path), emptied: this.#below(path) };
     }
     // As `touch` does, to leave a mark.
     return /O_WRONLY\|O_CREAT/.test(printed) && !printed.includes('O_APPEND') ? this.#write('creating', path) : null;

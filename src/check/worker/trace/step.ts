@@ -8,9 +8,10 @@ export interface Write {
   label: string;
   /** Its bytes do not show what it does. A `commit` is at least known to be a whole one. */
   numbered?: 'commit' | 'opaque';
-  isTruncation?: boolean;
   /** The file that it adds to, below the state folder if it is there. */
   file?: string;
+  /** Likewise, the file that it empties. */
+  emptied?: string;
   /** It goes to a store: through our relay, or past it. */
   toStore?: 'relayed' | 'direct';
 }

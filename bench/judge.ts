@@ -122,15 +122,25 @@ export async function timeChecks(): Promise<void> {
   for (const [name, args] of Object.entries(checkRuns(scratchFolder()))) await timeCommand(name, args);
 }
 
-/** Every suite on the model batch, by this version and by the latest release. */
+/** Every suite on the model batch, by the latest release, and by this version with and without the trials that the release lacks. */
 export async function checkAgainstRelease(): Promise<void> {
   const args = ['bin/noryo-sim.js', 'check', '--config', 'examples/worker/batch.yaml', '--suite', 'all', '--jobs', '4'];
-  const results = await inRounds({ now: packagePath('.'), release: await builtRelease() }, 3, async (cwd) => {
-    const { durationMs } = await execa(process.execPath, args, { cwd, env: PLAIN_ENV, extendEnv: false });
+  const versions = {
+    now: { cwd: packagePath('.'), flags: [] },
+    'now, same trials': { cwd: packagePath('.'), flags: ['--skip', 'one-stuck,killed-late,unauthorized,disk-full'] },
+    release: { cwd: await builtRelease(), flags: [] },
+  };
+  const results = await inRounds(versions, 3, async ({ cwd, flags }) => {
+    const { durationMs } = await execa(process.execPath, [...args, ...flags], {
+      cwd,
+      env: PLAIN_ENV,
+      extendEnv: false,
+    });
     return durationMs;
   });
   printMedians(results, 'ms');
   printRatio(results, 'now', 'release');
+  printRatio(results, 'now, same trials', 'release');
 }
 
 /** The first run, which is watched, with the guard and without. */

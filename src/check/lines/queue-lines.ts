@@ -1,14 +1,16 @@
+import { SECOND_MS } from '../../base/time/duration.ts';
+
 // The lines that are run while the client is at work: `--pending` and `--recover`.
 
 import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../../base/input/input-error.ts';
 import { elapsedMs, sleep } from '../../base/time/real-time.ts';
-import { COUNT_EVERY_MS, growingPauseMs, WATCH_MS } from '../run/durations.ts';
+import { growingPauseMs } from '../run/durations.ts';
 import type { Program } from '../worker/program.ts';
 import { type LineContext, type RanLine, runLine, whyLineFailed } from './run-line.ts';
 
-/** How long a failing line is tried again: until a paused copy, which may hold a lock, has woken. */
-const LINE_RETRY_MS = WATCH_MS + COUNT_EVERY_MS;
+/** How long a failing line is tried again, not counting the tries during which a copy of the client was paused. */
+const LINE_RETRY_MS = 6 * SECOND_MS;
 /** The shell could not run the command, so another try would not help. */
 const UNRUNNABLE = [126, 127];
 
@@ -41,9 +43,11 @@ async function untilItWorks(
   context: LineContext,
   onFailure?: () => void,
 ): Promise<RanLine> {
-  const startMs = elapsedMs();
+  let startMs = elapsedMs();
   for (let failures = 1; ; failures += 1) {
+    const wasPaused = context.isClientPaused?.();
     const ran = await runLine(flag, line, context);
+    if (wasPaused || context.isClientPaused?.()) startMs = elapsedMs();
     const failure = whyLineFailed(ran, 'when there is no job');
     if (!failure) return ran;
     if (ran.stopped || UNRUNNABLE.includes(ran.exitCode) || elapsedMs() - startMs > LINE_RETRY_MS) {

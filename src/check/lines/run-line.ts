@@ -15,6 +15,8 @@ export interface LineContext {
   timeLimitMs?: number;
   /** Ends the line, and rejects. */
   signal: AbortSignal;
+  /** Whether we have paused a copy of the client, which may hold a lock that the line needs. */
+  isClientPaused?(): boolean;
   /** Gives a listener for what it prints, under its flag's name. */
   listener?(flag: string): Launch['onOutput'];
 }

@@ -259,7 +259,10 @@ export class Run {
   /** A line gets the variables of a replica that is up, whose port it may need. */
   #lineContext(): LineContext {
     const working = this.#state.processes.findIndex((one) => one.status === 'up' && !one.isPaused);
-    return this.parts.lineContext((this.parts.members[Math.max(0, working)] as Member).env);
+    const context = this.parts.lineContext((this.parts.members[Math.max(0, working)] as Member).env);
+    // A run that is being read wakes nobody.
+    const isClientPaused = (): boolean => isLive(this.#state) && this.#state.processes.some(({ isPaused }) => isPaused);
+    return { ...context, isClientPaused };
   }
 
   #onArrived(attempt: Attempt): void {

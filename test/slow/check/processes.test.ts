@@ -103,3 +103,10 @@ test.each([
   const report = await judged('check', only('stampede'), clientWith(traits));
   expect({ exitCode: report.exitCode, warned: report.warned }).toEqual({ exitCode: 0, warned });
 });
+
+test.concurrent('--recover may fail for as long as a paused copy holds its lock', async () => {
+  const lock = '$NORYO_SIM_STATE_DIR/lock';
+  const flags = [...only('paused-replica'), '--no-results', '--recover', `flock --wait 4 ${lock} true`];
+  const { exitCode } = await judged('check', flags, ['sh', '-c', `flock ${lock} "$@"`, 'sh', ...MODEL]);
+  expect(exitCode).toBe(0);
+});

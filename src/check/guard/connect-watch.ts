@@ -7,8 +7,8 @@ import { temporaryFolder } from '../worker/leftovers.ts';
 import { findStrace, straceWords, THREAD_STARTS } from '../worker/trace/strace.ts';
 import type { Place } from './reach.ts';
 
-/** Time enough to kill the client before it connects. Only a thread's first calls are held, so that a long batch is not slowed. */
-const HOLD = { ms: 15, calls: 40 };
+/** Time enough to kill the client before it connects, even on a busy machine. Only a thread's first calls are held, so that a long batch is not slowed. */
+const HOLD = { ms: 50, calls: 40 };
 
 export interface ConnectWatch {
   /** The words to put before a command. */

@@ -7,7 +7,7 @@ import { isHarm } from '../../judge/findings/finding-groups.ts';
 import { inOrder } from '../in-order.ts';
 import type { TrialResult } from '../run-trial.ts';
 import { asInconclusive, unstagedResult } from '../run-trial.ts';
-import type { AimedTrial, Survey, Sweep, SweepStep, Trial } from '../trials/trial.ts';
+import type { Survey, Sweep, SweepStep, Trial } from '../trials/trial.ts';
 import type { Listed } from './listing.ts';
 import { NOT_LISTED } from './listing.ts';
 
@@ -36,7 +36,7 @@ export interface SweepSize {
 interface Outcome {
   step: SweepStep;
   result: TrialResult;
-  missed: AimedTrial['missed'];
+  wasReached: boolean;
 }
 
 /** Plays a sweep's steps until one does harm. Text in place of a result says why it is skipped. */
@@ -82,11 +82,11 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
     outcomes.find(({ result }) => result.verdict === 'inconclusive') ??
     outcomes.find(({ result }) => result.findings.length > 0) ??
     outcomes.find(({ result }) => result.waived.length > 0);
-  const { result } = worst ?? outcomes.find(({ missed }) => !missed) ?? (outcomes[0] as Outcome);
+  const { result } = worst ?? outcomes.find(({ wasReached }) => wasReached) ?? (outcomes[0] as Outcome);
   const writes = [...kinds].map(([name, [{ kind }]]) => coverageOf(name, kind?.count ?? 0, outcomes));
   const shown =
     writes.length > 0 ? { ...result, writes, notes: [coverageNote(writes, result), ...result.notes] } : result;
-  const open = [...missedDoubts(writes, outcomes), ...doubts];
+  const open = [...missedDoubts(writes), ...doubts];
   if (result.verdict === 'fail' || open.length === 0) return finish(shown, worst?.step);
   return finish({ ...asInconclusive(shown, ''), findings: shown.findings, doubts: [...open, ...shown.doubts] });
 }
@@ -97,12 +97,12 @@ async function strike(step: SweepStep, run: (trial: Trial) => Promise<TrialResul
   // The first write of a kind is the likeliest to come in another run.
   const mayLand = trial.missed === 'late' || (trial.missed === 'never' && step.id.endsWith(':1'));
   const isFinal = !mayLand || result.verdict === 'fail' || tries + 1 === TRIES;
-  return isFinal ? { step, result, missed: trial.missed } : strike(step, run, tries + 1);
+  return isFinal ? { step, result, wasReached: !trial.missed } : strike(step, run, tries + 1);
 }
 
 function coverageOf(name: string, steps: number, outcomes: Outcome[]): WriteCoverage {
   const own = outcomes.filter(({ step }) => step.kind?.name === name);
-  return { name, steps, tried: own.length, reached: own.filter(({ missed }) => !missed).length };
+  return { name, steps, tried: own.length, reached: own.filter(({ wasReached }) => wasReached).length };
 }
 
 function coverageNote(writes: WriteCoverage[], { verdict }: TrialResult): string {
@@ -113,12 +113,8 @@ function coverageNote(writes: WriteCoverage[], { verdict }: TrialResult): string
   return `Of ${counted(writes.length, 'kind')} of write, it struck ${struck.join(', ') || 'none'}.${ending}`;
 }
 
-/** A write that did not come in some run needed no strike there, if others of its kind got one. A write that came and was missed did. */
-function missedDoubts(writes: WriteCoverage[], outcomes: Outcome[]): string[] {
-  const late = outcomes.filter(({ missed }) => missed === 'late').map(({ step }) => step.kind?.name);
-  const missed = writes
-    .filter(({ name, tried, reached }) => late.includes(name) || (tried > 0 && reached === 0))
-    .map(({ name }) => name);
+function missedDoubts(writes: WriteCoverage[]): string[] {
+  const missed = writes.filter(({ tried, reached }) => tried > 0 && reached === 0).map(({ name }) => name);
   if (missed.length === 0) return [];
   return [
     `Nothing landed on ${missed.join(', ')}, in ${TRIES} tries. The machine may be too busy: lower --jobs. Or that write does not come in every run: make it the same each time.`,

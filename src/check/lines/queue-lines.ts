@@ -1,9 +1,8 @@
-import { SECOND_MS } from '../../base/time/duration.ts';
-
 // The lines that are run while the client is at work: `--pending` and `--recover`.
 
 import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../../base/input/input-error.ts';
+import { SECOND_MS } from '../../base/time/duration.ts';
 import { elapsedMs, sleep } from '../../base/time/real-time.ts';
 import { growingPauseMs } from '../run/durations.ts';
 import type { Program } from '../worker/program.ts';

@@ -167,6 +167,7 @@ test.each([
   ['in order, but well apart', 20, (index) => 500 + 30 * index, 0],
   ['at one instant, and just eight of them', 8, () => 500, 1],
   ['in file, and as slowly as they were first sent', 20, (index) => 500 + 11 * index, 1],
+  ['in file, with a stall of the machine halfway', 20, (index) => 500 + index + (index > 9 ? 600 : 0), 1],
   ['in file, but far more slowly', 20, (index) => 500 + 14 * index, 0],
   ['well apart, the last first', 20, (index) => 1100 - 30 * index, 0],
   ['at one instant, but only seven of them', 7, () => 500, 0],

@@ -15,8 +15,8 @@ export const STORM = { retries: 5, withinMs: 20 };
 export const MIN_CROWD = 8;
 /** Threads that sleep equally long wake within this of each other. */
 const TOGETHER_MS = 12;
-/** An event loop takes longer to send them all, but keeps their order. Jitter would shuffle it. */
-const IN_ORDER_MS = 150;
+/** An event loop sends them within this of each other, and keeps their order. Jitter would shuffle it. */
+const IN_FILE_MS = 10;
 const IN_ORDER_SHARE = 0.9;
 const MAX_COMPARED = 200;
 
@@ -95,14 +95,29 @@ export function crowdIn({ operations, history: { runs }, callers }: RowRecord): 
 
 function noJitter(pairs: Pair[]): Break[] {
   if (pairs.length < MIN_CROWD) return [];
-  const arrivals = pairs.map(([, retry]) => retry.arrivedMs).sort((one, other) => one - other);
-  const at = (share: number): number => arrivals[Math.round(share * (arrivals.length - 1))] as number;
-  const spreadMs = at(0.9) - at(0.1);
-  // Allow for the time that the client took to send the first attempts, since its retries take as long.
-  const sendingMs = (pairs.at(-1) as Pair)[0].arrivedMs - (pairs[0] as Pair)[0].arrivedMs;
-  const isInOrder =
-    spreadMs < IN_ORDER_MS + 2 * sendingMs && shareInOrder(pairs.map(([, retry]) => retry.sequence)) >= IN_ORDER_SHARE;
-  return spreadMs < TOGETHER_MS || isInOrder ? [{ mistake: 'no-jitter', attempts: pairs.flat(), pairs }] : [];
+  const retries = pairs.map(([, retry]) => retry);
+  const arrivals = ascending(retries.map(({ arrivedMs }) => arrivedMs));
+  const isAtOnce = quantile(arrivals, 0.9) - quantile(arrivals, 0.1) < TOGETHER_MS;
+  // A client takes as long to send its retries as it took to send the first attempts.
+  const sendingMs = usualGapMs(pairs.map(([failed]) => failed));
+  const isInFile =
+    usualGapMs(retries) < IN_FILE_MS + 2 * sendingMs &&
+    shareInOrder(retries.map(({ sequence }) => sequence)) >= IN_ORDER_SHARE;
+  return isAtOnce || isInFile ? [{ mistake: 'no-jitter', attempts: pairs.flat(), pairs }] : [];
+}
+
+/** The median time between two arrivals, which a stall of the machine does not move. */
+function usualGapMs(attempts: Attempt[]): number {
+  const arrivals = ascending(attempts.map(({ arrivedMs }) => arrivedMs));
+  return quantile(ascending(pairsOf(arrivals).map(([earlier, later]) => later - earlier)), 0.5);
+}
+
+function ascending(numbers: number[]): number[] {
+  return numbers.sort((one, other) => one - other);
+}
+
+function quantile(sorted: number[], share: number): number {
+  return sorted[Math.round(share * (sorted.length - 1))] as number;
 }
 
 /** Of all pairs of these numbers, the share in which the earlier is the lower. */

@@ -10,11 +10,18 @@ import { client } from './simulator.ts';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(ROOT, 'bin/noryo-sim.js');
 
+/**
+ * Linux shares the processor between sessions first, and each client of `check` has its own. Left in the session of the
+ * tests, every `check` would split one share with all the others, and be starved by its own clients.
+ */
+export const OWN_SESSION = { detached: process.platform === 'linux' };
+
 /** Runs the built command. It never rejects: look at `exitCode`. */
 export function cli(args, options = {}) {
   // With no user agent, hints are the same whether or not npm started the tests.
   const env = { FORCE_COLOR: '0', NORYO_SIM_CONTROL_TOKEN: '', npm_config_user_agent: '', ...options.env };
-  return execa(process.execPath, [BIN, ...args], { reject: false, stdin: 'ignore', ...options, env });
+  const session = ['check', 'fuzz'].includes(args[0]) && OWN_SESSION;
+  return execa(process.execPath, [BIN, ...args], { reject: false, stdin: 'ignore', ...session, ...options, env });
 }
 
 /** Starts `serve --json` on a free port. It is killed when the test ends. */

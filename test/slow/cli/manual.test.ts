@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { SUITES } from '../../../src/check/trials/list.ts';
 import { makeCredentials } from '../../../src/server/http/tls/make-credentials.ts';
-import { BIN, ROOT, scratchFolder, serve } from '../../support/cli.ts';
+import { BIN, OWN_SESSION, ROOT, scratchFolder, serve } from '../../support/cli.ts';
 import { blocksIn, MANUAL, read } from '../../support/manual.ts';
 
 const commandsIn = (page) =>
@@ -92,7 +92,7 @@ test.runIf(hasPrograms).each(PAGES)('the commands of %s work', async (_page, lin
       // A search that finds nothing saves nothing, so the line that replays its finding is given one.
       if (line.includes('--scenario broken.yaml')) writeFileSync(join(cwd, 'broken.yaml'), 'faults: [settled-500]');
       const runnable = NEEDS_SIMULATOR.test(line) ? await aimedAtSimulator(line) : shortened(line);
-      const ran = await execa('sh', ['-c', runnable], options);
+      const ran = await execa('sh', ['-c', runnable], { ...options, ...OWN_SESSION });
       expect(ran.exitCode, `${line}\n${ran.all}`).toBe(0);
     }
   }

@@ -122,8 +122,8 @@ describe.runIf(strace).concurrent('the crash suite', () => {
         '--expect-units',
         String(4 * times),
       ];
-      const { last, exitCode } = await judged('check', flags, ['node', 'main.mjs', 'batch', file]);
-      expect(exitCode).toBe(0);
+      const { last, notPassed } = await judged('check', flags, ['node', 'main.mjs', 'batch', file]);
+      expect(notPassed).toEqual({});
       return last.writes.find(({ name }) => name.startsWith('SQLite commits'));
     }
     const { steps, tried } = await killsWith(10);

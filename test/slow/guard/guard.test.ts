@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { shellLine } from '../../../src/base/input/shell-line.ts';
-import { BIN, folderFor } from '../../support/cli.ts';
+import { BIN, folderFor, OWN_SESSION } from '../../support/cli.ts';
 import { MODEL, only, script } from '../check/support.ts';
 import { PYTHON, works } from '../crash/servers.ts';
 
@@ -35,7 +35,7 @@ async function checkInNamespace(context, flags, command, env = {}) {
     '--',
     ...command,
   ];
-  return JSON.parse((await execa('unshare', ['-rn', ...words], { cwd, env })).stdout);
+  return JSON.parse((await execa('unshare', ['-rn', ...words], { cwd, env, ...OWN_SESSION })).stdout);
 }
 
 describe.runIf(await works('unshare', '-rn', 'ip', 'link')).concurrent('a client that is aimed at production', () => {

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { describe, test } from 'vitest';
 import { SUITES } from '../../../src/check/trials/list.ts';
 import { findLanguage } from '../../../src/workshop/languages.ts';
-import { cli, folderFor } from '../../support/cli.ts';
+import { cli, folderFor, OWN_SESSION } from '../../support/cli.ts';
 import { IS_THOROUGH } from '../../support/thorough.ts';
 
 /** Java compiles the client at every launch, which costs less without its optimiser. */
@@ -57,7 +57,14 @@ async function exercise(name, context) {
     writeClient: (source) => writeFileSync(join(cwd, client), source),
     async paste(command, flags = '') {
       const line = command.replace(' -- ', ` --json ${flags} -- `);
-      const { exitCode, stdout } = await execa(line, { shell: true, cwd, env: ENV, reject: false, stdin: 'ignore' });
+      const { exitCode, stdout } = await execa(line, {
+        shell: true,
+        cwd,
+        env: ENV,
+        reject: false,
+        stdin: 'ignore',
+        ...OWN_SESSION,
+      });
       const { trials } = JSON.parse(stdout);
       return { exitCode, trials, mistakes: trials.flatMap(({ findings }) => findings.map(({ mistake }) => mistake)) };
     },

@@ -12,7 +12,7 @@ const write = (to, bytes) =>
   `12 write(${to}, ${quoted(bytes)}, ${Buffer.from(bytes).length}) = ${Buffer.from(bytes).length}`;
 const pwrite = (name, bytes, offset) => `12 pwrite64(${file(name)}, ${quoted(bytes)}, ${bytes.length}, ${offset}) = 9`;
 const open = (name, flags) => `12 openat(AT_FDCWD<${hex('/state')}>, ${quoted(name)}, ${flags}, 0666) = ${file(name)}`;
-const unlink = (name) => `12 unlink(${quoted(`/state/${name}`)}) = 0 (DELAYED)`;
+const unlink = (name) => `12 unlink(${quoted(`/state/${name}`)}) = 0`;
 const send = (bytes) => write('5<TCP:[127.0.0.1:50000->127.0.0.1:5432]>', bytes);
 const CALL = write('6<TCPv6:[[::1]:50001->[::1]:4820]>', 'POST /merchant/v1/enrichments HTTP/1.1');
 

@@ -1,41 +1,41 @@
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { execa } from 'execa';
-import { packagePath } from '../../package-root.ts';
-import { temporaryFolder } from '../worker/leftovers.ts';
-import { findStrace, straceWords, THREAD_STARTS } from '../worker/trace/strace.ts';
+import { BlockList, isIPv6 } from 'node:net';
+import { signalProcess } from '../worker/process-table.ts';
+import { CHOICES, findStrace, SHORT_LINE } from '../worker/trace/strace.ts';
+import { Tracer } from '../worker/trace/tracer.ts';
 import type { Place } from './reach.ts';
 
-/** Time enough to kill the client before it connects, even on a busy machine. Only a thread's first calls are held, so that a long batch is not slowed. */
-const HOLD = { ms: 50, calls: 40 };
+const DNS_PORTS = [53, 853];
+/** strace prints this much before the call begins. A UDP socket sends nothing by connecting, and name look-ups use them. */
+const CONNECT = /(\d+) +connect\(\d+<(?!UDP|PING)[^{]*\{sa_family=AF_INET6?, sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"/;
 
-export interface ConnectWatch {
-  /** The words to put before a command. */
-  wrapper: string[];
-  /** Resolves with where a process tried to connect, once that process has been killed for it. */
-  stopped: Promise<Place>;
-  close(): void;
-}
+const familyOf = (host: string): 'ipv4' | 'ipv6' => (isIPv6(host) ? 'ipv6' : 'ipv4');
 
-/** Watches processes for a connection to anywhere but `allowed`. Null where there is no strace that works. */
-export async function watchConnections(allowed: Promise<Place[]>): Promise<ConnectWatch | null> {
+/**
+ * Kills a process that connects to anywhere but `allowed`, and says where. Its thread is held in that call meanwhile,
+ * so it can send nothing. Null where there is no strace that works.
+ */
+export async function watchConnections(
+  allowed: Promise<Place[]>,
+  onStop: (place: Place) => void,
+): Promise<Tracer | null> {
   const { path: strace } = await findStrace();
   if (strace === undefined) return null;
-  const folder = temporaryFolder();
-  const pipe = join(folder.path, 'connections');
-  await execa('mkfifo', ['-m', '600', pipe]);
-  // In a thread of its own, it acts at once, however busy the simulator is.
-  const workerData = { pipe, allowed: await allowed };
-  const watcher = new Worker(packagePath('assets/connect-watcher.mjs'), { workerData, execArgv: [] });
-  await once(watcher, 'message');
-  const hold = `inject=connect:delay_enter=${HOLD.ms * 1000}:when=1..${HOLD.calls}`;
-  return {
-    wrapper: straceWords(strace, pipe, ['-e', `trace=connect,${THREAD_STARTS}`, '-e', hold]),
-    stopped: once(watcher, 'message').then(([place]) => place),
-    close() {
-      void watcher.terminate();
-      folder.remove();
-    },
-  };
+  const places = (await allowed).map(({ host, port }) => {
+    const addresses = new BlockList();
+    if (host === '127.0.0.1') addresses.addSubnet('127.0.0.0', 8);
+    else addresses.addAddress(host, familyOf(host));
+    return { addresses, port };
+  });
+  const isAllowed = (host: string, port: number): boolean =>
+    DNS_PORTS.includes(port) ||
+    places.some((place) => (place.port ?? port) === port && place.addresses.check(host, familyOf(host)));
+
+  function onLine(line: string): void {
+    const [, thread, port, host] = CONNECT.exec(line) ?? [];
+    if (!host || isAllowed(host, Number(port))) return;
+    signalProcess(Number(thread), 'SIGKILL');
+    onStop({ host: host.replace(/^::ffff:/, ''), port: Number(port) });
+  }
+  // A blocking connect to a host that does not answer would take minutes to end its line.
+  return new Tracer({ strace, choice: CHOICES.connections, holdsLinesUpTo: SHORT_LINE, onLine, onPartialLine: onLine });
 }

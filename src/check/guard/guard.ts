@@ -1,6 +1,6 @@
 import { InputError } from '../../base/input/input-error.ts';
 import type { Program } from '../worker/program.ts';
-import type { ConnectWatch } from './connect-watch.ts';
+import type { Tracer } from '../worker/trace/tracer.ts';
 import { watchConnections } from './connect-watch.ts';
 import type { RefusingProxy } from './proxy.ts';
 import { startProxy } from './proxy.ts';
@@ -13,7 +13,9 @@ const MAX_REFUSED = 20;
 export class Guard {
   private constructor(
     private readonly proxy: RefusingProxy,
-    private readonly watch: ConnectWatch | null,
+    private readonly watch: Tracer | null,
+    /** Resolves with where a process tried to connect, once it has been killed for that. */
+    private readonly stopped: Promise<Place>,
     /** The hosts that the proxy has refused. */
     readonly refused: Set<string>,
   ) {}
@@ -23,7 +25,11 @@ export class Guard {
     if (reach.isAny) return null;
     const refused = new Set<string>();
     const proxy = await startProxy(reach, (place) => refused.size < MAX_REFUSED && refused.add(place));
-    return new Guard(proxy, await watchConnections(reach.addresses()), refused);
+    let onStop = (_: Place): void => {};
+    const stopped = new Promise<Place>((resolve) => {
+      onStop = resolve;
+    });
+    return new Guard(proxy, await watchConnections(reach.addresses(), onStop), stopped, refused);
   }
 
   /** The same program behind our proxy. If it is watched, a connection that would leave the machine ends it, and the check. */
@@ -32,10 +38,10 @@ export class Guard {
     return {
       start: (launch) => {
         const env = { ...launch.env, ...this.proxy.variables({ ...process.env, ...launch.env }) };
-        const running = program.start({ ...launch, env, wrapper: launch.wrapper ?? watch?.wrapper });
+        const running = program.start({ ...launch, env, wrapper: launch.wrapper ?? watch?.wrapper() });
         if (!watch) return running;
         let stoppedAt: Place | undefined;
-        void watch.stopped.then((place) => {
+        void this.stopped.then((place) => {
           stoppedAt = place;
           running.kill('SIGKILL');
         });

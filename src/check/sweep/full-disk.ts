@@ -1,16 +1,15 @@
 import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { after, elapsedMs } from '../../base/time/real-time.ts';
 import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Stage } from '../stage.ts';
 import { atMiddleCall } from '../trials/mid-run.ts';
-import type { AimedTrial } from '../trials/trial.ts';
 import { signalProcess } from '../worker/process-table.ts';
 import type { Program } from '../worker/program.ts';
-import { THREAD_STARTS } from '../worker/trace/strace.ts';
+import { CHOICES, SHORT_LINE } from '../worker/trace/strace.ts';
+import { readTraceLine } from '../worker/trace/trace-line.ts';
 import { Tracer } from '../worker/trace/tracer.ts';
-import { brakeTimes } from './brake.ts';
 
 /** Shorter than any record, so that the write is always torn. */
 const TORN_AFTER_BYTES = 5;
@@ -21,8 +20,6 @@ const BRIEF_MS = 150;
 
 /** A disk that is really full sends no signal. */
 const IGNORING_SIGXFSZ = ['/bin/sh', '-c', 'trap "" XFSZ; exec "$@"', 'sh'];
-/** A write past the limit is sent that signal, which strace shows even though it is ignored. */
-const SHOWING_SIGXFSZ = ['-e', 'signal=XFSZ'];
 
 const UNLIMITED = "The client's processes could not be limited. Run them as the same user as check.";
 
@@ -30,8 +27,10 @@ const UNLIMITED = "The client's processes could not be limited. Run them as the 
 export interface Failure {
   /** It ends at the client's next call. */
   isBrief?: boolean;
-  /** It ends as soon as this system call has failed, on this file if one is given. A run makes that many `calls` of it. */
-  once?: { syscall: string; file?: string; calls: number };
+  /** It ends as soon as such a write has failed, before the client can make another. */
+  endsAt?(syscall: string, path: string): boolean;
+  /** The client is known to write while it lasts. */
+  mustBeFelt?: boolean;
   /** The file whose next write stops halfway. */
   torn?: string;
 }
@@ -39,20 +38,16 @@ export interface Failure {
 export interface DiskTools {
   strace: string;
   prlimit: string;
-  /** How often this failure has been tried already. */
-  tries: number;
 }
 
-/** The disk fills at the middle call, and stays full at least until a write has failed. Resolves to how it missed, if it did. */
+/** The disk fills at the middle call, and stays full at least until a write has failed. Resolves with whether one did. */
 export async function runOnFullDisk(
   stage: Stage,
-  { strace, prlimit, tries }: DiskTools,
-  { isBrief, once, torn }: Failure,
-): Promise<AimedTrial['missed']> {
+  { strace, prlimit }: DiskTools,
+  { isBrief, endsAt, torn }: Failure,
+): Promise<boolean> {
   let phase = 'room' as 'room' | 'full' | 'failing' | 'mended';
   let hasFailed = false;
-  /** The thread of each failure that was to be the only one. */
-  const threads: string[] = [];
   let mended: ((text: string) => void) | undefined;
   let cancel: (() => void) | undefined;
   let endMs = 0;
@@ -91,42 +86,28 @@ export async function runOnFullDisk(
     mended?.('the disk had room again');
   }
 
-  const tracer = await Tracer.open(join(stage.sandbox.folder, 'failed-writes'), (line) => {
-    if (line.includes('--- SIGXFSZ')) onFailedWrite();
-    if (!line.includes(' = -1 EFBIG')) return;
-    threads.push(line.split(' ', 1).join());
+  function onLine(line: string): void {
+    const call = readTraceLine(line);
+    if (phase === 'room' || call === null || call === 'unreadable' || call.target.type !== 'file') return;
     onFailedWrite();
-    mend();
-  });
-  // An attempt first moves before its faults are drawn up, and before it has arrived.
-  stage.events.on('moved', () => phase === 'full' && tracer.catchUp());
+    if (endsAt?.(call.name, call.target.path)) mend();
+  }
+
+  const tracer = new Tracer({ strace, choice: CHOICES.failedWrites, holdsLinesUpTo: SHORT_LINE, onLine });
   atMiddleCall(stage, fill);
   const worker = stage.hasService ? 'service' : 'command';
   stage.onEvent = (event) => {
-    if (event.kind !== 'exit' || event.process !== worker) return;
-    process.nextTick(() => {
-      tracer.catchUp();
-      mend();
-    });
+    if (event.kind === 'exit' && event.process === worker) process.nextTick(mend);
   };
-  const { ms, costMs } = brakeTimes(once?.calls ?? 0, tries);
-  const choice = once
-    ? [
-        ...['-Z', '-s', '0', '-e', `trace=${THREAD_STARTS},${once.syscall}`],
-        ...['-e', `inject=${once.syscall}:delay_exit=${Math.round(ms * 1000)}`],
-        ...(once.file ? ['-P', resolve(stage.sandbox.stateDir, once.file)] : []),
-      ]
-    : ['-e', `trace=${THREAD_STARTS}`];
   function wrapWorker(program: Program): Program {
-    const traced = tracer.traced(program, strace, [...choice, ...SHOWING_SIGXFSZ], () => phase === 'room');
+    const traced = tracer.traced(program, () => phase === 'room');
     return { start: (launch) => traced.start({ ...launch, wrapper: IGNORING_SIGXFSZ }) };
   }
-  await stage.run({ isSupervised: true, mayCorrupt: true, extraTimeMs: costMs, wrapWorker }).finally(() => {
+  await stage.run({ isSupervised: true, mayCorrupt: true, wrapWorker }).finally(() => {
     mend();
     tracer.close();
   });
-  if (!hasFailed) return 'never';
-  return new Set(threads).size < threads.length ? 'late' : undefined;
+  return hasFailed;
 }
 
 /** A limit on the size of files stands for a full disk. It fails a write past that offset, and dies with its process. */

@@ -14,7 +14,14 @@ export interface Listed {
 }
 
 export const NOT_LISTED: Listed = {
-  listing: { steps: [], counts: new Map(), strace: null, whyUntraced: null, hasConnected: false, unrelayed: [] },
+  listing: {
+    steps: [],
+    trace: { calls: 0, lines: 0, longestLine: 0 },
+    strace: null,
+    whyUntraced: null,
+    hasConnected: false,
+    unrelayed: [],
+  },
   result: null,
   trouble: null,
 };
@@ -32,7 +39,7 @@ export async function listWrites(run: (trial: Trial) => Promise<TrialResult>): P
   });
   const { reader, relays, unrelayed } = watch as WriteWatch;
   const hasConnected = relays.some(({ connectedMs }) => connectedMs !== null);
-  const listing = { steps: reader.steps, counts: reader.counts, strace, whyUntraced, hasConnected, unrelayed };
+  const listing = { steps: reader.steps, trace: reader, strace, whyUntraced, hasConnected, unrelayed };
   return { listing, result, trouble: whyUnusable(result, reader, listing) };
 }
 

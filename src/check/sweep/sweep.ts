@@ -91,13 +91,13 @@ export async function sweep(trial: Sweep, tools: SweepTools): Promise<TrialResul
   return finish({ ...asInconclusive(shown, ''), findings: shown.findings, doubts: [...open, ...shown.doubts] });
 }
 
-async function strike(step: SweepStep, run: (trial: Trial) => Promise<TrialResult>, tries = 0): Promise<Outcome> {
-  const trial = step.trial(tries);
+async function strike(step: SweepStep, run: (trial: Trial) => Promise<TrialResult>, tries = 1): Promise<Outcome> {
+  const trial = step.trial(tries === TRIES);
   const result = await run(trial);
   // The first write of a kind is the likeliest to come in another run.
-  const mayLand = trial.missed === 'late' || (trial.missed === 'never' && step.id.endsWith(':1'));
-  const isFinal = !mayLand || result.verdict === 'fail' || tries + 1 === TRIES;
-  return isFinal ? { step, result, wasReached: !trial.missed } : strike(step, run, tries + 1);
+  const mayLand = trial.hasMissed && step.id.endsWith(':1');
+  const isFinal = !mayLand || result.verdict === 'fail' || tries === TRIES;
+  return isFinal ? { step, result, wasReached: !trial.hasMissed } : strike(step, run, tries + 1);
 }
 
 function coverageOf(name: string, steps: number, outcomes: Outcome[]): WriteCoverage {
@@ -117,6 +117,6 @@ function missedDoubts(writes: WriteCoverage[]): string[] {
   const missed = writes.filter(({ tried, reached }) => tried > 0 && reached === 0).map(({ name }) => name);
   if (missed.length === 0) return [];
   return [
-    `Nothing landed on ${missed.join(', ')}, in ${TRIES} tries. The machine may be too busy: lower --jobs. Or that write does not come in every run: make it the same each time.`,
+    `Nothing landed on ${missed.join(', ')}, in ${TRIES} tries. That write does not come in every run: make it the same each time.`,
   ];
 }

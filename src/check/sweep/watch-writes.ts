@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { RunPlan } from '../run/run-options.ts';
 import type { Stage } from '../stage.ts';
 import { Teardown } from '../teardown.ts';
@@ -8,8 +7,8 @@ import { Relay } from '../worker/relay/relay.ts';
 import { storesIn } from '../worker/relay/store-url.ts';
 import type { Step } from '../worker/trace/step.ts';
 import { StepReader } from '../worker/trace/step-reader.ts';
-import type { Brake } from '../worker/trace/strace.ts';
-import { writesChoice } from '../worker/trace/strace.ts';
+import { CHOICES } from '../worker/trace/strace.ts';
+import type { Tracing } from '../worker/trace/tracer.ts';
 import { Tracer } from '../worker/trace/tracer.ts';
 
 export interface WriteWatch {
@@ -19,9 +18,13 @@ export interface WriteWatch {
   unrelayed: string[];
 }
 
+interface Trace extends Pick<Tracing, 'strace' | 'holdsLinesUpTo'> {
+  services: (string | undefined)[];
+}
+
 interface Watching {
   /** With no strace, only relayed writes are seen. */
-  trace?: { strace: string; services: (string | undefined)[]; brake?: Brake };
+  trace?: Trace;
   /** Only for a relayed step can it say what becomes of it. */
   onStep?(step: Step): Fate;
   /** Called before the client starts. */
@@ -42,10 +45,11 @@ export function runWatched(stage: Stage, { trace, onStep, planFor }: Watching): 
 
     const tracers = new Map<string | undefined, Tracer>();
     for (const service of trace?.services ?? []) {
-      const tracer = await Tracer.open(join(stage.sandbox.folder, `trace-${tracers.size}`), (line) => {
+      const onLine = (line: string): void => {
         const step = isOver() ? null : reader.read(line, service);
         if (step) onStep?.(step);
-      });
+      };
+      const tracer = new Tracer({ ...(trace as Trace), choice: CHOICES.writes, onLine });
       tracers.set(service, tracer);
       teardown.add(() => tracer.close());
     }
@@ -70,8 +74,7 @@ export function runWatched(stage: Stage, { trace, onStep, planFor }: Watching): 
       const urls = Object.fromEntries(
         (relays.get(service) ?? []).map(({ store, port }) => [store.variable, store.urlFor(port)]),
       );
-      const inner =
-        (trace && tracers.get(service)?.traced(program, trace.strace, writesChoice(trace.brake))) || program;
+      const inner = tracers.get(service)?.traced(program) ?? program;
       return { start: (launch) => inner.start({ ...launch, env: { ...launch.env, ...urls } }) };
     };
     const watch = { reader, relays: [...relays.values()].flat(), unrelayed: problems };

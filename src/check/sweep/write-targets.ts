@@ -27,7 +27,7 @@ export interface Target {
 export function stepsAt(
   targets: Target[],
   listed: Step[],
-  trial: (target: Target, tries: number) => AimedTrial,
+  trial: (target: Target, isLastTry: boolean) => AimedTrial,
 ): SweepStep[] {
   return targets.map((target) => {
     const alike = listed.filter((step) => isOfKind(step, target.kind));
@@ -38,7 +38,7 @@ export function stepsAt(
     return {
       id: `${target.kind}:${target.occurrence}`,
       kind: { name: service ? `${what} in ${service}` : what, count: Math.max(alike.length, namesakes.length) },
-      trial: (tries) => trial(target, tries),
+      trial: (isLastTry) => trial(target, isLastTry),
     };
   });
 }

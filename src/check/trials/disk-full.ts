@@ -1,24 +1,22 @@
+import { basename, extname } from 'node:path';
 import { groupBy } from '../../base/common/lists.ts';
-import { isLastTry } from '../sweep/brake.ts';
 import type { DiskTools, Failure } from '../sweep/full-disk.ts';
 import { runOnFullDisk } from '../sweep/full-disk.ts';
 import { findProgram } from '../worker/start-failure.ts';
+import { withoutValues } from '../worker/trace/step.ts';
 import type { AimedTrial, Sweep, SweepStep } from './trial.ts';
 
 const MAX_FILES = 3;
-/** A file with more writes than this is taken for a log, which a brake would slow too much. */
-const MOST_BRAKED = 500;
-
 const SQLITE_WRITE = 'pwrite64';
-
-const LATE = 'The disk could not be mended between two writes. The machine may be too busy: lower --jobs.';
+const NONE_FAILED =
+  'The client writes files after its last call, but none of its writes was seen to fail. Have it leave its limit on the size of files alone.';
 
 export const diskFull: Sweep = {
   name: 'disk-full',
   about: "From a billed answer on, the client's writes to files fail: once, for a while, or after a few bytes.",
   needsResults: true,
   needsListing: true,
-  plan({ listing: { steps, counts, strace, whyUntraced } }) {
+  plan({ listing: { steps, trace, strace, whyUntraced } }) {
     const prlimit = findProgram('prlimit');
     if (!strace || !prlimit)
       return {
@@ -29,23 +27,27 @@ export const diskFull: Sweep = {
     const duringWork = written.filter(({ afterCalls }) => afterCalls > 0);
     const files = [...groupBy(duringWork, ({ file, kind }) => (file ? kind : null))].slice(0, MAX_FILES);
     const ways = new Map<string, Failure>([
-      ['outright', {}],
+      ['outright', { mustBeFelt: written.some(({ afterCalls }) => afterCalls === trace.calls) }],
       ['briefly', { isBrief: true }],
     ]);
     if (duringWork.some(({ numbered }) => numbered === 'commit'))
-      ways.set('one-commit', { once: { syscall: SQLITE_WRITE, calls: counts.get(SQLITE_WRITE) ?? 1 } });
+      ways.set('one-commit', { endsAt: (syscall) => syscall === SQLITE_WRITE });
     for (const [kind, alike] of files) {
-      const [{ file, syscall = 'write' }] = alike;
-      ways.set(`torn-${kind}`, { torn: file });
-      if (alike.length <= MOST_BRAKED && alike.every((step) => step.file === file))
-        ways.set(`once-${kind}`, { once: { syscall, file, calls: alike.length } });
+      ways.set(`torn-${kind}`, { torn: alike[0].file });
+      ways.set(`once-${kind}`, { endsAt: writesTo(alike.map(({ file = '' }) => file)) });
     }
     const planned = [...ways].map(
-      ([id, failure]): SweepStep => ({ id, trial: (tries) => filled({ strace, prlimit, tries }, failure) }),
+      ([id, failure]): SweepStep => ({ id, trial: () => filled({ strace, prlimit }, failure) }),
     );
     return { steps: written.length > 0 ? planned : [], skipReason: 'the client writes no file' };
   },
 };
+
+/** A file whose name varies, such as one for each row, is known by its extension. */
+function writesTo([file = '', ...others]: string[]): Failure['endsAt'] {
+  const nameOf = others.every((other) => other === file) ? basename : extname;
+  return (_, path) => withoutValues(nameOf(path)) === withoutValues(nameOf(file));
+}
 
 function filled(tools: DiskTools, failure: Failure): AimedTrial {
   const trial: AimedTrial = {
@@ -53,9 +55,9 @@ function filled(tools: DiskTools, failure: Failure): AimedTrial {
     about: diskFull.about,
     needsResults: true,
     async play(stage) {
-      trial.missed = await runOnFullDisk(stage, tools, failure);
-      if (trial.missed === 'never') stage.skipReason = 'the client writes no file in the second half of its run';
-      if (trial.missed === 'late' && isLastTry(tools.tries)) stage.unstaged.push(LATE);
+      trial.hasMissed = !(await runOnFullDisk(stage, tools, failure));
+      if (trial.hasMissed && failure.mustBeFelt) stage.unstaged.push(NONE_FAILED);
+      else if (trial.hasMissed) stage.skipReason = 'the client writes no file in the second half of its run';
     },
   };
   return trial;

@@ -16,7 +16,6 @@ import type { AimedTrial, Listing, Sweep, SweepPlan, SweepStep, Trial } from './
 const DOWN_MS = 3 * SECOND_MS;
 /** A worker that has made no new connection for this long is taken to be waiting for work. */
 const SETTLED_MS = 750;
-const LAST_TRY = 2;
 const NO_STORE = 'the client uses no server whose URL is given with --env';
 const NO_WRITE = 'the client only reads from its stores';
 const MAYBE_PAST_THE_RELAY =
@@ -34,16 +33,16 @@ function planOf({ steps: writes, hasConnected, whyUntraced, unrelayed }: Listing
 
 function writeSweep(failure: 'refused' | 'unconfirmed', about: string): Sweep {
   const name = `write-${failure}`;
-  function failing(target: Target, tries: number): AimedTrial {
+  function failing(target: Target, isLastTry: boolean): AimedTrial {
     const trial: AimedTrial = { name, about, needsResults: true, play };
     function play(stage: Stage): Promise<unknown> {
-      const isTarget = aimAt(target, tries === LAST_TRY);
-      trial.missed = 'never';
+      const isTarget = aimAt(target, isLastTry);
+      trial.hasMissed = true;
       return runWatched(stage, {
         planFor: () => ({ isSupervised: true }),
         onStep(step) {
           if (!isTarget(step)) return 'pass';
-          trial.missed = undefined;
+          trial.hasMissed = false;
           const what =
             failure === 'refused'
               ? `before ${step.label} reached the store`

@@ -4,6 +4,7 @@ import type { SimulationOptions } from '../../simulator/simulation.ts';
 import type { Baseline, RunPlan } from '../run/run-options.ts';
 import type { Stage } from '../stage.ts';
 import type { Step } from '../worker/trace/step.ts';
+import type { StepReader } from '../worker/trace/step-reader.ts';
 
 /** What `check` lists, chooses and reports. */
 export interface ListedTrial {
@@ -59,8 +60,8 @@ export interface Survey {
 /** The client's own writes, in a run in which nothing fails. */
 export interface Listing {
   steps: Step[];
-  /** How often each system call was made. */
-  counts: Map<string, number>;
+  /** The size of the trace. */
+  trace: Pick<StepReader, 'calls' | 'lines' | 'longestLine'>;
   /** The strace program. Null if it cannot be used, and then only relayed writes are listed. */
   strace: string | null;
   /** Why strace cannot be used, and the cure. */
@@ -84,13 +85,13 @@ export interface SweepStep {
   id: string;
   /** The kind of write that it is aimed at, and how many of those there were. */
   kind?: { name: string; count: number };
-  /** A step that misses its aim is played again, with one more of `tries`. */
-  trial(tries: number): AimedTrial;
+  /** A step that misses its aim is played again, and may aim more widely on its last try. */
+  trial(isLastTry: boolean): AimedTrial;
 }
 
 export interface AimedTrial extends Trial {
-  /** `play` sets this if it struck too late or never. */
-  missed?: 'late' | 'never';
+  /** `play` sets this if the write that it was aimed at did not come. */
+  hasMissed?: boolean;
 }
 
 export function isSweep(trial: Trial | Sweep): trial is Sweep {

@@ -24,7 +24,7 @@ function withStrace(context, source?) {
 describe.runIf(strace).concurrent('the crash suite', () => {
   test.for([
     ['is missing', undefined, /apt install strace/],
-    ['is too old', 'echo strace -- version 4.26', /5\.8 or later, and this is 4\.26/],
+    ['is too old', 'echo strace -- version 4.26', /5\.4 or later, and this is 4\.26/],
     [
       'may not trace',
       '[ "$1" = -V ] || { echo "ptrace: Operation not permitted" >&2; exit 1; }',
@@ -67,6 +67,20 @@ describe.runIf(strace).concurrent('the crash suite', () => {
       findings: [],
       doubts: [expect.stringMatching(doubt)],
     });
+  });
+
+  test('a kill that comes late, since strace did not hold the client, is no pass', async (context) => {
+    // grep passes the trace on only once it has a block of it.
+    const source = `for word; do shift; case "$last" in -a) word=0;; -o) [ -p "$word" ] && word="|/usr/bin/grep '' > $word";; esac
+      set -- "$@" "$word"; last=$word; done; exec ${strace} "$@"`;
+    const writes = 'cd $NORYO_SIM_STATE_DIR; n=0; while [ $((n += 1)) != 200 ]; do echo a >> log; done';
+    const command = ['/bin/sh', '-c', `${writes}; ${shellLine(MODEL)}; ${shellLine(script('0'))}`];
+    const flags = ['--json', '--suite', 'crash', '--no-results', '--reach', 'any'];
+    const { stdout, exitCode } = await cli(['check', ...flags, '--', ...command], withStrace(context, source));
+    expect([exitCode, summarised(JSON.parse(stdout)).last.doubts]).toEqual([
+      3,
+      [expect.stringContaining('the kill came late')],
+    ]);
   });
 
   test('a client that writes nothing has it skipped', async () => {

@@ -85,7 +85,9 @@ describe.runIf(canTrace).concurrent('files and SQLite', () => {
     expectCaught(context, python(kind), story, { form }),
   );
 
-  test('the brake does not use up the time limit of a worker that logs to a file', async ({ expect }) => {
+  test('holding it at each write does not use up the time limit of a worker that logs to a file', async ({
+    expect,
+  }) => {
     const flags = [
       ...only('killed-at-every-write'),
       '--jobs',
@@ -93,9 +95,8 @@ describe.runIf(canTrace).concurrent('files and SQLite', () => {
       '--results',
       shellLine(python('chatty')(['results'])),
     ];
-    const { found, last } = await judged('check', flags, python('chatty')([]));
-    // On a busy machine a kill may land late, which is inconclusive and no matter of the time limit.
-    expect([found, last.doubts.filter((doubt) => !doubt.startsWith('Nothing landed'))]).toEqual([{}, []]);
+    const { notPassed, last } = await judged('check', flags, python('chatty')([]));
+    expect(notPassed).toEqual({});
     expect(last.writes.find(({ steps }) => steps === 12_000).tried).toBeGreaterThan(2);
   });
 

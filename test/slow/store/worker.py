@@ -4,6 +4,7 @@
 """
 import json
 import os
+import resource
 import select
 import sqlite3
 import sys
@@ -108,6 +109,30 @@ def lists():
             out.write("\n" + json.dumps(entry))
 
     swallowing(lambda row: add("rows", row), lambda n: json.dumps({"n": n}) in lines("done"), lambda n: add("done", {"n": n}))
+
+
+def files():
+    """The same with a file for each row, so that no two failed writes have one name."""
+    if "results" in sys.argv:
+        return [json.load(open(name)) for name in os.listdir() if name.endswith(".json")]
+
+    def put(name, entry):
+        with open(name + ".new", "w") as out:
+            json.dump(entry, out)
+        os.rename(name + ".new", name)
+
+    swallowing(lambda row: put(row["transaction_id"] + ".json", row), lambda n: os.path.exists(f"{n}.done"), lambda n: put(f"{n}.done", n))
+
+
+def unlimited():
+    """Lifts its own limit on the size of files before each write, so that none can fail."""
+    if "results" in sys.argv:
+        return lists()
+    for number in ROWS:
+        row = enrich(number)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        with open("rows", "a") as out:
+            print(json.dumps(row), file=out)
 
 
 def export():

@@ -36,7 +36,7 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
         '--before',
         'redis-cli -u $REDIS_URL flushdb',
       ];
-    if (['sqlite', 'append', 'export', 'marks', 'lists', 'backoff'].includes(kind)) return [];
+    if (['sqlite', 'append', 'export', 'marks', 'lists', 'files', 'unlimited', 'backoff'].includes(kind)) return [];
     const psql = (database, sql) =>
       execa('psql', ['-X', `postgres://test@127.0.0.1:${postgres.port}/${database}`, '-c', sql]);
     await psql('postgres', `CREATE DATABASE ${name}`);
@@ -77,6 +77,7 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
     ['append', 'disk-full', /result-missing: .*in the middle of a write.* torn-write/],
     ['marks', 'disk-full', /result-missing: The disk filled up.* write-error-swallowed/],
     ['lists', 'disk-full', /result-missing: The disk filled up/],
+    ['files', 'disk-full', /result-missing: The disk filled up/],
     ['export', 'disk-full', /result-missing: The disk filled up/],
     ['flush', 'write-refused', /result-missing: .*"tx-2".* write-error-swallowed/],
     ['backoff', 'unauthorized', /result-missing: .* dropped-at-401/],
@@ -127,6 +128,11 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
     const line = `echo $$ > $NORYO_SIM_STATE_DIR/pid; exec ${shellLine([process.execPath, 'examples/clients/fetch.mjs'])}`;
     const { stdout } = await cli(['check', ...only('disk-full'), '--no-results', '--', 'sh', '-c', line]);
     expect(stdout).toMatch(/writes no file in the second half/);
+  });
+
+  test('a client whose writes cannot be made to fail does not pass a full disk', async ({ expect }) => {
+    const { exitCode, last } = await check('unlimited', 'disk-full');
+    expect([exitCode, last.doubts]).toEqual([3, [expect.stringContaining('none of its writes was seen to fail')]]);
   });
 
   test('a store that is not running is named', async ({ expect }) => {

@@ -34,8 +34,8 @@ export class ServerWrites {
     return Number.isNaN(length) ? bytes.length + 1 : Math.max(1, length);
   }
 
-  /** Null for a write that is no step. A trace shows only the start of one that had this `length`. */
-  read(bytes: Buffer, length = bytes.length): Write | null {
+  /** Null for a write that is no step. Of one that `isCut`, a trace shows only the start. */
+  read(bytes: Buffer, isCut = false): Write | null {
     this.#isEncrypted ||= this.#beginsTls(bytes);
     this.#count += 1;
     const unread: Write = { kind: 'unread', label: `write # to ${this.peer}`, numbered: 'opaque' };
@@ -51,7 +51,7 @@ export class ServerWrites {
       statements.push(...PROTOCOLS[this.protocol].statementsIn(bytes.subarray(at, at + size), this.#connection));
     }
     // What a trace has left out may have changed something.
-    if (bytes.length < length && !statements.some(({ isChange }) => isChange)) statements.push(UNNAMED);
+    if (isCut && !statements.some(({ isChange }) => isChange)) statements.push(UNNAMED);
     return this.#ofStatements(statements);
   }
 

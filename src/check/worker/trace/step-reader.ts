@@ -16,11 +16,10 @@ export class StepReader {
   /** How many writes went to Noryo. */
   calls = 0;
   unreadableLines = 0;
-  /** How often each system call was seen, step or not. */
-  readonly counts = new Map<string, number>();
+  lines = 0;
+  longestLine = 0;
   readonly #files: FileWrites;
   readonly #connections = new Map<string, ServerWrites>();
-  readonly #writesByThread = new Map<number, number>();
   readonly #peers = new Map<number, number>();
   readonly #numbers = new Map<string, number>();
 
@@ -38,17 +37,13 @@ export class StepReader {
     const call = readTraceLine(line);
     if (call === 'unreadable') this.unreadableLines += 1;
     if (call === 'unreadable' || call === null) return null;
-    this.counts.set(call.name, (this.counts.get(call.name) ?? 0) + 1);
-    const writesBefore = this.#writesByThread.get(call.thread) ?? 0;
-    if (call.name === 'write') this.#writesByThread.set(call.thread, writesBefore + 1);
+    this.lines += 1;
+    this.longestLine = Math.max(this.longestLine, line.length);
     const write = this.#writeOf(call);
-    return (
-      write &&
-      this.add(write, { service, syscall: call.name, thread: call.thread, writesBefore, afterCalls: this.calls })
-    );
+    return write && this.add(write, { service, thread: call.thread, afterCalls: this.calls });
   }
 
-  add(write: Write, place: Pick<Step, 'service' | 'syscall' | 'thread' | 'writesBefore' | 'afterCalls'>): Step {
+  add(write: Write, place: Pick<Step, 'service' | 'thread' | 'afterCalls'>): Step {
     const { service } = place;
     // The same statement is another step in another service.
     const idOf = (kind: string): string => hashOf(service ? `${service} ${kind}` : kind);
@@ -80,7 +75,7 @@ export class StepReader {
         : target.type === 'tcp'
           ? this.#connectionTo(target)
           : null;
-    const write = connection ? connection.read(Buffer.concat(texts), call.length) : null;
+    const write = connection ? connection.read(Buffer.concat(texts), call.isCut) : null;
     return write && connection?.protocol ? { ...write, toStore: 'direct' } : write;
   }
 

@@ -20,11 +20,8 @@ export interface Write {
 export interface Step extends Write {
   /** Whose it is, if the client has named services. */
   service?: string;
-  /** The system call that completes it, unless it was relayed. */
-  syscall?: string;
+  /** Who made it, unless it was relayed. */
   thread?: number;
-  /** How often that thread had called `write`, steps or not. */
-  writesBefore?: number;
   /** How many calls to Noryo came before it. */
   afterCalls: number;
 }

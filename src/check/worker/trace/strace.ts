@@ -2,16 +2,14 @@ import { execa } from 'execa';
 import { printable } from '../../../base/input/printable.ts';
 import { findProgram } from '../start-failure.ts';
 
-/** The first that can hold a range of calls. */
-const OLDEST = [5, 8] as const;
+/** The first that has `-DD`. */
+const OLDEST = [5, 4] as const;
 const PROBE_LIMIT_MS = 10_000;
-/** strace counts calls in 16 bits. */
-const LAST_COUNTED = 65_535;
 /** Enough of a statement to tell it from others. */
 const BYTES_SHOWN = 512;
 
 /** strace stops a new thread at every system call, until that makes one which is traced. Each starts with one of these. */
-export const THREAD_STARTS = 'set_robust_list,sigaltstack';
+const THREAD_STARTS = ['set_robust_list', 'sigaltstack'];
 
 export const WRITES = [
   'write',
@@ -27,33 +25,25 @@ export const WRITES = [
 export const OPENS = ['open', 'openat', 'creat'];
 export const RENAMES = ['rename', 'renameat', 'renameat2', 'link', 'linkat', 'symlink', 'symlinkat'];
 export const REMOVALS = ['unlink', 'unlinkat', 'rmdir'];
-export const CHANGES = [...WRITES, ...RENAMES, ...REMOVALS, 'mkdir', 'mkdirat', 'truncate', 'ftruncate'];
+const CHANGES = [...WRITES, ...RENAMES, ...REMOVALS, 'mkdir', 'mkdirat', 'truncate', 'ftruncate'];
 
-/** Holds the client still at some calls, for long enough to read the trace and kill it there. */
-export interface Brake {
-  syscalls: string[];
-  at: 'enter' | 'exit';
-  ms: number;
-  /** Each thread's earlier calls of `write` are not held, since a log may take thousands. */
-  fromWrite?: number;
-}
+/** A name with ? may be missing on this architecture. */
+const tracing = (names: string[]): string[] => ['-e', `trace=${names.map((name) => `?${name}`).join()}`];
+
+/** Which calls strace shows. `-z` is those that succeeded and `-Z` those that failed, each on one line. `-xx` is text in hex. */
+export const CHOICES = {
+  writes: ['-z', '-xx', '-s', String(BYTES_SHOWN), ...tracing([...CHANGES, ...OPENS, 'connect', 'fcntl'])],
+  failedWrites: ['-Z', '-xx', '-s', '0', ...tracing([...WRITES, 'ftruncate', 'fallocate', ...THREAD_STARTS])],
+  connections: tracing(['connect', ...THREAD_STARTS]),
+};
+
+/** Room for the line of a call that shows no data, only a path in hex. */
+export const SHORT_LINE = 16 * 1024;
 
 /** The words to put before a command, so that its trace goes to `output`. */
 export function straceWords(strace: string, output: string, choice: string[]): string[] {
   // With -DD the client stays our own child, and strace is out of reach of its signals. -yy says what each descriptor is.
   return [strace, '-DD', '-f', '--seccomp-bpf', '-qq', '-yy', '-e', 'signal=none', ...choice, '-o', output, '--'];
-}
-
-/** Chooses the calls that write: only those that succeeded, each on one line, with all text in hex. */
-export function writesChoice(brake?: Brake): string[] {
-  // A name with ? may be missing on this architecture.
-  const list = (names: string[]): string => names.map((name) => `?${name}`).join();
-  const hold = (name: string, { at, ms, fromWrite = 1 }: Brake): string =>
-    `inject=?${name}:delay_${at}=${Math.round(ms * 1000)}:when=${name === 'write' ? Math.min(fromWrite, LAST_COUNTED) : 1}+`;
-  return [
-    ...['-z', '-xx', '-s', String(BYTES_SHOWN), '-e', `trace=${list([...CHANGES, ...OPENS, 'connect', 'fcntl'])}`],
-    ...(brake?.syscalls.flatMap((name) => ['-e', hold(name, brake)]) ?? []),
-  ];
 }
 
 /** Where strace is, or else what stands in the way and its cure. */
@@ -79,9 +69,7 @@ async function searchForStrace(): Promise<StraceSearch> {
       problem: `it needs strace ${OLDEST.join('.')} or later, and this is ${major}.${minor}. Install a newer one.`,
     };
   }
-  const words = straceWords(path, '/dev/null', writesChoice({ syscalls: CHANGES, at: 'exit', ms: 1 })).filter(
-    (word) => word !== '-DD',
-  );
+  const words = straceWords(path, '/dev/null', CHOICES.writes).filter((word) => word !== '-DD');
   const { failed, stderr } = await ask([...words.slice(1), '/bin/sh', '-c', ':']);
   if (!failed) return { path };
   const said = printable(stderr.split('\n').at(-1) ?? '');

@@ -1,4 +1,7 @@
-/** A system call that succeeded, as strace showed it. */
+import { resolve } from 'node:path';
+import { OPENS } from './strace.ts';
+
+/** A system call, as strace showed it. Its result is left out, since that comes only after a held thread is let go. */
 export interface Syscall {
   thread: number;
   name: string;
@@ -6,8 +9,8 @@ export interface Syscall {
   target: Target;
   /** Its text arguments in order: paths, or the start of what it wrote. */
   texts: Buffer[];
-  /** For a write, how many bytes that was. */
-  length: number;
+  /** It wrote more than `texts` shows. */
+  isCut: boolean;
   /** Its arguments, as they were printed. */
   printed: string;
 }
@@ -18,7 +21,7 @@ export type Target =
   | { type: 'unix'; inode: string }
   | { type: 'other' };
 
-const CALL = /^(\d+) +(\w+)\((.*)\) += (\d+.*)$/;
+const CALL = /^(\d+) +(\w+)\((.*)\)(?: += \d.*)?$/;
 /** What strace says of a process, or of a call that the process's death cut short. */
 const ASIDE = /^\d+ +(\+\+\+|---|<\.\.\. )|(<(unfinished|detached) \.\.\.>|= \?.*|= -1 .*)$|^\s*$/;
 /** A thread that dies as it enters a call leaves this with no line break, so the next line is joined to it. */
@@ -27,14 +30,14 @@ const FILE = /^\d+<(\\x2f[\\x\da-f]*)>(?!\(deleted)/;
 /** One that was bound before it connected is shown with no peer. */
 const TCP = /^\d+<TCP(?:v6)?:\[[^>]*:(\d+)(?:->[^>]*:(\d+))?\]>/;
 const UNIX = /^\d+<UNIX(?:-STREAM)?:\[(\d+)/;
+const FOLDER = /^\w+<([\\x\da-f]*)>/;
 const TEXT = /"([\\x\da-f]*)"(\.\.\.)?/g;
 
 /** Null for a line that tells of no call, and `unreadable` for one that we do not understand. */
 export function readTraceLine(raw: string): Syscall | null | 'unreadable' {
   const line = raw.replace(CUT_SHORT, '');
-  const [, thread, name, printed, result] = CALL.exec(line) ?? [];
-  if (name === undefined || printed === undefined || result === undefined)
-    return ASIDE.test(line) ? null : 'unreadable';
+  const [, thread, name, printed] = CALL.exec(line) ?? [];
+  if (name === undefined || printed === undefined) return ASIDE.test(line) ? null : 'unreadable';
   // A socket's path is shown with its descriptor, and is no argument.
   const all = [...printed.replace(/^\d+<UNIX[^\]]*\]>/, '').matchAll(TEXT)];
   // What follows a buffer that strace has cut does not join on to it.
@@ -44,9 +47,14 @@ export function readTraceLine(raw: string): Syscall | null | 'unreadable' {
     name,
     printed,
     texts,
-    length: Number.parseInt(result, 10),
-    target: targetOf(/^\d+</.test(result) ? result : printed, name),
+    isCut: texts.length === 0 || printed.includes('...'),
+    target: OPENS.includes(name) ? opened(printed, String(texts[0] ?? '')) : targetOf(printed, name),
   };
+}
+
+function opened(printed: string, path: string): Target {
+  const [, folder] = FOLDER.exec(printed) ?? [];
+  return { type: 'file', path: folder ? resolve(bytesOf(folder).toString(), path) : path };
 }
 
 function targetOf(printed: string, name: string): Target {

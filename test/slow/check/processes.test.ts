@@ -95,13 +95,12 @@ test.concurrent('fuzz saves a script that check replays, a kill included', async
   expect((await judged('check', only(out), command)).found).toEqual({ found: ['billed-twice'] });
 });
 
-// Not beside the others, since it measures how close together the retries come.
-test.each([
+test.concurrent.each([
   ['rows=20 lanes=20 pause=300', { stampede: ['no-jitter'] }],
   ['rows=20 lanes=20 pause=300 jitter', {}],
 ])('a crowd with %s is warned of %j', async (traits, warned) => {
   const report = await judged('check', only('stampede'), clientWith(traits));
-  expect({ exitCode: report.exitCode, warned: report.warned }).toEqual({ exitCode: 0, warned });
+  expect([report.notPassed, report.skipReasons, report.warned]).toEqual([{}, {}, warned]);
 });
 
 test.concurrent('--recover may fail for as long as a paused copy holds its lock', async () => {

@@ -26,14 +26,14 @@ export default defineConfig({
       // A worker runs one file after another, and imports the source once.
       { test: { ...quick, name: 'quick', include: [ALL], exclude: [SLOW, ...isolated], isolate: false } },
       { test: { ...quick, name: 'quick-isolated', include: isolated, exclude: [SLOW] } },
-      // These mostly wait for the processes that they start. They never run beside the quick tests.
+      // Each of these starts several processes, so three keep two cores busy. They never run beside the quick tests.
       {
         test: {
           testTimeout: 5 * testTimeout,
           name: 'slow',
           hookTimeout: 120_000,
           include: [SLOW],
-          maxWorkers: 4,
+          maxWorkers: 3,
           sequence: { groupOrder: 1 },
         },
       },

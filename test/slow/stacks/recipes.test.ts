@@ -36,7 +36,7 @@ async function checkRecipe(context, name, server, flags, [file, from, to] = []) 
   }
   const variables = [...server.variables, `PATH=${folder}/bin:${process.env.PATH}`, `RECIPE=${folder}`];
   const config = ['--config', join(folder, name, 'check.yaml'), ...variables.flatMap((one) => ['--env', one])];
-  const { stdout, stderr, exitCode } = await cli(['check', '--json', '--jobs', '4', ...config, ...flags]);
+  const { stdout, stderr, exitCode } = await cli(['check', '--json', '--jobs', '2', ...config, ...flags]);
   const leftovers = { stderr, processes: processesWith(`RECIPE=${folder}`), data: await server.contents() };
   context.expect(leftovers).toEqual({ stderr: '', processes: [], data: '' });
   return { ...summarised(JSON.parse(stdout)), exitCode };

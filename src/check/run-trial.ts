@@ -211,7 +211,7 @@ function resultOf(stage: Stage, judgement: Judgement, leniency: Leniency): Omit<
     ...report,
     notes: [
       ...stage.notes,
-      ...(stage.corruption ? [stage.corruption] : []),
+      ...(stage.chronicle.corruption ? [stage.chronicle.corruption] : []),
       ...report.notes,
       ...(baseline ? [] : [...shapeNotes(history, failedUnexplained(report)), ...(unmatched ? [unmatched] : [])]),
     ],

@@ -1,7 +1,6 @@
 import { formatDuration } from '../base/time/duration.ts';
 import { elapsedMs } from '../base/time/real-time.ts';
-import { missedTheCaller } from '../judge/doubts.ts';
-import { type ClientRun, type History, historyOf } from '../judge/history.ts';
+import type { ClientRun, History } from '../judge/history.ts';
 import { shouldBeComplete } from '../judge/questions/finished.ts';
 import { recordOf } from '../judge/rows/record.ts';
 import { Controls } from '../server/control/controls.ts';
@@ -9,20 +8,18 @@ import type { RunningServer } from '../server/http/start-server.ts';
 import type { Credentials } from '../server/http/tls/credentials.ts';
 import type { Rule, RuleStatus } from '../simulator/faults/rule.ts';
 import type { Attempt } from '../simulator/journal/attempt.ts';
-import type { StoreFailure } from '../simulator/journal/timeline.ts';
-import { type TimelineEvent, titleOf } from '../simulator/journal/timeline.ts';
+import type { StoreFailure, TimelineEvent } from '../simulator/journal/timeline.ts';
 import { ALL } from '../simulator/workspaces.ts';
-import { LateAnswerWatch } from './late-answer-watch.ts';
+import { Chronicle } from './chronicle.ts';
 import type { LineContext } from './lines/run-line.ts';
 import { failedAssertions, runSetUp } from './lines/trial-lines.ts';
 import { readResults } from './results/read-results.ts';
 import type { Member } from './run/client-process.ts';
-import { SERVICE_LIMIT_MS, SPARE_TIME_MS } from './run/durations.ts';
 import { membersOf, nameOf } from './run/members.ts';
 import { Run } from './run/run.ts';
+import { configFor } from './run/run-config.ts';
 import type { Baseline, RunOptions, RunPlan } from './run/run-options.ts';
 import { RunawayWatch } from './run/runaway-watch.ts';
-import type { RunConfig } from './run/state.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { Program, Signal } from './worker/program.ts';
 import { Transcript } from './worker/transcript.ts';
@@ -38,11 +35,12 @@ export interface StageOptions extends RunOptions {
   https?: Credentials;
 }
 
-/** What a trial plays on: a fresh simulator, and the client to run against it. It keeps the history for the judge. */
+/** What a trial plays on: a fresh simulator, and the client to run against it. */
 export class Stage {
   readonly controls: Controls;
   /** The simulator's. */
   readonly events: RunningServer['simulation']['events'];
+  readonly chronicle: Chronicle;
   readonly transcript = new Transcript();
   readonly notes: string[] = [];
   /** What the trial could not stage, and the cure, a sentence each. */
@@ -51,15 +49,10 @@ export class Stage {
   skipReason: string | null = null;
   /** In `happy-path`, which process made the first call. */
   callerPlace: Baseline['callerPlace'] = null;
-  /** Why the last reading gave no rows, in a trial that may have damaged them. */
-  corruption: string | null = null;
   /** Told of what happens to the client's processes. */
   onEvent?: (event: TimelineEvent) => void;
   /** The run that is going on. */
   current: Run | null = null;
-  readonly #known: Omit<History, 'attempts'> & { events: TimelineEvent[]; optionalRules: string[] };
-  readonly #disarmed: RuleStatus[] = [];
-  readonly #lateAnswers: LateAnswerWatch;
   #plan: RunPlan = {};
   #isPrepared = false;
 
@@ -72,8 +65,7 @@ export class Stage {
   ) {
     this.events = server.simulation.events;
     this.controls = new Controls(server.simulation, ALL);
-    const given = historyOf({
-      attempts: [],
+    this.chronicle = new Chronicle(server.simulation, this.controls, {
       baseline: baseline?.attempts ?? null,
       expectedUnits: options.expectedUnits ?? null,
       hasOwnTimeLimit: options.timeLimitMs !== undefined,
@@ -83,11 +75,9 @@ export class Stage {
       needsResults: options.needsResults ?? false,
       unstaged: this.unstaged,
     });
-    this.#known = { ...given, events: [], optionalRules: [] };
-    this.#lateAnswers = new LateAnswerWatch(server.simulation);
     if (baseline) return;
     this.events.once('arrived', (attempt) => {
-      this.callerPlace = this.current?.senderOf(attempt)?.caller.place ?? null;
+      this.callerPlace = this.current?.watch.senderOf(attempt)?.caller.place ?? null;
     });
   }
 
@@ -104,12 +94,12 @@ export class Stage {
   /** A rule that does not fire makes the trial inconclusive, unless it `mayStayUnfired`. */
   arm(faults: Rule[], { mayStayUnfired }: { mayStayUnfired?: (rule: Rule) => boolean } = {}): RuleStatus[] {
     const rules = this.controls.armScenario({ faults });
-    for (const rule of rules) if (mayStayUnfired?.(rule)) this.#known.optionalRules.push(rule.id);
+    for (const rule of rules) if (mayStayUnfired?.(rule)) this.chronicle.known.optionalRules.push(rule.id);
     return rules;
   }
 
   disarm(): void {
-    this.#disarmed.push(...this.controls.disarmAll().filter(({ fired }) => fired === 0));
+    this.chronicle.disarmed.push(...this.controls.disarmAll().filter(({ fired }) => fired === 0));
   }
 
   advanceClock(ms: number): void {
@@ -122,7 +112,7 @@ export class Stage {
     if (!this.current || this.#plan.mayKill?.(during) === false) return null;
     if (isAlone) return this.current.killSender(during);
     const { services } = this.options;
-    const sender = services.length > 1 && !during.service ? this.current.senderOf(during)?.member : during;
+    const sender = services.length > 1 && !during.service ? this.current.watch.senderOf(during)?.member : during;
     // Where the system does not tell who made the call, the service that starts last is the likeliest.
     return this.strike(signal, sender?.service ?? services.at(-1)?.name, during);
   }
@@ -131,12 +121,6 @@ export class Stage {
   strike(signal: Signal, service?: string, during?: Attempt): Promise<boolean> | null {
     const role = this.hasService ? 'service' : 'command';
     return this.current?.signal(nameOf({ role, service, replica: 1 }), signal, during) ?? null;
-  }
-
-  /** Says between which of the client's own writes the last kill came. */
-  placeKill(between: NonNullable<TimelineEvent['between']>): void {
-    const kill = this.#known.events.findLast(({ kind }) => kind === 'kill');
-    if (kill) Object.assign(kill, { between, text: `${kill.text} after ${between.after}` });
   }
 
   /** What the client writes to has begun to fail. The run does not end while a failure that `isFelt` lasts. Returns the function to call once it has been undone. */
@@ -161,15 +145,16 @@ export class Stage {
     const { options, baseline, controls } = this;
     const replicas = Array.from({ length: plan.replicas ?? 1 }, (_, place) => place + 1);
     const envs = await Promise.all(
-      replicas.map((replica) => this.sandbox.clientEnv(replica, this.#known.runs.length + 1)),
+      replicas.map((replica) => this.sandbox.clientEnv(replica, this.chronicle.known.runs.length + 1)),
     );
     const members = membersOf(options, plan, envs, this.transcript, baseline === null);
     await this.prepare();
     this.#plan = plan;
-    if (this.#known.runs.length > 0) this.#known.firstImportEnd = controls.journal().attempts.at(-1)?.sequence ?? 0;
-    this.#known.wasUnreachable ||= plan.unreachableMs !== undefined;
+    if (this.chronicle.known.runs.length > 0)
+      this.chronicle.known.firstImportEnd = controls.journal().attempts.at(-1)?.sequence ?? 0;
+    this.chronicle.known.wasUnreachable ||= plan.unreachableMs !== undefined;
     this.current = new Run({
-      config: this.#configFor(plan, members),
+      config: configFor(options, plan, baseline, members),
       plan,
       members,
       controls,
@@ -183,53 +168,32 @@ export class Stage {
       log: (event) => this.#log(event),
       record: () => recordOf(this.history()),
       readResults: async (context) => {
-        const reading =
-          options.results &&
-          (await readResults(
-            options.results,
-            { ...context, listener: undefined },
-            () => controls.journal().attempts,
-            this.server.simulation.wire,
-          ));
-        const isCorrupt = plan.mayCorrupt && reading?.failure;
-        this.corruption = isCorrupt
-          ? `Every row counts as lost, since they could not be read. ${reading.failure}`
-          : null;
-        this.#known.results = reading
-          ? { ...(isCorrupt ? { rows: [], failure: null } : reading), usualRows: baseline?.rows ?? null }
-          : null;
+        if (!options.results) return;
+        const attempts = (): readonly Attempt[] => controls.journal().attempts;
+        const quietly = { ...context, listener: undefined };
+        const reading = await readResults(options.results, quietly, attempts, this.server.simulation.wire);
+        this.chronicle.noteReading(reading, baseline?.rows ?? null, plan.mayCorrupt);
       },
       conclude: async (run, context) => {
         if (!options.assertions?.length || plan.isFirstOfTwo) return;
-        if (!shouldBeComplete(recordOf({ ...this.history(), runs: [...this.#known.runs, run] }))) return;
-        this.#known.failedAssertions = await failedAssertions(options.assertions, context);
+        if (!shouldBeComplete(recordOf({ ...this.history(), runs: [...this.chronicle.known.runs, run] }))) return;
+        this.chronicle.known.failedAssertions = await failedAssertions(options.assertions, context);
       },
     });
     const run = await this.current.play();
     this.current = null;
-    this.#known.runs.push(run);
+    this.chronicle.known.runs.push(run);
     return run;
   }
 
   history(): History {
-    const { attempts, dropped, strays } = this.controls.journal();
-    const rules = [...this.#disarmed, ...this.controls.rules()];
-    const { behindLateAnswers } = this.#lateAnswers;
-    const runs = [...this.#known.runs];
-    const history = { ...this.#known, attempts: [...attempts], dropped, strays, rules, runs, behindLateAnswers };
-    const told = (event: TimelineEvent): TimelineEvent =>
-      event.store && this.corruption
-        ? { ...event, text: `${event.text}, after which --results could not be read` }
-        : missedTheCaller(event, history)
-          ? { ...event, text: `the ${titleOf(event)} was killed, but not what made the call` }
-          : event;
-    return { ...history, events: history.events.map(told).sort((one, other) => one.atMs - other.atMs) };
+    return this.chronicle.history();
   }
 
   /** Ends the lasting failure. A rule that has a count stays armed, since it ends by itself. */
   #mend(): Promise<void> {
     const lasting = this.controls.rules().filter(({ times }) => typeof times !== 'number');
-    this.#disarmed.push(...lasting.map(({ id }) => this.controls.disarm(id)));
+    this.chronicle.disarmed.push(...lasting.map(({ id }) => this.controls.disarm(id)));
     const { isUntrusted, https } = this.options;
     if (isUntrusted && https) this.server.replaceCertificate?.(https);
     return this.server.settled();
@@ -238,36 +202,13 @@ export class Stage {
   #log(event: TimelineEvent): void {
     this.onEvent?.(event);
     const isOneOfMany = (this.#plan.replicas ?? 1) > 1 && event.replica !== undefined;
-    this.#known.events.push(isOneOfMany ? { ...event, text: `replica ${event.replica}: ${event.text}` } : event);
+    this.chronicle.known.events.push(
+      isOneOfMany ? { ...event, text: `replica ${event.replica}: ${event.text}` } : event,
+    );
   }
 
   #lineContext(env: Member['env']): LineContext {
     const { timeLimitMs, signal } = this.options;
     return { env, timeLimitMs, signal, listener: (flag) => this.transcript.listener(flag) };
-  }
-
-  #configFor(
-    { unreachableMs, isSupervised = false, skipsBackoff = false, extraTimeMs = 0 }: RunPlan,
-    members: Member[],
-  ): RunConfig {
-    const { options, baseline } = this;
-    // A command ends by itself, but a service may never call, or never fall idle.
-    const baselineLimitMs = options.services.length > 0 ? SERVICE_LIMIT_MS : Number.POSITIVE_INFINITY;
-    const limitMs = options.timeLimitMs ?? (baseline ? baseline.durationMs + SPARE_TIME_MS : undefined);
-    return {
-      processes: members.map(({ name, role, replica }) => ({ name, role, replica })),
-      hasBaseline: baseline !== null,
-      hasPending: options.pending !== undefined,
-      hasRecover: options.recover !== undefined,
-      timeLimitMs: (limitMs ?? 5 * baselineLimitMs) + extraTimeMs,
-      startLimitMs: (limitMs ?? baselineLimitMs) + extraTimeMs,
-      skipsBackoff: skipsBackoff && options.recover !== undefined,
-      idleMs: options.idleMs,
-      startUpMs: baseline?.startUpMs ?? 0,
-      firstPauseMs: baseline?.firstPauseMs ?? 0,
-      reruns: options.reruns,
-      isSupervised,
-      unreachableMs,
-    };
   }
 }

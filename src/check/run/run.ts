@@ -1,24 +1,23 @@
 import { once } from 'node:events';
 import { after, elapsedMs } from '../../base/time/real-time.ts';
 import type { ClientRun } from '../../judge/history.ts';
-import { blockOf } from '../../judge/rows/blocks.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
 import type { Controls } from '../../server/control/controls.ts';
-import type { RuleStatus } from '../../simulator/faults/rule.ts';
-import type { Attempt, Stray } from '../../simulator/journal/attempt.ts';
+import type { Attempt } from '../../simulator/journal/attempt.ts';
 import type { TimelineEvent } from '../../simulator/journal/timeline.ts';
 import type { Simulation } from '../../simulator/simulation.ts';
 import type { LineContext } from '../lines/run-line.ts';
 import { Teardown } from '../teardown.ts';
 import type { Signal } from '../worker/program.ts';
+import { AttemptWatch, failureBegan } from './attempt-watch.ts';
 import type { Member } from './client-process.ts';
-import { Crew, type Sender } from './crew.ts';
+import { Crew } from './crew.ts';
 import { SPARE_TIME_MS, TICK_MS, WATCH_MS } from './durations.ts';
 import { progressOf } from './progress.ts';
 import { QueueWatch } from './queue-watch.ts';
 import type { RunOptions, RunPlan } from './run-options.ts';
-import { backsOff, type RunawayWatch } from './runaway-watch.ts';
+import type { RunawayWatch } from './runaway-watch.ts';
 import {
   firstState,
   hasService,
@@ -36,8 +35,6 @@ import { StruckAttempts } from './struck-attempts.ts';
 const LONGEST_IN_TICKS = 4;
 /** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
 const MAX_KILLS = 25;
-/** POSTs to a wrong path, with no attempt among them, after which there is nothing more to learn. */
-const MAX_STRAYS = 100;
 
 export interface RunParts extends Pick<RunOptions, 'pending' | 'recover'> {
   config: RunConfig;
@@ -63,20 +60,18 @@ export interface RunParts extends Pick<RunOptions, 'pending' | 'recover'> {
 
 /** One go at the client's work. It owns the clock and the processes, tells `step` what happens, and does as it says. */
 export class Run {
+  readonly watch: AttemptWatch;
   #state: RunState;
   readonly #progress: Progress;
   readonly #orders: Order[] = [];
   readonly #crew: Crew;
   readonly #queue: QueueWatch;
-  readonly #attempts: Attempt[] = [];
   readonly #struck: StruckAttempts;
   readonly #startMs = elapsedMs();
   #clock = { nowMs: 0, readMs: this.#startMs };
   #record: RowRecord | null = null;
   /** How things stood when the results were last read. */
   #lastRead: ClientRun | undefined;
-  #runaway: Attempt[] = [];
-  #strayCount = 0;
   #wake = (): void => {};
 
   constructor(private readonly parts: RunParts) {
@@ -92,6 +87,12 @@ export class Run {
       parts.log,
       (input) => this.#tell(input),
     );
+    this.watch = new AttemptWatch(
+      parts,
+      this.#crew,
+      () => this.#state,
+      (input) => this.#tell(input),
+    );
     const record = (): RowRecord => {
       this.#record ??= parts.record();
       return this.#record;
@@ -104,19 +105,20 @@ export class Run {
     const { simulation, signal } = this.parts;
     const outcome = (): ClientRun => ({
       ...(this.#lastRead as ClientRun),
-      attempts: this.#attempts,
+      attempts: this.watch.attempts,
       stoppedBy: this.#state.stoppedBy,
     });
     const teardown = new Teardown();
     teardown.add(() => this.#settle());
     teardown.add(() => this.#queue.ended());
     this.#crew.stopWith(teardown);
-    teardown.listen(simulation.events, 'arrived', (attempt: Attempt) => this.#onArrived(attempt));
-    teardown.listen(simulation.events, 'finished', () => this.#tell({ type: 'finished' }));
-    teardown.listen(simulation.events, 'stray', (stray: Stray) => this.#onStray(stray));
-    teardown.listen(simulation.events, 'moved', (attempt: Attempt) => this.#onMoved(attempt));
+    teardown.listen(simulation.events, 'moved', () => {
+      this.#record = null;
+    });
+    this.watch.listenUntil(teardown);
+    teardown.listen(simulation.events, 'arrived', (attempt: Attempt) => this.#struck.release(attempt));
     await teardown.after(async () => {
-      if (this.#state.failure) this.#logFailure(elapsedMs());
+      if (this.#state.failure) this.parts.log(failureBegan(elapsedMs()));
       this.#tell({ type: 'tick' });
       while (this.#state.phase !== 'over') {
         signal.throwIfAborted();
@@ -133,12 +135,6 @@ export class Run {
 
   get isStoppingServices(): boolean {
     return this.#state.phase === 'over' && hasService(this.#state);
-  }
-
-  /** Who made an attempt that is still in flight. Null if the system cannot tell. */
-  senderOf(attempt: Attempt, isRoutine = false): Sender | null {
-    const connection = this.parts.simulation.connectionOf(attempt);
-    return connection && this.#crew.senderOn(connection, { isRoutine });
   }
 
   /**
@@ -159,7 +155,7 @@ export class Run {
 
   /** The same for SIGKILL, to nothing but the process that made this attempt. */
   killSender(during: Attempt): Promise<boolean> | null {
-    const { member, caller } = this.senderOf(during) ?? {};
+    const { member, caller } = this.watch.senderOf(during) ?? {};
     if (member && caller?.place === 'leader') return this.signal(member.name, 'SIGKILL', during);
     const process = member && this.#mayStrike(member.name) && this.#crew.get(member.name);
     if (!process || caller?.place !== 'descendant') return null;
@@ -265,46 +261,6 @@ export class Run {
     return { ...context, isClientPaused };
   }
 
-  #onArrived(attempt: Attempt): void {
-    this.#attempts.push(attempt);
-    const callers = this.parts.members.filter(({ makesCalls }) => makesCalls);
-    const sender = callers.length > 1 ? this.senderOf(attempt, true) : null;
-    if (sender && sender.caller.place !== 'outside') {
-      if (callers.some(({ replica }) => replica > 1)) attempt.replica = sender.member.replica;
-      if (sender.member.service) attempt.service = sender.member.service;
-    }
-    this.#tell({ type: 'arrived' });
-    this.#struck.release(attempt);
-    const runaway = this.parts.runaways.note(attempt);
-    if (!runaway) return;
-    const isAllowed = (hasService(this.#state) || this.parts.config.skipsBackoff) && backsOff(runaway);
-    if (!isAllowed) this.#runaway = runaway;
-    this.#tell({ type: 'runaway', isAllowed });
-  }
-
-  #onMoved(attempt: Attempt): void {
-    this.#record = null;
-    if (attempt.effects.length === 0 || attempt.clientSaw === null) return;
-    const rules = this.parts.controls.rules();
-    const block = blockOf(attempt, rules);
-    // Only a rule with a count grants more time, or a run might never end.
-    const isCounted = ({ id, times }: RuleStatus): boolean =>
-      typeof times === 'number' && attempt.effects.some(({ ruleId }) => ruleId === id);
-    if (rules.some(isCounted)) this.#tell({ type: 'struck' });
-    if (!block || this.#state.failure) return;
-    this.#tell({ type: 'blocked', isWait: block === 'postponed' });
-    if (this.#state.failure) this.#logFailure(attempt.arrivedMs - 1);
-  }
-
-  #logFailure(atMs: number): void {
-    this.parts.log({ atMs, kind: 'failure-began', text: 'the failure began' });
-  }
-
-  #onStray({ method }: Stray): void {
-    const isLast = method === 'POST' && ++this.#strayCount === MAX_STRAYS;
-    if (isLast && this.#attempts.length === 0) this.#tell({ type: 'too-many-strays' });
-  }
-
   /** Resolves once the attempts that have outlived the client have finished too. */
   async #settle(): Promise<void> {
     const { controls, signal } = this.parts;
@@ -319,7 +275,7 @@ export class Run {
     const { exitCode, stoppedBy, isSupervised, failure, readySinceMs, kills } = this.#state;
     const isService = hasService(this.#state);
     return {
-      attempts: [...this.#attempts],
+      attempts: [...this.watch.attempts],
       exitCode,
       stoppedBy,
       isService,
@@ -329,8 +285,8 @@ export class Run {
       fruitlessRecoveries: triesOf({ state: this.#state, progress: this.#progress }).recoveries,
       outlastedFailure: failure?.wasOutlasted ?? false,
       // Copies, since the journal will say that the client gave up, when it was we who stopped it.
-      hung: this.#attempts.flatMap((attempt) => (attempt.state === 'hung' ? { ...attempt } : [])),
-      runaway: this.#runaway,
+      hung: this.watch.attempts.flatMap((attempt) => (attempt.state === 'hung' ? { ...attempt } : [])),
+      runaway: this.watch.runaway,
       durationMs: elapsedMs() - this.#startMs,
     };
   }

@@ -62,7 +62,7 @@ function killedAfter(target: Target, { steps, strace, trace }: Listing, isLastTr
     const before = nextAfter(last, reader.steps, steps)?.label ?? null;
     // A file that is emptied and never written to is only a mark.
     const isTruncation = steps.some(({ file }) => file && last.emptied && basename(file) === basename(last.emptied));
-    stage.placeKill({ after: last.label, before, isTruncation });
+    stage.chronicle.placeKill({ after: last.label, before, isTruncation });
   }
   return trial;
 }

@@ -20,7 +20,7 @@ export const pausedReplica: Trial = {
     let wasTakenOver = false;
     stage.events.on('arrived', (attempt: Attempt) => {
       if (attempt.route !== 'create' || !isRowOf(paused ?? row, attempt, baseline)) return;
-      const member = stage.current?.senderOf(attempt)?.member;
+      const member = stage.current?.watch.senderOf(attempt)?.member;
       if (paused) wasTakenOver ||= member !== undefined && member.replica !== paused.replica;
       else if (member && stage.current?.signal(member.name, 'SIGSTOP')) paused = attempt;
     });

@@ -11,7 +11,7 @@ const run = execa({ cwd: ROOT, preferLocal: true, all: true, env: NO_COLOUR, tim
 
 test.each(['node', 'jsdom'])("the built package works in Jest's %s environment", async (environment) => {
   const { all } = await run`jest --env=${environment} --transform={} --runTestsByPath ${FOLDER}/jest.test.cjs`;
-  expect(all).toContain('4 passed, 4 total');
+  expect(all).toContain('5 passed, 5 total');
 });
 
 test("the built package works under node:test's mock timers", async () => {

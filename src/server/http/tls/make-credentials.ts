@@ -19,7 +19,17 @@ import type { Credentials } from './credentials.ts';
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 const LIFETIME_MS = 365 * DAY_MS;
-const crypto = webcrypto as Parameters<typeof x509.X509CertificateGenerator.create>[1];
+const { subtle } = webcrypto;
+/** Node 20 refuses an `ArrayBuffer` from Jest's jsdom, but takes a view of one. */
+const crypto = {
+  getRandomValues: webcrypto.getRandomValues.bind(webcrypto),
+  subtle: {
+    exportKey: subtle.exportKey.bind(subtle),
+    digest: (algorithm: string, data: ArrayBuffer) => subtle.digest(algorithm, new Uint8Array(data)),
+    sign: (algorithm: string, key: webcrypto.CryptoKey, data: ArrayBuffer) =>
+      subtle.sign(algorithm, key, new Uint8Array(data)),
+  },
+} as Parameters<typeof x509.X509CertificateGenerator.create>[1];
 
 /** Makes a new authority, and a certificate from it for loopback and `host`. The authority's key is not kept. */
 export async function makeCredentials(host = '127.0.0.1'): Promise<Required<Credentials>> {
@@ -69,7 +79,7 @@ export async function makeCredentials(host = '127.0.0.1'): Promise<Required<Cred
 }
 
 function newKeys(): Promise<webcrypto.CryptoKeyPair> {
-  return webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+  return subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
 }
 
 function validOnlyFor(names: string[]): x509.Extension {

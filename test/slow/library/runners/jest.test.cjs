@@ -28,6 +28,12 @@ test('a scenario is played and judged', async () => {
   expect(await post(`${sim.url}/nowhere`)).toBe(404);
 });
 
+test('a simulator can make its certificate', async () => {
+  const secure = await startSimulator({ https: true });
+  await secure.close();
+  expect(secure.url).toMatch(/^https:/);
+});
+
 test('checkClient passes a function that retries, and fails one that does not', async () => {
   const options = { scenario: 'settled-500' };
   const trying = (attempts) => async (context) => {

@@ -111,21 +111,26 @@ export function timeline(
   return summaryTable(summarise(attempts), { maxRows: 20, ...beside });
 }
 
-/** The events that explain these attempts: those among them or, if there are none, those that followed. */
+/** The events that explain these attempts: those among them or, if there are none, those that followed, and a strike that came before. */
 export function eventsAround(attempts: readonly Attempt[], events: readonly TimelineEvent[]): TimelineEvent[] {
   if (!isEventful(events)) return [];
   const startMs = originMs(attempts, events);
   const later = events.filter(({ atMs }) => atMs >= startMs);
   const among = later.filter(({ atMs }) => atMs < (attempts.at(-1)?.arrivedMs ?? 0));
   // Not every system tells which replica sent an attempt, so their starts are what shows that there were two.
-  const replicas = hasReplicas(events) ? events.filter(({ atMs }) => atMs < startMs) : [];
-  return timedFrom(startMs, [...replicas, ...(among.some(({ kind }) => kind !== 'exit') ? among : later)]);
+  const isShown = (event: TimelineEvent): boolean =>
+    hasReplicas(events) || (!isRoutine(event) && later.every(isRoutine));
+  const earlier = events.filter((event) => event.atMs < startMs && isShown(event));
+  return timedFrom(startMs, [...earlier, ...(among.some(({ kind }) => kind !== 'exit') ? among : later)]);
+}
+
+function isRoutine({ kind }: TimelineEvent): boolean {
+  return kind === 'start' || kind === 'exit';
 }
 
 /** One start and one exit of each process are not worth showing. */
 function isEventful(events: readonly TimelineEvent[]): boolean {
   const starts = events.filter(({ kind }) => kind === 'start');
-  const isRoutine = ({ kind }: TimelineEvent): boolean => kind === 'start' || kind === 'exit';
   return !events.every(isRoutine) || new Set(starts.map(titleOf)).size < starts.length;
 }
 

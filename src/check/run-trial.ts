@@ -33,7 +33,7 @@ const JOURNAL_LIMIT = 1_000_000;
 const TRIES = 3;
 /** These doubts often come from bad timing, so the trial is run again. */
 const PASSING_DOUBTS: Doubt['why'][] = ['unfired', 'unstaged', 'unfinished', 'kill-late'];
-const STARVED = `The machine was too busy to judge the client: ${TRIES} times over, answers came late or went unread, which can make a sound client time out. Lower --jobs, or give the client a longer timeout.`;
+const STARVED = `The machine was too busy to judge the client: ${TRIES} times over, answers came late or went unread, which can make a sound client time out, or hide an early retry. Lower --jobs, or give the client a longer timeout.`;
 const UNREAD = `It was run ${TRIES} times. In an earlier try the client seemed to ignore an answer, as it does if a busy machine makes it time out before reading that.`;
 const PAUSE_UNKNOWN =
   'After a 503, the client had not retried by the time limit, so we could not watch it for longer than its first pause. Raise --time-limit above that pause, or shorten the pause for this check. If it does not retry by itself, give --pending.';
@@ -93,8 +93,9 @@ export async function runTrial(trial: Trial, context: TrialContext, options: Tri
     const isUncleared = suspectTries > 0 && result.verdict === 'pass';
     // A brief stall seldom causes the same failure twice, so after the first try only a long one is an excuse.
     const isStarved =
-      result.verdict === 'fail' &&
-      (isFirstSuspect || watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS));
+      result.verdict === 'fail'
+        ? isFirstSuspect || watch.explains(judgement, options, tries === 1 ? STALL_MS : LONG_STALL_MS)
+        : result.verdict === 'pass' && watch.hidesEarlyRetries(result.attempts);
     const doubts = judgement.doubts.filter(({ why }) => why !== 'no-results');
     const isUnlucky =
       result.verdict === 'inconclusive' && doubts.length > 0 && doubts.every(({ why }) => PASSING_DOUBTS.includes(why));

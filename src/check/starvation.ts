@@ -1,4 +1,5 @@
 import { pairsOf } from '../base/common/lists.ts';
+import { SECOND_MS } from '../base/time/duration.ts';
 import { after, elapsedMs } from '../base/time/real-time.ts';
 import { isEarnedRefusal, isUnfitAsBaseline } from '../judge/doubts.ts';
 import type { Judgement } from '../judge/judge.ts';
@@ -15,6 +16,9 @@ export const LONG_STALL_MS = 750;
 /** A stall that ends this soon before an attempt is read has kept it waiting. */
 const NEAR_MS = 2 * TICK_MS;
 
+/** Even a retry with no pause may take this many turns of our event loop to be sent and read. */
+const TURNS_TO_RETRY = 8;
+
 interface Stall {
   fromMs: number;
   toMs: number;
@@ -25,6 +29,7 @@ export class StarvationWatch {
   readonly #startMs = elapsedMs();
   readonly #stalls: Stall[] = [];
   readonly #resetsMs: number[] = [];
+  readonly #ticksMs: number[] = [];
   #cancel = (): void => {};
 
   constructor() {
@@ -57,6 +62,17 @@ export class StarvationWatch {
     return stalledMs > (elapsedMs() - this.#startMs) / 2 || this.#touched(suspects, stalls);
   }
 
+  /** Whether we were stalled through every wait that the client was told of, so that an early retry would have looked on time. */
+  hidesEarlyRetries(attempts: readonly Attempt[]): boolean {
+    const waits = operationsOf(attempts)
+      .flatMap(pairsOf)
+      .filter(([told]) => (told.clientSaw?.retryAfterMs ?? 0) >= SECOND_MS);
+    const wasMissed = ([told, retry]: [Attempt, Attempt]): boolean =>
+      retry.arrivedMs - endedMs(told) >= LONG_STALL_MS &&
+      this.#ticksMs.filter((atMs) => atMs > endedMs(told) && atMs < retry.arrivedMs).length < TURNS_TO_RETRY;
+    return waits.length > 0 && waits.every(wasMissed);
+  }
+
   #touched(attempts: readonly Attempt[], stalls: Stall[]): boolean {
     // An attempt that a fault keeps waiting would overlap any stall, so only its arrival counts.
     const wasKeptWaiting = ({ arrivedMs }: Attempt): boolean =>
@@ -71,6 +87,7 @@ export class StarvationWatch {
     const dueMs = elapsedMs() + TICK_MS;
     this.#cancel = after(TICK_MS, () => {
       if (elapsedMs() - dueMs >= STALL_MS) this.noteStall(dueMs - TICK_MS, elapsedMs());
+      this.#ticksMs.push(elapsedMs());
       this.#tick();
     });
   }

@@ -87,6 +87,8 @@ export async function runOnFullDisk(
   }
 
   function onLine(line: string): void {
+    // Any call that meets the limit is sent this signal, even one that we do not trace or whose file has no name.
+    if (line.includes('--- SIGXFSZ')) onFailedWrite();
     const call = readTraceLine(line);
     if (phase === 'room' || call === null || call === 'unreadable' || call.target.type !== 'file') return;
     onFailedWrite();

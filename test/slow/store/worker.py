@@ -8,6 +8,7 @@ import resource
 import select
 import sqlite3
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
@@ -122,6 +123,22 @@ def files():
         os.rename(name + ".new", name)
 
     swallowing(lambda row: put(row["transaction_id"] + ".json", row), lambda n: os.path.exists(f"{n}.done"), lambda n: put(f"{n}.done", n))
+
+
+def spools():
+    """Sound. Passes each row through a file that has no name, and tries that until it works."""
+    if "results" in sys.argv:
+        return lists()
+    for number in ROWS:
+        line = ("\n" + json.dumps(enrich(number))).encode()
+        while True:
+            try:
+                with tempfile.TemporaryFile(buffering=0, dir=".") as spool, open("rows", "ab") as out:
+                    spool.write(line)
+                    out.write(line)
+                break
+            except OSError:
+                time.sleep(0.1)
 
 
 def unlimited():

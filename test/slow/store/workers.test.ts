@@ -36,7 +36,8 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
         '--before',
         'redis-cli -u $REDIS_URL flushdb',
       ];
-    if (['sqlite', 'append', 'export', 'marks', 'lists', 'files', 'unlimited', 'backoff'].includes(kind)) return [];
+    if (['sqlite', 'append', 'export', 'marks', 'lists', 'files', 'spools', 'unlimited', 'backoff'].includes(kind))
+      return [];
     const psql = (database, sql) =>
       execa('psql', ['-X', `postgres://test@127.0.0.1:${postgres.port}/${database}`, '-c', sql]);
     await psql('postgres', `CREATE DATABASE ${name}`);
@@ -128,6 +129,11 @@ describe.runIf(canRun).concurrent('a worker whose store fails', () => {
     const line = `echo $$ > $NORYO_SIM_STATE_DIR/pid; exec ${shellLine([process.execPath, 'examples/clients/fetch.mjs'])}`;
     const { stdout } = await cli(['check', ...only('disk-full'), '--no-results', '--', 'sh', '-c', line]);
     expect(stdout).toMatch(/writes no file in the second half/);
+  });
+
+  test('the disk is mended though the write that failed was to a file with no name', async ({ expect }) => {
+    const { notPassed, last } = await check('spools', 'disk-full');
+    expect([last.name, notPassed]).toEqual(['disk-full', {}]);
   });
 
   test('a client whose writes cannot be made to fail does not pass a full disk', async ({ expect }) => {

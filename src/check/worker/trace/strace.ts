@@ -33,7 +33,7 @@ const tracing = (names: string[]): string[] => ['-e', `trace=${names.map((name) 
 /** Which calls strace shows. `-z` is those that succeeded and `-Z` those that failed, each on one line. `-xx` is text in hex. */
 export const CHOICES = {
   writes: ['-z', '-xx', '-s', String(BYTES_SHOWN), ...tracing([...CHANGES, ...OPENS, 'connect', 'fcntl'])],
-  failedWrites: ['-Z', '-xx', '-s', '0', ...tracing([...WRITES, 'ftruncate', 'fallocate', ...THREAD_STARTS])],
+  failedWrites: ['-Z', '-xx', '-s', '0', '-e', 'signal=XFSZ', ...tracing([...WRITES, ...THREAD_STARTS])],
   connections: tracing(['connect', ...THREAD_STARTS]),
 };
 

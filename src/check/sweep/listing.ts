@@ -50,7 +50,7 @@ function whyUnusable(
   { strace, hasConnected }: Listing,
 ): string | null {
   if (unreadableLines > 0) {
-    return `noryo-sim could not read ${counted(unreadableLines, 'line')} of strace's output, and so may not know every write. Try another version of strace: 6.1 is known to work.`;
+    return `noryo-sim could not read ${counted(unreadableLines, 'line')} of strace's output, and so may not know every write. Try another version of strace: 6.1 and 7.2 are known to work.`;
   }
   if (verdict !== 'pass') {
     const traced = strace ? ['under strace, which slows it and keeps sudo from working'] : [];

@@ -4,7 +4,7 @@ import type { Attempt, Stray } from '../../simulator/journal/attempt.ts';
 import type { TimelineEvent } from '../../simulator/journal/timeline.ts';
 import type { Teardown } from '../teardown.ts';
 import type { Crew, Sender } from './crew.ts';
-import type { RunParts } from './run.ts';
+import type { RunParts } from './run-parts.ts';
 import { backsOff } from './runaway-watch.ts';
 import { hasService, type Input, type RunState } from './state.ts';
 

@@ -3,10 +3,7 @@ import { after, elapsedMs } from '../../base/time/real-time.ts';
 import type { ClientRun } from '../../judge/history.ts';
 import type { RowRecord } from '../../judge/rows/record.ts';
 import { gotResult } from '../../judge/what-client-knew.ts';
-import type { Controls } from '../../server/control/controls.ts';
 import type { Attempt } from '../../simulator/journal/attempt.ts';
-import type { TimelineEvent } from '../../simulator/journal/timeline.ts';
-import type { Simulation } from '../../simulator/simulation.ts';
 import type { LineContext } from '../lines/run-line.ts';
 import { Teardown } from '../teardown.ts';
 import type { Signal } from '../worker/program.ts';
@@ -16,18 +13,8 @@ import { Crew } from './crew.ts';
 import { SPARE_TIME_MS, TICK_MS, WATCH_MS } from './durations.ts';
 import { progressOf } from './progress.ts';
 import { QueueWatch } from './queue-watch.ts';
-import type { RunOptions, RunPlan } from './run-options.ts';
-import type { RunawayWatch } from './runaway-watch.ts';
-import {
-  firstState,
-  hasService,
-  type Input,
-  type Order,
-  type Progress,
-  type RunConfig,
-  type RunState,
-  triesOf,
-} from './state.ts';
+import type { RunParts } from './run-parts.ts';
+import { firstState, hasService, type Input, type Order, type Progress, type RunState, triesOf } from './state.ts';
 import { isLive, step } from './step.ts';
 import { StruckAttempts } from './struck-attempts.ts';
 
@@ -35,28 +22,6 @@ import { StruckAttempts } from './struck-attempts.ts';
 const LONGEST_IN_TICKS = 4;
 /** Each kill grants the time limit anew, so a rule with no end would never let the run end. */
 const MAX_KILLS = 25;
-
-export interface RunParts extends Pick<RunOptions, 'pending' | 'recover'> {
-  config: RunConfig;
-  plan: RunPlan;
-  members: Member[];
-  simulation: Simulation;
-  controls: Controls;
-  runaways: RunawayWatch;
-  /** Ends the client, and rejects. */
-  signal: AbortSignal;
-  log(event: TimelineEvent): void;
-  /** The trial so far, as the judge would fold it. */
-  record(): RowRecord;
-  /** What a shell line is run with, given the variables of a replica. */
-  lineContext(env: Member['env']): LineContext;
-  /** Runs `--results`, if there is one. */
-  readResults(context: LineContext): Promise<void>;
-  /** The run is over, but its services are still up. */
-  conclude(run: ClientRun, context: LineContext): Promise<void>;
-  /** Ends the lasting failure. */
-  mend(): Promise<void>;
-}
 
 /** One go at the client's work. It owns the clock and the processes, tells `step` what happens, and does as it says. */
 export class Run {

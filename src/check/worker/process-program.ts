@@ -54,7 +54,7 @@ function startProcess(
     const own = chunk.toString('latin1').replace(NOT_THE_CLIENTS, '');
     if (own) onOutput(Buffer.from(own, 'latin1'), 'stderr');
   });
-  const tree = IS_WINDOWS ? new WindowsTree(child) : new ProcessTree(child.pid);
+  const tree = IS_WINDOWS ? new WindowsTree(child) : new ProcessTree(child.pid, wrapper.length > 0);
   const killTree = atExit({ group: child.pid }, () => tree.signal('SIGKILL'));
   let signalled: Signal | undefined;
   let isOver = false;

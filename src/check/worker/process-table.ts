@@ -35,6 +35,14 @@ export function processesWith(text: string, file: 'environ' | 'limits' = 'enviro
   return process.platform === 'linux' ? processIds().filter((pid) => readOf(pid, file).includes(text)) : [];
 }
 
+/** The processes that trace any thread of this one. Only Linux tells. */
+export function tracersOf(pid: number): number[] {
+  const threads = orNull(() => readdirSync(`/proc/${pid}/task`)) ?? [];
+  const tracerOf = (thread: string): number =>
+    Number(/^TracerPid:\s+(\d+)/m.exec(readOf(pid, `task/${thread}/status`))?.[1]);
+  return threads.map(tracerOf).filter((tracer) => tracer > 0);
+}
+
 function processIds(): number[] {
   return readdirSync('/proc').map(Number).filter(Number.isInteger);
 }

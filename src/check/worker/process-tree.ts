@@ -1,12 +1,14 @@
 import { elapsedMs, sleep } from '../../base/time/real-time.ts';
 import type { Ports } from '../../simulator/channel.ts';
-import { livingProcesses, signalProcess } from './process-table.ts';
+import { livingProcesses, signalProcess, tracersOf } from './process-table.ts';
 import type { Caller, Signal } from './program.ts';
 import { holderOf } from './socket-owner.ts';
 
 const POLL_MS = 10;
 /** What has outlasted SIGKILL for this long is another user's, or stuck in the kernel. */
 const UNKILLABLE_MS = 15_000;
+/** A tracer that still has a killed thread after this long is stuck. */
+const TRACER_LETS_GO_MS = 2000;
 
 /** A process that leads its own group, that group, and their descendants. */
 export class ProcessTree {
@@ -15,7 +17,13 @@ export class ProcessTree {
   #isPaused = false;
   #killedAtMs = Number.POSITIVE_INFINITY;
 
-  constructor(private readonly leader: number) {}
+  #untraced: Promise<void> | undefined;
+
+  /** @param mayBeTraced By an strace of ours. */
+  constructor(
+    private readonly leader: number,
+    private readonly mayBeTraced: boolean,
+  ) {}
 
   signal(signal: Signal): void {
     if (signal === 'SIGKILL') this.#killedAtMs = Math.min(this.#killedAtMs, elapsedMs());
@@ -23,13 +31,15 @@ export class ProcessTree {
     if (signal === 'SIGKILL' || signal === 'SIGSTOP') signalProcess(-this.leader, 'SIGSTOP');
     const outsiders = this.members().filter(({ group }) => group !== this.leader);
     for (const pid of [-this.leader, ...outsiders.map(({ pid }) => pid)]) signalProcess(pid, signal);
+    if (signal === 'SIGKILL' && this.mayBeTraced) this.#untraced ??= untraced([this.leader, ...this.#known]);
     // A process that is paused would not act on it.
     if (signal === 'SIGTERM' && this.#isPaused) this.signal('SIGCONT');
     else this.#isPaused = signal === 'SIGSTOP';
   }
 
   /** Resolves once every member has ended. */
-  ended(): Promise<void> {
+  async ended(): Promise<void> {
+    await this.#untraced;
     return whileAlive(
       () => this.members().length > 0,
       () => this.#killedAtMs,
@@ -65,4 +75,12 @@ export class ProcessTree {
 
 async function whileAlive(isAlive: () => boolean, killedAtMs: () => number): Promise<void> {
   while (isAlive() && elapsedMs() < killedAtMs() + UNKILLABLE_MS) await sleep(POLL_MS);
+}
+
+/** strace can hang when a process is killed just as it stops. It then keeps their threads from dying, so it is killed too. */
+async function untraced(killed: number[]): Promise<void> {
+  const tracers = (): number[] => killed.flatMap(tracersOf);
+  for (let waitedMs = 0; waitedMs < TRACER_LETS_GO_MS && tracers().length > 0; waitedMs += POLL_MS)
+    await sleep(POLL_MS);
+  for (const tracer of new Set(tracers())) signalProcess(tracer, 'SIGKILL');
 }

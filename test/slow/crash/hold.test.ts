@@ -1,7 +1,11 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { commandProgram } from '../../../src/check/worker/process-program.ts';
+import { tracersOf } from '../../../src/check/worker/process-table.ts';
 import { CHOICES, findStrace } from '../../../src/check/worker/trace/strace.ts';
 import { readTraceLine } from '../../../src/check/worker/trace/trace-line.ts';
 import { Tracer } from '../../../src/check/worker/trace/tracer.ts';
@@ -35,5 +39,17 @@ describe.runIf(strace)('a traced program', () => {
     ['a line longer than the pipe', 100, 250_000],
   ])('stays in a call with %s until we have acted', async ([, buffers, longestLine]) => {
     expect(await writesBeforeTheKill(buffers, longestLine)).toBe(7);
+  });
+
+  test('dies when it is killed, though its strace is stuck', async () => {
+    const tracer = new Tracer({ strace, choice: CHOICES.connections, onLine() {} });
+    onTestFinished(() => tracer.close());
+    const output = new PassThrough();
+    const program = commandProgram([process.execPath, '-e', 'console.log(process.pid); setInterval(() => {}, 99)']);
+    const running = tracer.traced(program).start({ env: {}, onOutput: (chunk) => output.write(chunk) });
+    const [stuck] = tracersOf(Number(await once(output, 'data')));
+    process.kill(stuck, 'SIGSTOP');
+    running.kill('SIGKILL');
+    expect(await running.exited).toBe(137);
   });
 });

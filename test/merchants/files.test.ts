@@ -8,11 +8,13 @@ const ENTRIES = [
   { match: '0076', name: '76' },
 ];
 const CSV = 'match,name,confidence,refreshes\n*ACME*,"Acme, Inc",0.5,"[{""name"": ""Acme Group""}]"\n0076,76,,\n';
+const NULLS = { name: null, category: null, confidence: null, status: null, refreshes: null };
 const read = (extension, content) => loadMerchants(scratchFile(`m.${extension}`, content)).entries;
 
 test.each([
   ['YAML', 'yaml', stringify(ENTRIES).replace(/"(\d+)"/g, '$1')],
   ['JSON with a BOM', 'json', `\ufeff${JSON.stringify(ENTRIES)}`],
+  ['JSON with a null in each empty column', 'json', JSON.stringify(ENTRIES.map((entry) => ({ ...NULLS, ...entry })))],
   ['CSV', 'csv', CSV],
   ['CSV with a BOM, CRLF and empty rows', 'CSV', `\ufeff\n${CSV},,,\n`.replaceAll('\n', '\r\n')],
   ['CSV with semicolons and capitals', 'csv', CSV.replace(/,(?! )/g, ';').replace('match', ' Match ')],

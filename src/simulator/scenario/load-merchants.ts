@@ -1,4 +1,4 @@
-import { mistakesIn } from '../../base/input/schema.ts';
+import { isMapping, mistakesIn } from '../../base/input/schema.ts';
 import { type MerchantEntry, Merchants } from '../../noryo/engine/merchants.ts';
 import { type FileError, fileError, type Located, MAX_ERRORS } from './file-errors.ts';
 import { readCsvItems } from './lists/csv-items.ts';
@@ -20,7 +20,7 @@ function readMerchantsFile(file: string): MerchantEntry[] {
   const errors: FileError[] = [];
 
   function add({ value, lineOf }: Located): void {
-    const { data, error } = merchantSchema.safeParse(value);
+    const { data, error } = merchantSchema.safeParse(withoutNulls(value));
     if (data) entries.push(data);
     for (const { path, message } of error ? mistakesIn(error) : []) {
       if (errors.push({ line: lineOf(path), message }) > MAX_ERRORS) throw fileError(file, errors);
@@ -49,4 +49,9 @@ function readMerchantsFile(file: string): MerchantEntry[] {
       return { ...row, value: others };
     }
   }
+}
+
+/** A table that is exported as JSON has a null where its CSV has an empty cell. */
+function withoutNulls(entry: unknown): unknown {
+  return isMapping(entry) ? Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null)) : entry;
 }

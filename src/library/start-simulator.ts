@@ -16,9 +16,10 @@ import { seedSchema, settingsSchema } from '../simulator/scenario/settings-schem
 import { withScenario } from '../simulator/with-scenario.ts';
 import { ALL } from '../simulator/workspaces.ts';
 import { createHandle } from './create-handle.ts';
+import { timeOwnCalls } from './own-calls.ts';
 import { Seeds } from './seeds.ts';
 import type { ScenarioInput, ScenarioName, Simulator } from './simulator.ts';
-import { testClock } from './test-clock.ts';
+import { readTestClock } from './test-clock.ts';
 import { directTransport } from './transport.ts';
 
 export interface StartOptions {
@@ -82,7 +83,7 @@ export async function startSimulator(options: StartOptions = {}): Promise<Simula
       ...given,
       merchants: loadMerchants(merchants),
       wire: wireFor(wire),
-      timeMs: testClock(),
+      timeMs: () => readTestClock().timeMs,
     }),
   );
   server.simulation.events.on('fileLost', (message) => process.emitWarning(`noryo-sim: ${message}`));
@@ -90,7 +91,11 @@ export async function startSimulator(options: StartOptions = {}): Promise<Simula
   const seeds = new Seeds(transport);
   await seeds.refresh(ALL);
   const { url, ca, controlUrl } = server;
-  return createHandle({ url, ca, controlUrl }, DEFAULT_WORKSPACE, transport, seeds, server.close);
+  const stopTiming = timeOwnCalls(server.simulation);
+  return createHandle({ url, ca, controlUrl }, DEFAULT_WORKSPACE, transport, seeds, () => {
+    stopTiming();
+    return server.close();
+  });
 }
 
 export function wireFor(given: unknown): Wire | undefined {

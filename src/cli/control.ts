@@ -5,6 +5,7 @@ import { blaming } from '../base/input/input-error.ts';
 import { printable, quoted } from '../base/input/printable.ts';
 import { formatDuration, parseDuration } from '../base/time/duration.ts';
 import type { ArmableFault } from '../library/simulator.ts';
+import { DEFAULT_WORKSPACE } from '../noryo/contract/credential.ts';
 import { formatRule } from '../simulator/faults/rule.ts';
 import { connect, pointElsewhere, type RemoteFlags, remoteCommand } from './remote.ts';
 
@@ -49,11 +50,16 @@ export function addDisarm(program: Command): void {
     .argument('[id]', 'one rule, as status lists it (default: all)')
     .action(async (id: string | undefined, flags: RemoteFlags) => {
       const simulator = await connect(flags);
-      const { length } = (await simulator.faults()).filter(({ left, parked }) => left !== 0 || parked);
-      await simulator.disarm(id?.toLowerCase().replace('-', '_'));
-      console.log(
-        id === undefined ? `disarmed ${counted(length, 'rule')} in workspace ${flags.workspace}` : `disarmed ${id}`,
-      );
+      if (id !== undefined) {
+        await simulator.disarm(id.toLowerCase().replace('-', '_'));
+        return console.log(`disarmed ${id}`);
+      }
+      const rules = await simulator.faults();
+      // What the UI or a flag has armed for all would otherwise still be shown there, and come back with a reset.
+      if (flags.workspace === DEFAULT_WORKSPACE) for (const rule of rules) await simulator.disarm(rule.id);
+      else await simulator.disarm();
+      const { length } = rules.filter(({ left, parked }) => left !== 0 || parked);
+      console.log(`disarmed ${counted(length, 'rule')} in workspace ${flags.workspace}`);
     });
 }
 

@@ -92,3 +92,12 @@ test('status, tail, release, disarm and save follow a running simulator', async 
   expect((await verb('disarm')).stdout).toBe('disarmed 0 rules in workspace default');
   expect((await cli(['run', `${file}.json`])).exitCode).toBe(0);
 });
+
+test('disarm removes a rule of every workspace for good, unless one is named', async () => {
+  const sim = await simulator({ faults: ['hang'] });
+  await cli(['disarm', '--url', sim.url, '--workspace', 'mine']);
+  expect([await sim.workspace('mine').faults(), await sim.faults()]).toMatchObject([[], [{ fault: 'hang' }]]);
+  expect((await cli(['disarm', '--url', sim.url])).stdout).toBe('disarmed 1 rule in workspace default');
+  await sim.reset();
+  expect(await sim.workspace('*').faults()).toEqual([]);
+});

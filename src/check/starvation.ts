@@ -15,9 +15,8 @@ export const STALL_MS = 100;
 export const LONG_STALL_MS = 750;
 /** A stall that ends this soon before an attempt is read has kept it waiting. */
 const NEAR_MS = 2 * TICK_MS;
-
-/** Even a retry with no pause may take this many turns of our event loop to be sent and read. */
-const TURNS_TO_RETRY = 8;
+/** A wait counts as seen if this much of it had no stall. The usual first backoff is shorter. */
+const SEEN_WAIT_MS = 400;
 
 interface Stall {
   fromMs: number;
@@ -29,7 +28,6 @@ export class StarvationWatch {
   readonly #startMs = elapsedMs();
   readonly #stalls: Stall[] = [];
   readonly #resetsMs: number[] = [];
-  readonly #ticksMs: number[] = [];
   #cancel = (): void => {};
 
   constructor() {
@@ -67,9 +65,13 @@ export class StarvationWatch {
     const waits = operationsOf(attempts)
       .flatMap(pairsOf)
       .filter(([told]) => (told.clientSaw?.retryAfterMs ?? 0) >= SECOND_MS);
-    const wasMissed = ([told, retry]: [Attempt, Attempt]): boolean =>
-      retry.arrivedMs - endedMs(told) >= LONG_STALL_MS &&
-      this.#ticksMs.filter((atMs) => atMs > endedMs(told) && atMs < retry.arrivedMs).length < TURNS_TO_RETRY;
+    const wasMissed = ([told, { arrivedMs }]: [Attempt, Attempt]): boolean => {
+      const waitMs = arrivedMs - endedMs(told);
+      const overlapMs = ({ fromMs, toMs }: Stall): number =>
+        Math.min(toMs, arrivedMs) - Math.max(fromMs, endedMs(told));
+      const stalledMs = this.#stalls.reduce((sum, stall) => sum + Math.max(0, overlapMs(stall)), 0);
+      return waitMs >= LONG_STALL_MS && waitMs - stalledMs < SEEN_WAIT_MS;
+    };
     return waits.length > 0 && waits.every(wasMissed);
   }
 
@@ -87,7 +89,6 @@ export class StarvationWatch {
     const dueMs = elapsedMs() + TICK_MS;
     this.#cancel = after(TICK_MS, () => {
       if (elapsedMs() - dueMs >= STALL_MS) this.noteStall(dueMs - TICK_MS, elapsedMs());
-      this.#ticksMs.push(elapsedMs());
       this.#tick();
     });
   }

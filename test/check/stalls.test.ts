@@ -36,6 +36,7 @@ test('a client that waits for its first answer makes no crowd', async () => {
 
 test.each([
   ['that only a stall kept from retrying early', () => stall(1050), 'inconclusive'],
+  ['whose short pause a stall made long', (io) => io.sleep(250).then(() => stall(800)), 'inconclusive'],
   ['that waits', (io) => io.sleep(1050), 'pass'],
 ])('a pass needs a wait that was seen: a client %s', async (_title, pause, verdict) => {
   const command = inProcess(async (io) => {

@@ -10,7 +10,10 @@ const FOR_A_COMMAND = /\s*[A-Z](?:(?![.?]\s).)*?(?: --[a-z]|NORYO_|print a JSON)
 
 const REWORDINGS: [RegExp, string][] = [
   [/^The client may be calling the real, billed API\. (?=The command failed)/, ''],
-  [/Have it read its base URL.*/, 'Have it call the `url` that it is given and, with `https`, trust the `ca`.'],
+  [
+    /Have it read its base URL.*/,
+    'Have it return its promise, call the `url` that it is given and, with `https`, trust the `ca`.',
+  ],
   [/check has set the usual variables.*/, 'Have it trust the `ca` that it is given.'],
   [/NORYO_BASE_URL/g, '`url`'],
   [/NORYO_SIM_STATE_DIR/g, '`dir`'],
@@ -63,11 +66,12 @@ function resultInWords(result: TrialResult): TrialResult {
 }
 
 function findingInWords(finding: Finding): Finding {
-  const { message, cause, fix } = finding;
+  const { message, cause, fix, events } = finding;
   return {
     ...finding,
     message: inFunctionWords(message),
     cause: cause && inFunctionWords(cause),
     fix: inFunctionWords(fix),
+    events: events.map((event) => ({ ...event, text: inFunctionWords(event.text) })),
   };
 }

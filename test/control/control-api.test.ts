@@ -78,6 +78,7 @@ describe('/scenario', () => {
   test.each([
     [{ name: '../package.json' }, 'unknown scenario'],
     [{ name: 'scenarios/hang.yaml' }, 'unknown scenario'],
+    [{ name: 'slow-response' }, 'is a fault, not a scenario'],
     [{ settings: { retryAfter: '7s' }, faults: ['hang', 'hnag'] }, 'faults[1].fault'],
     [{ settings: { retryAfter: '7s' }, faults: Array(1001).fill('hang') }, '1000 rules'],
   ])('takes no path, and arms nothing of a scenario that is refused: %#', async (scenario, cause) => {

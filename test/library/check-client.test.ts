@@ -70,7 +70,8 @@ describe.concurrent('checkClient', () => {
       /✗ retried properly/,
     ],
     ['resolves at a 500', sendOnce, {}, /The function resolved with 1 row undone/],
-    ['never calls', () => {}, {}, /real, billed API\. The function resolved .* call the `url`/],
+    ['resolves in an outage', sendOnce, { scenario: 'outage' }, /── the function resolved/],
+    ['never calls', () => {}, {}, /real, billed API\. The function resolved .* return its promise, call the `url`/],
     ['does not trust us', sendOnce, { https: true }, /trust the `ca`/],
     ['shows no row', sendOnce, { results: () => [] }, /`results`: it gave no row/],
   ])('advises a function that %s without naming flags', async ([, client, options, advice], { expect }) => {
@@ -101,6 +102,7 @@ describe.concurrent('checkClient', () => {
     [{ suite: 'recovery' }, 'needs a process'],
     [{ scenario: 'conflicts' }, 'has no faults'],
     [{ scenario: 'setled-500' }, /^`scenario`: unknown scenario/],
+    [{ scenario: 'slow-response' }, /is a fault, not a scenario/],
     [{ allow: 'key-change' }, /^`allow`: unknown mistake/],
     [{ timelimt: '1s' }, 'timeLimit'],
     [{ results: 'rows.sh' }, 'must be a function'],

@@ -1,6 +1,12 @@
 import { InputError } from '../../base/input/input-error.ts';
 import { findName, requireName, unknownName } from '../../base/input/names.ts';
-import { bundledScenarioNames, isUsersOwn, loadScenario, toArm } from '../../simulator/scenario/load-scenario.ts';
+import {
+  bundledScenarioNames,
+  isUsersOwn,
+  loadScenario,
+  toArm,
+  unknownScenario,
+} from '../../simulator/scenario/load-scenario.ts';
 import { happyPath } from './happy-path.ts';
 import { SUITE_NAMES, SUITES, type SuiteName } from './list.ts';
 import { scenarioTrial } from './scenario.ts';
@@ -39,7 +45,9 @@ export function requireTrial(flag: string, typed: string, names: string[]): stri
   const merged = findName(typed, ['outage-then-rerun', 'blackout-then-rerun']);
   const problem = merged
     ? `${merged} is now part of ${merged.split('-')[0]}. Name that instead.`
-    : unknownName(flag === '--scenario' ? 'scenario' : 'trial', typed, names);
+    : flag === '--scenario'
+      ? unknownScenario(typed, names)
+      : unknownName('trial', typed, names);
   throw new InputError(`${flag}: ${problem}`);
 }
 

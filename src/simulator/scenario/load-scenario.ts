@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { type FieldPath, InputError } from '../../base/input/input-error.ts';
-import { findName, requireName } from '../../base/input/names.ts';
+import { findName, unknownName } from '../../base/input/names.ts';
 import { printable } from '../../base/input/printable.ts';
 import { validate } from '../../base/input/schema.ts';
 import type { Merchants } from '../../noryo/engine/merchants.ts';
 import { packagePath } from '../../package-root.ts';
+import { FAULT_NAMES } from '../faults/list.ts';
 import { loadMerchants } from './load-merchants.ts';
 import { readYamlFile } from './read-yaml.ts';
 import { type Scenario, scenarioSchema } from './scenario-schema.ts';
@@ -48,8 +49,18 @@ export function toArm<Given extends Omit<Scenario, 'merchants'> & { merchants?: 
 }
 
 /** Never opens a path that the caller gave, so the control API may use it. */
-export function loadBundledScenario(name: string): LoadedScenario {
-  return readScenario(packagePath(`scenarios/${requireName('scenario', name, bundledScenarioNames())}.yaml`), true);
+export function loadBundledScenario(typed: string): LoadedScenario {
+  const names = bundledScenarioNames();
+  const name = findName(typed, names);
+  if (name === undefined) throw new InputError(unknownScenario(typed, names));
+  return readScenario(packagePath(`scenarios/${name}.yaml`), true);
+}
+
+export function unknownScenario(typed: string, names: string[]): string {
+  const fault = findName(typed, FAULT_NAMES);
+  return fault
+    ? `${fault} is a fault, not a scenario. Inject it, or list it under "faults" in a scenario file.`
+    : unknownName('scenario', typed, names);
 }
 
 export function bundledScenarios(): LoadedScenario[] {

@@ -20,6 +20,7 @@ export function savePage(ui: Ui): void {
 /** Writes what has happened as a scenario, and shows a test that arms it. */
 export function saveTest(ui: Ui): void {
   const { attempts: all } = ui.controls.journal();
+  if (all.length === 0) throw new InputError('Nothing to save: no attempt has arrived');
   // The test makes only the app's calls, and faults are saved by their call's place.
   const fromApp = all.filter((attempt) => !isByHand(ui, attempt));
   const attempts = fromApp.some(({ faults }) => faults.length > 0) ? fromApp : all;

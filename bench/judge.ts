@@ -127,7 +127,10 @@ export async function checkAgainstRelease(): Promise<void> {
   const args = ['bin/noryo-sim.js', 'check', '--config', 'examples/worker/batch.yaml', '--suite', 'all', '--jobs', '4'];
   const versions = {
     now: { cwd: packagePath('.'), flags: [] },
-    'now, same trials': { cwd: packagePath('.'), flags: ['--skip', 'one-stuck,killed-late,unauthorized,disk-full'] },
+    'now, same trials': {
+      cwd: packagePath('.'),
+      flags: ['--skip', 'one-stuck,partial-refresh,killed-late,unauthorized,disk-full'],
+    },
     release: { cwd: await builtRelease(), flags: [] },
   };
   const results = await inRounds(versions, 3, async ({ cwd, flags }) => {

@@ -165,7 +165,7 @@ function playOnce(
           settings,
           merchants,
           wire,
-          nameSuffix: trial.nameSuffix,
+          nameSuffixes: trial.nameSuffixes,
           // `true` makes an authority that nobody has been told of.
           https: trial.isUntrusted || options.https,
           killClient: (signal, during, isAlone) => stage?.kill(signal, during, isAlone) ?? null,

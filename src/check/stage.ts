@@ -163,7 +163,7 @@ export class Stage {
       signal: options.signal,
       pending: options.pending,
       recover: options.recover,
-      mend: () => this.#mend(),
+      mend: () => this.mend(),
       lineContext: (env) => this.#lineContext(env),
       log: (event) => this.#log(event),
       record: () => recordOf(this.history()),
@@ -191,7 +191,7 @@ export class Stage {
   }
 
   /** Ends the lasting failure. A rule that has a count stays armed, since it ends by itself. */
-  #mend(): Promise<void> {
+  mend(): Promise<void> {
     const lasting = this.controls.rules().filter(({ times }) => typeof times !== 'number');
     this.chronicle.disarmed.push(...lasting.map(({ id }) => this.controls.disarm(id)));
     const { isUntrusted, https } = this.options;

@@ -22,7 +22,7 @@ export interface SharedServices {
   store: SqliteStore;
   clocks: Clocks;
   merchantUse: MerchantUse | undefined;
-  nameSuffix?: string;
+  nameSuffixes?: Partial<Record<Resolution['status'], string>>;
   killClient?: KillClient;
   onCrash(error: unknown): void;
 }
@@ -94,11 +94,10 @@ export class Passage implements Backend {
     if (failure?.problem) return failure.problem;
     if (result === 'not_found') return NOT_FOUND;
     const found = this.#lookUp(descriptor);
-    const { nameSuffix } = this.services;
-    const { merchant } = found;
-    const resolution =
-      nameSuffix && merchant ? { ...found, merchant: { ...merchant, name: merchant.name + nameSuffix } } : found;
-    return result === 'partial' ? partialOf(resolution) : resolution;
+    const resolution = result === 'partial' ? partialOf(found) : found;
+    const { status, merchant } = resolution;
+    const suffix = this.services.nameSuffixes?.[status];
+    return suffix && merchant ? { ...resolution, merchant: { ...merchant, name: merchant.name + suffix } } : resolution;
   }
 
   #lookUp(descriptor: string): Resolution {

@@ -27,8 +27,8 @@ export interface SimulationOptions {
   faults?: readonly Rule[];
   /** Asked before the built-in catalogue. */
   merchants?: Merchants;
-  /** Added to the name of every merchant. */
-  nameSuffix?: string;
+  /** Added to the name of a merchant, by the status of its result. */
+  nameSuffixes?: SharedServices['nameSuffixes'];
   db?: string;
   /** The shape in which to answer. Default: our own. */
   wire?: Wire;
@@ -62,7 +62,7 @@ export class Simulation implements SharedServices {
   readonly clocks: Clocks;
   readonly merchantUse: MerchantUse | undefined;
   readonly killClient: KillClient | undefined;
-  readonly nameSuffix: string | undefined;
+  readonly nameSuffixes: SharedServices['nameSuffixes'];
   readonly wire: Wire | undefined;
   isClosed = false;
   /** Resolves once the port is closed or open, as the rules want it. Whoever owns the port sets this. */
@@ -71,12 +71,12 @@ export class Simulation implements SharedServices {
   #sequence = 0;
 
   constructor(options: SimulationOptions = {}) {
-    const { seed = randomSeed(), faults = [], merchants, db, killClient, nameSuffix, wire } = options;
+    const { seed = randomSeed(), faults = [], merchants, db, killClient, nameSuffixes, wire } = options;
     const settings = { ...DEFAULT_SETTINGS, ...options.settings };
     this.workspaces = new Workspaces({ seed, settings }, killClient !== undefined, wire?.answerBytes);
     this.killClient = killClient;
     this.merchantUse = merchants && new MerchantUse(merchants);
-    this.nameSuffix = nameSuffix;
+    this.nameSuffixes = nameSuffixes;
     this.wire = wire;
     this.#timeMs = options.timeMs ?? elapsedMs;
     try {

@@ -15,7 +15,7 @@ test.concurrent("with an hour's lease, a killed job is late; with --recover, it 
   expect(late).toMatchObject({ verdict: 'inconclusive', found: {} });
   expect(late.last.doubts).toEqual([expect.stringMatching(/late: --pending still counted 2 jobs.*Give --recover/)]);
   const report = await checked('recovery', { ...worker(LONG_LEASE), pending, recover, strict: true });
-  expect([report.notPassed, report.trials.length]).toEqual([{}, 17]);
+  expect([report.notPassed, report.trials.length]).toEqual([{}, 18]);
 });
 
 test.concurrent('a job that --recover does not move, time after time, is stranded', async () => {

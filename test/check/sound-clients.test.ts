@@ -62,6 +62,7 @@ test.concurrent('a check says what it left out, and what it did not try', async 
     'paused-replica': 'left out by --skip',
     'refresh-blackout-then-rerun': 'the client never refreshes',
     'empty-refresh': 'the client never refreshes',
+    'partial-refresh': 'the client never refreshes',
     'one-refused': 'the client sends only one row',
     'one-stuck': 'the client sends only one row',
   });

@@ -18,6 +18,7 @@ export const FLAWED = [
   ['by-arrival key=memory', 'two-replicas', 'result-wrong', 'mixed-up'],
   ['by-arrival staggered', 'happy-path', 'result-wrong', 'mixed-up'],
   ['refresh stores-empty', 'empty-refresh', 'result-wrong', 'empty-refresh'],
+  ['refresh stores-partial', 'partial-refresh', 'result-wrong', 'empty-refresh'],
   ['lock-file', 'killed-after-billing', 'result-missing', 'keeps-failing'],
   ['lock-file bows-out-with=0', 'killed-after-billing', 'result-missing', 'not-given-out-again'],
   ['acks-first', 'killed-after-billing killed-after-answer', 'result-missing', 'not-given-out-again'],
@@ -49,6 +50,8 @@ export const FLAWED = [
   ['goes-on files-batch', 'one-stuck', 'result-missing', 'left-behind'],
   ['drops-at-401', 'unauthorized', 'result-missing', 'dropped-at-401'],
   ['trusts-second', 'rate-limit', 'result-missing', 'stored-empty'],
+  ['trusts-third', 'one-stuck', 'result-missing', 'stored-empty'],
+  ['drops-at-500', 'one-stuck', 'result-missing', 'left-behind'],
   ['acks-soon', 'killed-late', 'result-missing', 'not-given-out-again'],
   ['polls hammers', 'outage', 'unbounded-retries', null],
 ];
@@ -66,6 +69,9 @@ export const SOUND = [
 export const TWINS = [
   ['chunked', 'refusal outage blackout one-refused'],
   ['goes-on', 'one-stuck unauthorized rate-limit killed-late'],
+  ['waits-out-429', 'one-stuck'],
+  ['polls waits-out-429', 'one-stuck'],
+  ['refresh', 'empty-refresh partial-refresh'],
   ['counts-crashes=9', 'killed-twice'],
   ['refreshes-partial', 'partial-result'],
   ['next-day', 'reimport'],

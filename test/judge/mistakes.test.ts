@@ -148,6 +148,7 @@ const CASES = {
     flawed: [['no pause', ['engine-error:times=199'], calls(...Array(200).fill(BOTH)), {}]],
     near: [
       ['four instant retries', ['engine-error:times=4'], calls(...Array(5).fill(BOTH))],
+      ['instant retries that were asked for', ['rate-limit:retryAfter=0s,times=19'], calls(...Array(20).fill(BOTH))],
       ['many replays', [], calls(...Array(20).fill(BOTH))],
     ],
   },

@@ -3,6 +3,7 @@ import type { Stage } from '../stage.ts';
 import { runWatched } from '../sweep/watch-writes.ts';
 import type { Target } from '../sweep/write-targets.ts';
 import { aimAt, stepsAt, targetsIn } from '../sweep/write-targets.ts';
+import { ANSWERING } from '../worker/trace/statements.ts';
 import type { Step } from '../worker/trace/step.ts';
 import type { AimedTrial, Listing, Sweep } from './trial.ts';
 
@@ -62,7 +63,7 @@ function killedAfter(target: Target, { steps, strace, trace }: Listing, isLastTr
     const before = nextAfter(last, reader.steps, steps)?.label ?? null;
     // A file that is emptied and never written to is only a mark.
     const isTruncation = steps.some(({ file }) => file && last.emptied && basename(file) === basename(last.emptied));
-    stage.chronicle.placeKill({ after: last.label, before, isTruncation });
+    stage.chronicle.placeKill({ after: last.label, before, isTruncation, isAnswer: last.label.startsWith(ANSWERING) });
   }
   return trial;
 }

@@ -1,7 +1,6 @@
 import { groupBy } from '../../base/common/lists.ts';
 import { descriptorOf } from '../../judge/rows/same-work.ts';
 import { unitsOf } from '../../judge/what-client-knew.ts';
-import type { FaultName } from '../../simulator/faults/list.ts';
 import type { Match } from '../../simulator/faults/match.ts';
 import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Rule } from '../../simulator/faults/rule.ts';
@@ -55,8 +54,8 @@ export function matchOfRow({ route, transactionId, descriptor }: Attempt): Match
   return { route, ...(transactionId === null ? { descriptor: descriptor ?? '' } : { transactionId }) };
 }
 
-/** Has a fault strike every attempt at the row that is sent in this place, from 0. */
-export function armAtRow(stage: Stage, fault: FaultName, place: number): void {
+/** Has a rule strike every attempt at the row that is sent in this place, from 0. */
+export function armAtRow(stage: Stage, rule: string, place: number): void {
   const doubt = 'The row that was to fail was never sent. See that the client does the same work each time.';
   const rows = new Set<string | null>();
   stage.unstaged.push(doubt);
@@ -65,6 +64,6 @@ export function armAtRow(stage: Stage, fault: FaultName, place: number): void {
     if (attempt.route !== 'create' || rows.add(attempt.transactionId ?? attempt.key).size <= place) return;
     stage.events.off('moved', aim);
     stage.unstaged.splice(stage.unstaged.indexOf(doubt), 1);
-    stage.arm([{ ...parseRule(`${fault}:times=always`), match: matchOfRow(attempt) }]);
+    stage.arm([{ ...parseRule(rule), times: 'always', match: matchOfRow(attempt) }]);
   });
 }

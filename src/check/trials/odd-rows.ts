@@ -1,9 +1,13 @@
 // Trials in which one row fares differently from the others.
 import { parseRule } from '../../simulator/faults/parse-rule.ts';
+import type { Stage } from '../stage.ts';
 import { armAtRow, billedCreates } from './mid-run.ts';
 import type { SetUp, Sweep, SweepStep, Trial } from './trial.ts';
 
-const STUCK_ROWS = 3;
+/** The fault of each of the first rows. */
+const STUCK_BY = ['engine-error', 'unsettled-500', 'engine-error'];
+/** Below the default of `--max-attempts`. */
+const MOST_THROTTLED = 12;
 const whyOneRow = ({ baseline }: SetUp): string | null =>
   billedCreates(baseline).length > 1 ? null : 'the client sends only one row';
 
@@ -20,24 +24,35 @@ export const oneRefused: Trial = {
 
 export const oneStuck: Sweep = {
   name: 'one-stuck',
-  about: 'One row fails until its retries run out, while the others succeed. Each of the first three takes its turn.',
+  about:
+    'One row fails until its retries run out, while the others succeed. Each of the first three gets a 5xx in turn, and then one a 429.',
   skipReason: whyOneRow,
   plan({ baseline }) {
-    const stepAt = (_: unknown, place: number): SweepStep => ({
-      id: `row-${place + 1}`,
+    const stepOf = (id: string, strike: (stage: Stage) => void): SweepStep => ({
+      id,
       trial: () => ({
         ...{ name: this.name, about: this.about, needsResults: true, isLasting: true },
         // One long failure is enough to see a job's retries run out.
-        plan: { skipsBackoff: place === 0 },
+        plan: { skipsBackoff: id === 'row-1' },
         play(stage) {
-          armAtRow(stage, 'engine-error', place);
+          strike(stage);
           return stage.run(this.plan);
         },
       }),
     });
-    return { steps: Array.from({ length: Math.min(STUCK_ROWS, billedCreates(baseline.attempts).length) }, stepAt) };
+    const failing = STUCK_BY.slice(0, billedCreates(baseline.attempts).length).map((fault, place) =>
+      stepOf(`row-${place + 1}`, (stage) => armAtRow(stage, fault, place)),
+    );
+    return { steps: [...failing, stepOf('throttled', throttleOneRow)] };
   },
 };
+
+/** It asks for no wait, so that the retries run out soon. It also ends by itself, since a client may wait out any number of 429s. */
+function throttleOneRow(stage: Stage): void {
+  let left = MOST_THROTTLED;
+  armAtRow(stage, 'rate-limit:retryAfter=0s', 1);
+  stage.events.on('finished', ({ effects }) => effects.length > 0 && --left === 0 && stage.mend());
+}
 
 export const partialResult: Trial = {
   name: 'partial-result',

@@ -1,5 +1,4 @@
 import { HOUR_MS } from '../../base/time/duration.ts';
-import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import { killedInBackoff } from './killed-in-backoff.ts';
 import { killedTwice } from './killed-twice.ts';
 import { oneRefused, oneStuck, partialResult } from './odd-rows.ts';
@@ -7,6 +6,7 @@ import { pausedReplica } from './paused-replica.ts';
 import type { Sweep } from './trial.ts';
 import { type Trial, whyNoRefresh } from './trial.ts';
 import { twoReplicas } from './two-replicas.ts';
+import { emptyRefresh, partialRefresh } from './weak-refresh.ts';
 
 /** Kill only during new work. A restarted client may replay what it has done, and a kill there could lose nothing. */
 const plan: Trial['plan'] = { mayKill: ({ step, units }) => step === 'engine' || units > 0 };
@@ -68,15 +68,8 @@ export const RECOVERY: (Trial | Sweep)[] = [
     among: 'refresh',
     skipReason: whyNoRefresh,
   },
-  {
-    name: 'empty-refresh',
-    about: 'Every refresh finds no merchant.',
-    skipReason: whyNoRefresh,
-    play(stage) {
-      stage.arm([parseRule('engine-not-found:times=always,match.route=refresh')]);
-      return stage.run();
-    },
-  },
+  emptyRefresh,
+  partialRefresh,
   oneRefused,
   oneStuck,
   partialResult,

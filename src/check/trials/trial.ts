@@ -24,7 +24,7 @@ export interface ListedTrial {
 }
 
 /** One test of a client, on a stage that has a fresh simulator. */
-export interface Trial extends ListedTrial, Pick<SimulationOptions, 'settings' | 'merchants' | 'nameSuffix'> {
+export interface Trial extends ListedTrial, Pick<SimulationOptions, 'settings' | 'merchants' | 'nameSuffixes'> {
   /** What strikes, written as for `--fault`. It is aimed at the middle of the run, and with `times=always` lasts until it is mended. */
   rule?: string;
   /** Default: creates and refreshes alike. */

@@ -1,6 +1,8 @@
 import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Trial } from './trial.ts';
 
+const WIDE_CHARACTERS = ' Café Zürich 東京 𠮷';
+
 const QUICK_MS = 50;
 
 /** The suffix has characters of two, three and four bytes. */
@@ -8,7 +10,7 @@ export const trickleBody: Trial = {
   name: 'trickle-body',
   about: 'An answer comes a few bytes at a time, cut inside its characters.',
   rule: 'trickle-body',
-  nameSuffix: ' Café Zürich 東京 𠮷',
+  nameSuffixes: { resolved: WIDE_CHARACTERS, partial: WIDE_CHARACTERS },
   play(stage) {
     // A client that times out on the slow answer must still read one that is cut.
     stage.events.on('finished', ({ effects, clientSaw, route }) => {

@@ -32,6 +32,13 @@ export function afterTruncation(_lost: readonly Row[], { history }: RowRecord): 
 export function betweenWrites(lost: readonly Row[], { history }: RowRecord): Advice | null {
   const { after } = writesAround(history.events) ?? {};
   if (!after) return null;
+  if (writesAround(history.events)?.isAnswer) {
+    return {
+      causeId: 'accepted-before-stored',
+      cause: `By the time of ${after}, the work was not stored yet, and whoever had asked for it did not ask again.`,
+      fix: 'Store a job before you answer that it is accepted, and take up the stored jobs at each start.',
+    };
+  }
   if (lost.every(({ attempts }) => attempts.length > 0)) {
     return {
       causeId: 'done-before-stored',

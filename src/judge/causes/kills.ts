@@ -21,7 +21,8 @@ export const KEEPS_FAILING: Advice = {
 export function afterAKill(lost: readonly Row[], { history }: RowRecord): Advice | null {
   const kills = history.events.filter(({ kind }) => kind === 'kill');
   if (kills.length === 0) return null;
-  if (aftermathOf(history).failedStarts > 1) return KEEPS_FAILING;
+  const isShutdown = kills.every(({ signal }) => signal === 'SIGTERM');
+  if (aftermathOf(history).failedStarts > 1 && !isShutdown) return KEEPS_FAILING;
   if (kills.some(({ isAlone }) => isAlone)) {
     return {
       causeId: 'child-forgotten',
@@ -39,10 +40,11 @@ export function afterAKill(lost: readonly Row[], { history }: RowRecord): Advice
       fix: 'Do not count a crash as a failure of the job, or allow many more. When a job is given up, say so: exit with another code than 0, or raise an alarm.',
     };
   }
-  if (kills.every(({ signal }) => signal === 'SIGTERM')) {
+  if (isShutdown) {
     return {
       causeId: 'lost-in-shutdown',
-      cause: 'The work was lost after SIGTERM. If the trials with SIGKILL pass, it is the shutdown path that loses it.',
+      cause:
+        'The work was lost after SIGTERM. If the trials with SIGKILL pass, it is the shutdown path that loses it, as when a cancelled call is filed as a failure. If not, a lock may outlive its process.',
       fix: `On shutdown, finish the jobs in hand or leave them queued, and ${WITH_ITS_RESULT}.`,
     };
   }

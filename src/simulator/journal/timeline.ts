@@ -55,7 +55,7 @@ export interface TimelineEvent {
   /** The kill struck only the child that made the call. */
   isAlone?: boolean;
   /** The client's own writes on either side of the kill. The second, if there is one, was never made. */
-  between?: { after: string; before: string | null; isTruncation: boolean };
+  between?: { after: string; before: string | null; isTruncation: boolean; isAnswer: boolean };
   /** How what the client writes to failed. */
   store?: StoreFailure;
   /** Such as `the command got SIGKILL`. */

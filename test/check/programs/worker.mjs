@@ -105,6 +105,12 @@ export async function main(is, io) {
       if (status < 300 && text.startsWith('{')) return { ...shape.read(JSON.parse(text)), isReplay, attempt };
       if (status >= 400 && status < 500 && status !== 429 && (status !== 401 || is['drops-at-401'])) return false;
       if (is['trusts-second'] && attempt === 2 && status === 429) return { attempt };
+      if (is['trusts-third'] && attempt === 3 && status === 429) return { attempt };
+      if (is['drops-at-500'] && attempt === 3 && status === 500) return false;
+      if (is['waits-out-429'] && status === 429) {
+        await sleep(1000 * headers['retry-after']);
+        continue;
+      }
       const askedMs = headers?.['retry-after'] * 1000 || Date.parse(headers?.['retry-after']) - Date.now() || 0;
       if (attempt >= (is.once ? 1 : 3)) {
         isBreakerOpen = Boolean(is.breaker);
@@ -118,7 +124,7 @@ export async function main(is, io) {
   function store({ id: transactionId, descriptor }, { id, merchant, revision }) {
     const name = is.appends ? `row-${randomUUID()}` : `row-${transactionId}`;
     const isOlder = revision <= (read(name)?.revision ?? 0);
-    if (!isOlder || is['replays-over'] || is['stores-empty'])
+    if (!isOlder || is['replays-over'] || is['stores-empty'] || is['stores-partial'])
       write(name, { transactionId, descriptor, id, merchant, revision });
   }
 
@@ -143,8 +149,10 @@ export async function main(is, io) {
     if (is.reconciles && result.revision > 1) return true;
     if (!is.refresh || read(`refreshed-${job.id}`)) return true;
     const fresh = await call(shape.refreshPath(result, job), keyFor(`refresh-${job.id}`, is['refresh-key']), {});
-    if (fresh && (fresh.status === 'refresh_recalculated' || is['stores-empty']) && !is['ignores-refresh'])
-      store(job, fresh);
+    const isKept = is['stores-partial']
+      ? fresh?.merchant
+      : fresh?.status === 'refresh_recalculated' || is['stores-empty'];
+    if (fresh && isKept && !is['ignores-refresh']) store(job, fresh);
     if (fresh === false && is.shape) throw new Error('the refresh was refused');
     if (fresh === null) write('dead-letters', (read('dead-letters') ?? 0) + 1);
     if (fresh) write(`refreshed-${job.id}`, true);

@@ -111,10 +111,12 @@ function redisCommand([typed = '', first = '']: string[]): Statement {
   return { verb, isChange: !REDIS_READS.test(verb), kind: verb === 'FCALL' ? `${verb} ${first}` : verb, label };
 }
 
+export const ANSWERING = 'answering a request with';
+
 /** Null if it is not the start of a request or an answer. */
 export function httpMessage(text: string): Write | null {
   const [, status] = /^HTTP\/1\.[01] (\d{3})/.exec(text) ?? [];
-  if (status) return { kind: `answer ${status}`, label: `answering a request with ${status}` };
+  if (status) return { kind: `answer ${status}`, label: `${ANSWERING} ${status}` };
   const [, method, path = ''] = /^(GET|HEAD|POST|PUT|PATCH|DELETE) ([^ ?]*)\S* HTTP\/1/.exec(text) ?? [];
   return method
     ? {

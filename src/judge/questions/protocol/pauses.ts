@@ -70,10 +70,11 @@ function dueMs(busy: Attempt): number {
 }
 
 function storm(operation: Operation, callers: Callers): Break[] {
-  // A timeout is a pause of its own, and other rows under one key are no retries.
+  // A timeout is a pause of its own, `Retry-After: 0` asks for none, and other rows under one key are no retries.
   const isInstant = (failed: Attempt, next: Attempt): boolean =>
     !gotResult(failed) &&
     failed.clientSaw?.outcome !== 'gave-up' &&
+    failed.clientSaw?.retryAfterMs !== 0 &&
     failed.inputHash === next.inputHash &&
     next.arrivedMs - endedMs(failed) < STORM.withinMs &&
     callers.remembers(failed, next);

@@ -35,7 +35,7 @@ export function betweenWrites(lost: readonly Row[], { history }: RowRecord): Adv
   if (writesAround(history.events)?.isAnswer) {
     return {
       causeId: 'accepted-before-stored',
-      cause: `By the time of ${after}, the work was not stored yet, and whoever had asked for it did not ask again.`,
+      cause: `By the time of ${after}, the work was accepted, and it was never taken up. It was not stored yet, or a start does not look for stored jobs.`,
       fix: 'Store a job before you answer that it is accepted, and take up the stored jobs at each start.',
     };
   }

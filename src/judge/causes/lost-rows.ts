@@ -141,8 +141,8 @@ function afterAFailure(lost: readonly Row[], { history: { events, rules, wasUnre
     return {
       causeId: 'left-behind',
       cause:
-        'One row failed while the others succeeded, and it was not taken up again. A batch that is filed as complete would do that, as would a cursor that later rows move on.',
-      fix: `Count a batch as done, or move a cursor past a row, only when every row has its result.`,
+        'One row failed while the others succeeded, and it was not taken up again. A batch that is filed as complete would do that, as would a cursor that later rows move on, or a row that is set aside when its retries run out.',
+      fix: 'Count a batch as done, or move a cursor past a row, only when every row has its result. A 429 or a 5xx never makes a row a bad one.',
     };
   }
   if (lost.some(({ attempts }) => attempts.length === 0)) {

@@ -125,7 +125,7 @@ function fateOf(rows: readonly Row[]): string {
   const fate = ({ works }: Row): string => {
     if (works[0].state === 'unsent') return 'never sent';
     if (isUndone(works[0])) return 'sent and never finished';
-    return works.some(isUndone) ? 'answered without its refresh being finished' : 'answered';
+    return works.some(isUndone) ? 'left with a refresh undone' : 'answered';
   };
   const groups = [...groupBy(rows, fate)];
   const countOf = (count: number): string => (groups.length > 1 ? String(count) : count > 1 ? 'They' : 'It');

@@ -223,7 +223,6 @@ export async function main(is, io) {
 
   let isAsked = is.polls;
   const server = createServer(async ({ url }, response) => {
-    if (url === '/work' && is['answers-first']) return response.writeHead(202).end(() => write('asked', true));
     if (url === '/work' && is.accepts) isAsked = is['queue-in-memory'] || write('asked', true);
     response.writeHead(url === '/work' && is.answers && !(await drain()) ? 503 : is.accepts ? 202 : 200).end();
   }).listen(env.NORYO_SIM_SERVICE_PORT, '127.0.0.1');

@@ -100,17 +100,6 @@ describe.runIf(canTrace).concurrent('files and SQLite', () => {
     expect(last.writes.find(({ steps }) => steps === 12_000).tried).toBeGreaterThan(2);
   });
 
-  test.for([
-    ['accepts answers-first', 'accepted-before-stored'],
-    ['accepts', undefined],
-  ])('a web service that %s has the cause %s', { repeats }, async ([traits, causeId], { expect }) => {
-    const line = (more) => shellLine(workerWith(`rows=1 ${more}`));
-    const flags = ['--service', line(traits), '--ready', line('ready'), '--results', line('results')];
-    const timing = ['--idle', '500ms', '--time-limit', '8s', '--jobs', '2'];
-    const { last } = await judged('check', [...only('killed-at-every-write'), ...flags, ...timing], workerWith('ask'));
-    expect([last.verdict, last.findings[0]?.causeId]).toEqual([causeId ? 'fail' : 'pass', causeId]);
-  });
-
   test('Node', { repeats }, (context) =>
     expectCaught(context, node('acks-first', 'rows=2'), /result-missing: .*after renaming a file to `done-tx-0`/),
   );

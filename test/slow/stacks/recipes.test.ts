@@ -95,7 +95,7 @@ const RECIPES = [
       [
         'with a web service that answers first',
         'killed-at-every-write',
-        /The web service was killed after .*taken-before-done/,
+        /The web service was killed after .*accepted-before-stored/,
         ['bullmq/web.mjs', /( {2}await queue.*\n)(.*202.*\n)/, '$2$1'],
       ],
     ],

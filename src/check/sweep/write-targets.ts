@@ -63,7 +63,7 @@ export function kindsOf(steps: Step[]): Map<string, Step[]> {
   return groupBy(steps, ({ kind, family = kind }) => (isWide.get(family) ? family : kind));
 }
 
-/** The steps to strike at, in their order. More rows make no more of them. With `only`, it is the step of that id. */
+/** The steps to strike at, in their order. Their number has a limit, however many rows there are. With `only`, it is the step of that id. */
 export function targetsIn(steps: Step[], only: string | undefined, { isThorough }: { isThorough: boolean }): Target[] {
   if (only) {
     const [kind = '', occurrence] = only.split(':');

@@ -108,6 +108,34 @@ test.each([
     ],
     ['abandoned'],
   ],
+  [
+    'a backoff of its own, which outgrows the wait',
+    [
+      [0, 'busy'],
+      [1000, 'busy'],
+      [4100, 'ok'],
+    ],
+    ['retry-after-ignored'],
+  ],
+  [
+    'the same, whose first retry is at once',
+    [
+      [0, 'busy'],
+      [2, 'busy'],
+      [4000, 'ok'],
+    ],
+    ['retry-after-ignored'],
+  ],
+  [
+    'the same, told three times',
+    [
+      [0, 'busy'],
+      [1000, 'busy'],
+      [4100, 'busy'],
+      [13_000, 'ok'],
+    ],
+    ['retry-after-ignored'],
+  ],
   ['five retries 19 ms after a failure', [...every(20, 5, 'error'), [100, 'ok']], ['retry-storm']],
   ['five retries 20 ms after a failure', [...every(21, 5, 'error'), [105, 'ok']], []],
   ['five instant retries of dead connections', [...every(2, 5, 'reset'), [10, 'ok']], ['retry-storm']],

@@ -45,16 +45,14 @@ function earlyReturn(operation: Operation, { callers, history }: RowRecord): Bre
 }
 
 /**
- * A twin that was already on its way looks like an early retry, until the caller that was told to wait comes back:
- * on time, and when no failure since has called for another attempt so soon.
+ * A twin that was already on its way looks like an early retry, until both callers have shown themselves. The one that
+ * was told to wait comes back on time, though its twin has the result; or the twin was told too, and both come back.
  */
 function returnsOnTime(busy: Attempt, fromEarlyOne: Attempt[]): boolean {
-  return pairsOf(fromEarlyOne).some(
-    ([previous, attempt]) =>
-      attempt.arrivedMs >= dueMs(busy) &&
-      isSameDay(busy, attempt) &&
-      (gotResult(previous) || (askedMs(previous) > 0 && attempt.arrivedMs >= dueMs(previous))),
-  );
+  const early = fromEarlyOne[0] as Attempt;
+  const onTime = pairsOf(fromEarlyOne).filter(([, next]) => next.arrivedMs >= dueMs(busy) && isSameDay(busy, next));
+  const wasToldWithIt = askedMs(early) > 0 && early.arrivedMs < endedMs(busy) + GRACE_MS;
+  return onTime.some(([previous]) => gotResult(previous)) || (wasToldWithIt && onTime.length > 1);
 }
 
 export function wasGivenADate({ effects }: Attempt, { rules }: History): boolean {

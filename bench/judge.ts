@@ -129,7 +129,7 @@ export async function checkAgainstRelease(): Promise<void> {
     now: { cwd: packagePath('.'), flags: [] },
     'now, same trials': {
       cwd: packagePath('.'),
-      flags: ['--skip', 'one-stuck,partial-refresh,killed-late,unauthorized,disk-full'],
+      flags: ['--skip', 'one-stuck,partial-refresh,throttled,killed-late,unauthorized,disk-full'],
     },
     release: { cwd: await builtRelease(), flags: [] },
   };

@@ -18,7 +18,7 @@ test.concurrent.each([
   expect(report.notPassed).toEqual({});
   expect(report).toMatchObject({
     verdict: 'pass',
-    trials: { length: 25 },
+    trials: { length: 26 },
     skipped: ['stampede', 'untrusted-certificate'],
   });
 });

@@ -50,8 +50,9 @@ export const FLAWED = [
   ['goes-on files-batch', 'one-stuck', 'result-missing', 'left-behind'],
   ['drops-at-401', 'unauthorized', 'result-missing', 'dropped-at-401'],
   ['trusts-second', 'rate-limit', 'result-missing', 'stored-empty'],
-  ['trusts-third', 'one-stuck', 'result-missing', 'stored-empty'],
-  ['drops-at-500', 'one-stuck', 'result-missing', 'left-behind'],
+  ['trusts-third', 'throttled', 'result-missing', 'stored-empty'],
+  ['drops-at-third=429', 'throttled', 'result-missing', 'dropped-at-429'],
+  ['drops-at-third=500', 'one-stuck', 'result-missing', 'left-behind'],
   ['acks-soon', 'killed-late', 'result-missing', 'not-given-out-again'],
   ['polls hammers', 'outage', 'unbounded-retries', null],
 ];
@@ -68,9 +69,9 @@ export const SOUND = [
 /** Sound workers that differ from a flawed one in the flaw alone, each with the trials that tell them apart. */
 export const TWINS = [
   ['chunked', 'refusal outage blackout one-refused'],
-  ['goes-on', 'one-stuck unauthorized rate-limit killed-late'],
-  ['waits-out-429', 'one-stuck'],
-  ['polls waits-out-429', 'one-stuck'],
+  ['goes-on', 'one-stuck unauthorized rate-limit throttled killed-late'],
+  ['waits-out-429', 'throttled'],
+  ['polls waits-out-429', 'throttled'],
   ['refresh', 'empty-refresh partial-refresh'],
   ['counts-crashes=9', 'killed-twice'],
   ['refreshes-partial', 'partial-result'],

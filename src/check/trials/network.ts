@@ -1,4 +1,5 @@
 import { flaky } from './flaky.ts';
+import { throttled } from './odd-rows.ts';
 import { stampede } from './stampede.ts';
 import { toldTwice } from './told-twice.ts';
 import type { Trial } from './trial.ts';
@@ -8,6 +9,7 @@ import { connectionRefused, untrustedCertificate } from './unreachable.ts';
 export const NETWORK: Trial[] = [
   flaky,
   toldTwice('rate-limit', 'A call gets a 429 that asks for a wait of 3 s, and its retry is told to wait once more.'),
+  throttled,
   {
     name: 'retry-after-date',
     about: 'A call gets a 503 whose Retry-After is a date, 3 s ahead.',

@@ -17,42 +17,44 @@ export const oneRefused: Trial = {
   isLasting: true,
   skipReason: whyOneRow,
   play(stage) {
-    armAtRow(stage, 'refusal', billedCreates(stage.baseline?.attempts ?? []).length >> 1);
+    armAtRow(stage, 'refusal', middleRowOf(stage));
     return stage.run();
   },
 };
 
 export const oneStuck: Sweep = {
   name: 'one-stuck',
-  about:
-    'One row fails until its retries run out, while the others succeed. Each of the first three gets a 5xx in turn, and then one a 429.',
+  about: 'One row fails until its retries run out, while the others succeed. Each of the first three takes its turn.',
   skipReason: whyOneRow,
   plan({ baseline }) {
-    const stepOf = (id: string, strike: (stage: Stage) => void): SweepStep => ({
-      id,
+    const stepAt = (fault: string, place: number): SweepStep => ({
+      id: `row-${place + 1}`,
       trial: () => ({
         ...{ name: this.name, about: this.about, needsResults: true, isLasting: true },
         // One long failure is enough to see a job's retries run out.
-        plan: { skipsBackoff: id === 'row-1' },
+        plan: { skipsBackoff: place === 0 },
         play(stage) {
-          strike(stage);
+          armAtRow(stage, fault, place);
           return stage.run(this.plan);
         },
       }),
     });
-    const failing = STUCK_BY.slice(0, billedCreates(baseline.attempts).length).map((fault, place) =>
-      stepOf(`row-${place + 1}`, (stage) => armAtRow(stage, fault, place)),
-    );
-    return { steps: [...failing, stepOf('throttled', throttleOneRow)] };
+    return { steps: STUCK_BY.slice(0, billedCreates(baseline.attempts).length).map(stepAt) };
   },
 };
 
 /** It asks for no wait, so that the retries run out soon. It also ends by itself, since a client may wait out any number of 429s. */
-function throttleOneRow(stage: Stage): void {
-  let left = MOST_THROTTLED;
-  armAtRow(stage, 'rate-limit:retryAfter=0s', 1);
-  stage.events.on('finished', ({ effects }) => effects.length > 0 && --left === 0 && stage.mend());
-}
+export const throttled: Trial = {
+  name: 'throttled',
+  about: `One row gets a 429 with Retry-After: 0 until the client gives up, or ${MOST_THROTTLED} times.`,
+  isLasting: true,
+  play(stage) {
+    let left = MOST_THROTTLED;
+    armAtRow(stage, 'rate-limit:retryAfter=0s', middleRowOf(stage));
+    stage.events.on('finished', ({ effects }) => effects.length > 0 && --left === 0 && stage.mend());
+    return stage.run();
+  },
+};
 
 export const partialResult: Trial = {
   name: 'partial-result',
@@ -66,3 +68,7 @@ export const partialResult: Trial = {
     return stage.run();
   },
 };
+
+function middleRowOf({ baseline }: Stage): number {
+  return billedCreates(baseline?.attempts ?? []).length >> 1;
+}

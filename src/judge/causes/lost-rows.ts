@@ -136,13 +136,20 @@ function afterAFailure(lost: readonly Row[], { history: { events, rules, wasUnre
       fix: 'At a 401, keep the work: retry it later, or stop and exit with another code than 0.',
     };
   }
+  if (lost.every(({ attempts }) => attempts.at(-1)?.clientSaw?.status === 429)) {
+    return {
+      causeId: 'dropped-at-429',
+      cause: 'The row was given up when its 429s outlasted the retries.',
+      fix: 'When the retries run out on a 429, keep the work, as after a 5xx.',
+    };
+  }
   const isAboutOneRow = rules.some(({ match }) => match?.transactionId ?? match?.descriptor);
   if (isAboutOneRow && lost.every(({ attempts }) => attempts.length > 0)) {
     return {
       causeId: 'left-behind',
       cause:
         'One row failed while the others succeeded, and it was not taken up again. A batch that is filed as complete would do that, as would a cursor that later rows move on, or a row that is set aside when its retries run out.',
-      fix: 'Count a batch as done, or move a cursor past a row, only when every row has its result. A 429 or a 5xx never makes a row a bad one.',
+      fix: 'Count a batch as done, or move a cursor past a row, only when every row has its result. A 5xx never makes a row a bad one.',
     };
   }
   if (lost.some(({ attempts }) => attempts.length === 0)) {

@@ -106,7 +106,7 @@ export async function main(is, io) {
       if (status >= 400 && status < 500 && status !== 429 && (status !== 401 || is['drops-at-401'])) return false;
       if (is['trusts-second'] && attempt === 2 && status === 429) return { attempt };
       if (is['trusts-third'] && attempt === 3 && status === 429) return { attempt };
-      if (is['drops-at-500'] && attempt === 3 && status === 500) return false;
+      if (attempt === 3 && status === Number(is['drops-at-third'])) return false;
       if (is['waits-out-429'] && status === 429) {
         await sleep(1000 * headers['retry-after']);
         continue;

@@ -31,6 +31,7 @@ export const FLAWED = [
   ['refresh refresh-key=redrive', 'refresh-blackout-then-rerun', 'billed-twice', 'given-out-again'],
   ['chunked drops-chunk exit-0', 'one-refused', 'result-missing', 'dropped-with-refused'],
   ['resends-partial', 'partial-result', 'billed-twice', 'resent-partial'],
+  ['refresh refreshes-again=2', 'partial-refresh', 'billed-twice', 'resent-partial'],
   ['splits-characters', 'trickle-body', 'result-wrong', 'split-character'],
   ['timestamp', 'killed-after-billing', 'body-changed', null],
   ['placeholder', 'outage', 'result-wrong', null],
@@ -53,6 +54,7 @@ export const FLAWED = [
   ['trusts-third', 'throttled', 'result-missing', 'stored-empty'],
   ['drops-at-third=429', 'throttled', 'result-missing', 'dropped-at-429'],
   ['drops-at-third=500', 'one-stuck', 'result-missing', 'left-behind'],
+  ['drops-at-third=504', 'one-stuck', 'result-missing', 'left-behind'],
   ['acks-soon', 'killed-late', 'result-missing', 'not-given-out-again'],
   ['polls hammers', 'outage', 'unbounded-retries', null],
 ];
@@ -75,6 +77,7 @@ export const TWINS = [
   ['refresh', 'empty-refresh partial-refresh'],
   ['counts-crashes=9', 'killed-twice'],
   ['refreshes-partial', 'partial-result'],
+  ['refresh refreshes-again=1', 'partial-refresh'],
   ['next-day', 'reimport'],
   ['polls crashes', 'outage'],
   ['refresh key=memory reconciles', 'killed-after-billing killed-mid-call'],

@@ -79,6 +79,8 @@ export function afterCommands(turn: Turn): void {
   // A queue counts tries for each job, so the count starts again whenever a run gets further.
   else if (config.hasBaseline && triesOf(turn).reruns < config.reruns) {
     state.tries = { ...triesOf(turn), reruns: triesOf(turn).reruns + 1 };
+    // The job may be waiting for its next due time. A service would take it before a `Retry-After` had passed.
+    state.recovery.isDue ||= config.hasRecover && !hasService(state);
     grantTime(turn, runCommandAgain(turn, { isItsFault: true }));
   }
 }

@@ -5,7 +5,7 @@ import { armAtRow, billedCreates } from './mid-run.ts';
 import type { SetUp, Sweep, SweepStep, Trial } from './trial.ts';
 
 /** The fault of each of the first rows. */
-const STUCK_BY = ['engine-error', 'unsettled-500', 'engine-error'];
+const STUCK_BY = ['engine-error', 'unsettled-500', 'gateway-error:status=504'];
 /** Below the default of `--max-attempts`. */
 const MOST_THROTTLED = 12;
 const whyOneRow = ({ baseline }: SetUp): string | null =>
@@ -27,14 +27,14 @@ export const oneStuck: Sweep = {
   about: 'One row fails until its retries run out, while the others succeed. Each of the first three takes its turn.',
   skipReason: whyOneRow,
   plan({ baseline }) {
-    const stepAt = (fault: string, place: number): SweepStep => ({
+    const stepAt = (rule: string, place: number): SweepStep => ({
       id: `row-${place + 1}`,
       trial: () => ({
         ...{ name: this.name, about: this.about, needsResults: true, isLasting: true },
         // One long failure is enough to see a job's retries run out.
         plan: { skipsBackoff: place === 0 },
         play(stage) {
-          armAtRow(stage, fault, place);
+          armAtRow(stage, rule, place);
           return stage.run(this.plan);
         },
       }),

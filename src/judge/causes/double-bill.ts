@@ -16,11 +16,11 @@ export function doubleBillCause(pair: Pair | undefined, history: History): Advic
       fix: 'See that a failure makes it send nothing new: no second transaction, and no extra refresh.',
     };
   }
-  if (pair[0].route === 'create' && pair[0].effects.some(({ effect }) => effect === 'altered')) {
+  if (pair[0].effects.some(({ effect }) => effect === 'altered')) {
     return {
       causeId: 'resent-partial',
       cause: 'The result was partial or not_found, and the row was sent again under new identifiers.',
-      fix: 'Take such a result as final, or refresh it. A second create is billed as a second transaction.',
+      fix: 'Take such a result as final, or refresh it once. A second create is billed as a second transaction, and each new refresh is billed too.',
     };
   }
   const { fix, ...cause } = whatCameBetween(pair, history);

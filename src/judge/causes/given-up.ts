@@ -27,7 +27,7 @@ export function silenceCause(attempts: readonly Attempt[], { operations, history
       fix: 'Retry-After holds either seconds or an HTTP date, so parse both.',
     };
   }
-  if (statusOf(last) === 429) {
+  if (statusOf(last) === 429 && attempts.filter((attempt) => statusOf(attempt) === 429).length === 1) {
     return {
       causeId: 'final-429',
       cause: 'A 429 was taken as final.',

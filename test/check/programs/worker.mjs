@@ -149,6 +149,8 @@ export async function main(is, io) {
     if (is.reconciles && result.revision > 1) return true;
     if (!is.refresh || read(`refreshed-${job.id}`)) return true;
     const fresh = await call(shape.refreshPath(result, job), keyFor(`refresh-${job.id}`, is['refresh-key']), {});
+    for (let again = 1; fresh?.status === 'partial' && again <= is['refreshes-again']; again += 1)
+      await call(shape.refreshPath(result, job), `again-${again}-${job.id}`, {});
     const isKept = is['stores-partial']
       ? fresh?.merchant
       : fresh?.status === 'refresh_recalculated' || is['stores-empty'];

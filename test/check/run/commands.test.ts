@@ -60,6 +60,12 @@ test('--reruns waits out Retry-After, grants the time again, and counts afresh w
   expect([run.exit('cmd', 1), run.state.exitCode, run.state.isSupervised]).toEqual(['read @3200', 1, false]);
 });
 
+test('--recover ends the delay of a job before a rerun, which still waits out Retry-After', () => {
+  const run = virtualRun('cmd', { reruns: 1, hasRecover: true });
+  expect([run.call({ retryAfterLeftMs: 3000 }), run.exit('cmd', 75)]).toEqual(['', 'recover @0']);
+  expect([run.tell({ type: 'recovered' }), run.wait()]).toEqual(['', 'start cmd @3000']);
+});
+
 test('--reruns does not repeat happy-path', () => {
   expect(virtualRun('cmd', { reruns: 3, hasBaseline: false }).exit('cmd', 1)).toBe('read @0');
 });

@@ -3,9 +3,9 @@ import { checked, inProcess } from './in-process.ts';
 
 const stall = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
-function enrich({ env, post }, number) {
+function enrich({ env, post }, number, timeoutMs = 20_000) {
   const body = JSON.stringify({ descriptor: `SHOP ${number}`, external_transaction_id: `tx-${number}` });
-  const call = { headers: { 'Idempotency-Key': `k${number}` }, body, timeoutMs: 20_000 };
+  const call = { headers: { 'Idempotency-Key': `k${number}` }, body, timeoutMs };
   return post(`${env.NORYO_BASE_URL}/merchant/v1/enrichments`, call);
 }
 
@@ -32,6 +32,19 @@ test('a stall of the machine does not break up a crowd', async () => {
 
 test('a client that waits for its first answer makes no crowd', async () => {
   expect((await checked('stampede', { command: crowd(({ first }) => first) })).skipped).toEqual(['stampede']);
+});
+
+test('the gathering of a crowd ends at a timeout, so that it does not use up the retries', async () => {
+  const lastStatuses = new Set();
+  const command = inProcess(async (io) => {
+    let answer = {};
+    for (const timeoutMs of [120, 120, 120, 120, 20_000])
+      if (answer.status !== 200) answer = await enrich(io, 0, timeoutMs).catch(() => ({}));
+    lastStatuses.add(answer.status);
+    return 0;
+  });
+  await checked('stampede', { command });
+  expect([...lastStatuses]).toEqual([200]);
 });
 
 test.each([

@@ -18,6 +18,8 @@ export const stampede: Trial = {
     stage.arm(['engine-error:times=always', 'hold:at=delivery,times=always'].map(parseRule));
     const ended = new AbortController();
     stage.events.once('arrived', () => void gather(stage, ended.signal));
+    // A held attempt ends only if the client times out. To hold its retries too would use them all up.
+    stage.events.once('finished', () => stage.disarm());
     await stage.run().finally(() => ended.abort());
     const crowd = crowdIn(recordOf(stage.history()));
     if (crowd.length < MIN_CROWD) stage.skipReason = `the client retries fewer than ${MIN_CROWD} calls at once`;

@@ -1,11 +1,10 @@
 import { parseRule } from '../../simulator/faults/parse-rule.ts';
 import type { Trial } from './trial.ts';
 
+/** Of two, three and four bytes. */
 const WIDE_CHARACTERS = ' Café Zürich 東京 𠮷';
-
 const QUICK_MS = 50;
 
-/** The suffix has characters of two, three and four bytes. */
 export const trickleBody: Trial = {
   name: 'trickle-body',
   about: 'An answer comes a few bytes at a time, cut inside its characters.',

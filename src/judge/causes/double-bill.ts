@@ -16,7 +16,7 @@ export function doubleBillCause(pair: Pair | undefined, history: History): Advic
       fix: 'See that a failure makes it send nothing new: no second transaction, and no extra refresh.',
     };
   }
-  if (pair[0].effects.some(({ effect }) => effect === 'altered')) {
+  if (gotResult(pair[0]) && pair[0].effects.some(({ effect }) => effect === 'altered')) {
     return {
       causeId: 'resent-partial',
       cause: 'The result was partial or not_found, and the row was sent again under new identifiers.',

@@ -72,8 +72,9 @@ function applyCreateToRefreshes(refreshes: Work[], create: Work, answers: Attemp
   const cameAsUsual = answers.some((answer) => kindOf(answer) === usualKind);
   const extra = refreshes.find(({ usual }) => !usual);
   if (extra && create.attempts.some(wasAltered)) extra.dueUnits = 1;
-  // A refresh that found too little may be made once more.
-  for (const refresh of refreshes) if (refresh.usual && refresh.attempts.some(wasAltered)) refresh.dueUnits += 1;
+  // A refresh that the client saw find too little may be made once more.
+  const wasSeenToBeWeak = (operation: Operation): boolean => operation.some(wasAltered) && operation.some(gotResult);
+  for (const refresh of refreshes) if (refresh.usual && refresh.operations.some(wasSeenToBeWeak)) refresh.dueUnits += 1;
   const unconfirmed = refreshes.filter(({ state }) => state === 'unconfirmed');
   for (const refresh of refreshes) if (refresh.state === 'unsent' && !cameAsUsual) refresh.state = 'unneeded';
 
